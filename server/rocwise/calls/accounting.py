@@ -1,0 +1,81 @@
+"""What the host itself says of every cohort: where the rows went, and whether enough are left."""
+
+from rocwise.plugin import Cohort, Context, DataSummary, Metric, MetricsCard, Notice, wording
+
+# Under this many in a class, every figure gets a caution.
+SMALL_CLASS = 10
+
+
+def small_sample(cohort: Cohort) -> list[Notice]:
+    context = cohort.context
+    if context.classes:
+        return []
+    sizes = [context.n_positive, context.n_negative]
+    noun = "case"
+    if cohort.cluster is not None:
+        import numpy as np
+
+        sides = cohort.cluster[cohort.outcome], cohort.cluster[~cohort.outcome]
+        sizes = [int(np.count_nonzero(np.bincount(side))) for side in sides]
+        noun = "cluster"
+    size, label = min(zip(sizes, (context.positive, context.negative), strict=True))
+    if size >= SMALL_CLASS:
+        return []
+    consequence = (
+        "so no interval or test can be given and the figures are anecdotal"
+        if size < 2
+        else "so the figures are rough and their intervals may be too narrow"
+    )
+    message = f"Caution: {label} has only {wording.count(size, noun)}, {consequence}."
+    return [Notice(code="small_sample", message=message)]
+
+
+def rows_dropped(data: DataSummary) -> list[Notice]:
+    if not data.rows_dropped:
+        return []
+    reasons = wording.listing(f"{reason}: {rows:,}" for reason, rows in data.rows_dropped.items())
+    message = (
+        f"{_dropped(data)} ({reasons}). The result is biased if they differ from the rows used."
+    )
+    return [Notice(code="rows_dropped", message=message)]
+
+
+def narrate(data: DataSummary, context: Context) -> list[str]:
+    sentences = []
+    if data.rows_filtered:
+        sentences.append(
+            f"The filter removed {data.rows_filtered:,} of {wording.count(data.rows_read, 'row')}."
+        )
+    if data.rows_dropped:
+        sentences.append(f"{_dropped(data)}.")
+    if data.positive_class_reason == "inferred":
+        sentences.append(
+            f"{context.positive} was taken as the positive class because of its name; "
+            "set `positive_class` if that is wrong."
+        )
+    return sentences
+
+
+def card(data: DataSummary, context: Context) -> MetricsCard:
+    facts = {"Source": data.source, "Rows read": f"{data.rows_read:,}"}
+    if data.rows_filtered:
+        facts["Removed by the filter"] = f"{data.rows_filtered:,}"
+    facts |= {f"Dropped, {reason}": f"{rows:,}" for reason, rows in data.rows_dropped.items()}
+    if not context.classes:
+        facts[f"Positive: {context.positive}"] = f"{context.n_positive:,}"
+        facts[f"Negative: {context.negative}"] = f"{context.n_negative:,}"
+    if context.cluster:
+        facts[f"Clusters ({context.cluster})"] = f"{data.n_clusters:,}"
+    used = f"{data.rows_used:,} of {wording.count(data.rows_read, 'row')} were used."
+    return MetricsCard(
+        id="preprocessing",
+        title="Data",
+        interpretation=" ".join([used, *data.notes]),
+        metrics=[Metric(label=label, value=value) for label, value in facts.items()],
+    )
+
+
+def _dropped(data: DataSummary) -> str:
+    dropped = sum(data.rows_dropped.values())
+    offered = wording.count(data.rows_read - data.rows_filtered, "row")
+    return f"{dropped:,} of {offered} {'was' if dropped == 1 else 'were'} left out"

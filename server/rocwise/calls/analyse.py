@@ -1,0 +1,95 @@
+"""Runs an analysis: load the cohort, compute, and put the result into words and cards."""
+
+from functools import partial
+from typing import Any
+
+from rocwise.calls import accounting, markdown
+from rocwise.calls.arguments import CohortArguments, arguments_of
+from rocwise.calls.command import reproducing_command
+from rocwise.calls.report import Report
+from rocwise.calls.tool import Tool
+from rocwise.plugin import (
+    Analysis,
+    Card,
+    Cohort,
+    Context,
+    DataSummary,
+    MethodCard,
+    Notice,
+    ResamplingOptions,
+    TextCard,
+    checkpoint,
+)
+from rocwise.version import __version__
+from rocwise.workspace import Workspace
+
+
+def tool_of(analysis: Analysis[Any, Any]) -> Tool:
+    return Tool(
+        name=analysis.name,
+        title=analysis.title,
+        description=analysis.description,
+        arguments=arguments_of(analysis),
+        answer=Report[analysis.result],  # type: ignore[name-defined]
+        run=partial(_analyse, analysis),
+        numerics=analysis.numerics,
+    )
+
+
+def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace) -> Report[Any]:
+    if isinstance(arguments, ResamplingOptions):
+        workspace.limits.enforce("resamples", arguments.resamples, "`resamples`")
+    cohort, data = _load(arguments, workspace)
+    checkpoint()
+    result = analysis.compute(cohort, arguments)
+    context = cohort.context
+
+    answer, *rest = analysis.narrate(result, context)
+    cards = analysis.cards(result, context)
+    warnings = result.warnings
+    if data:
+        caution = accounting.small_sample(cohort)
+        warnings = [*caution, *warnings, *accounting.rows_dropped(data)]
+        answer = " ".join([answer, *(notice.message for notice in caution)])
+        rest += accounting.narrate(data, context)
+
+    method = next((card for card in cards if isinstance(card, MethodCard)), None)
+    body: list[Card] = [card for card in cards if card is not method]
+    if data:
+        body.insert(1, accounting.card(data, context))
+    signature = {"version": __version__, "command": reproducing_command(analysis.name, arguments)}
+    method = (method or MethodCard(interpretation=analysis.description)).model_copy(
+        update=signature
+    )
+
+    protect = partial(markdown.protect, names=_names(context, data))
+    return Report[analysis.result](  # type: ignore[name-defined]
+        tool=analysis.name,
+        title=analysis.title,
+        narrative=protect(" ".join([answer, *rest])),
+        warnings=[Notice(code=each.code, message=protect(each.message)) for each in warnings],
+        data=data,
+        values=result,
+        cards=[TextCard(id="tldr", title="In short", interpretation=answer), *body, method],
+        wants_png=arguments.chart,
+    )
+
+
+def _load(arguments: Any, workspace: Workspace) -> tuple[Cohort, DataSummary | None]:
+    # Imported here because listing tools must not wait for the numerics.
+    import numpy as np
+
+    from rocwise.intake import load_cohort
+
+    if isinstance(arguments, CohortArguments):
+        return load_cohort(arguments, workspace)
+    return Cohort(Context(), outcome=np.empty(0, dtype=bool)), None
+
+
+def _names(context: Context, data: DataSummary | None) -> list[str]:
+    """Every piece of the user's text that a sentence might hold."""
+    names = [context.actual, context.positive, context.negative, *context.classes, *context.groups]
+    names += [context.group or "", context.cluster or "", *(data.rows_dropped if data else ())]
+    for scale in context.scores:
+        names += [scale.name, *scale.words.values()]
+    return names

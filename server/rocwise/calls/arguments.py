@@ -1,0 +1,139 @@
+"""The arguments that every analysis of a table takes beside its own options."""
+
+import os
+from typing import Annotated, Any, Literal, Self, cast
+
+from pydantic import AfterValidator, Field, WithJsonSchema, create_model, model_validator
+
+from rocwise.plugin import (
+    Analysis,
+    Direction,
+    InputError,
+    Labels,
+    Model,
+    Options,
+    Roles,
+    SeveralScores,
+)
+from rocwise.plugin.labels import LABEL_SCHEMA
+
+
+def _path_or_frame(data: Any) -> Any:
+    if isinstance(data, str | os.PathLike):
+        return os.fspath(data)
+    if not hasattr(data, "columns"):
+        raise InputError(
+            "`data` is a file's path or `example:NAME` (in Python, also a DataFrame). "
+            "To send rows, put them in `csv` as text."
+        )
+    return data
+
+
+Source = Annotated[Any, AfterValidator(_path_or_frame), WithJsonSchema({"type": "string"})]
+OneOrMoreLabels = Annotated[
+    Labels,
+    WithJsonSchema({"anyOf": [*LABEL_SCHEMA["anyOf"], {"type": "array", "items": LABEL_SCHEMA}]}),
+]
+
+
+class Condition(Model):
+    column: str
+    op: Literal["=", "!=", "<", "<=", ">", ">=", "in", "not_in", "missing", "present"]
+    value: OneOrMoreLabels = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _value_fits_operator(self) -> Self:
+        if self.op in {"missing", "present"}:
+            wanted, fits = "no `value`", not self.value
+        elif self.op in {"in", "not_in"}:
+            wanted, fits = "a list as its `value`", bool(self.value)
+        else:
+            wanted, fits = "one `value` (for a list, use `in` or `not_in`)", len(self.value) == 1
+        if not fits:
+            raise InputError(f"A `filter` condition with op `{self.op}` takes {wanted}.")
+        return self
+
+
+class ReadOptions(Model):
+    sheet: str | None = None
+    header_row: int | None = Field(None, ge=0, description="From 1; 0 if none.")
+    encoding: str | None = None
+    decimal: Literal[".", ","] | None = None
+
+
+class TableArguments(Model):
+    """Which table to read, and how."""
+
+    data: Source = Field(None, description="Path in a data folder, or example:NAME.")
+    csv: str | None = Field(None, description="A small table as text, instead of data.")
+    missing_values: Labels = Field(default_factory=list, description="More spellings of missing.")
+    read_options: ReadOptions = Field(
+        default_factory=ReadOptions, description="Only if an error asks for it."
+    )
+
+
+class CohortArguments(TableArguments):
+    """Which rows and columns of the table to analyse, and what they mean."""
+
+    column_mapping: Roles
+    direction: Direction = Field("higher", description="Which scores mean positive.")
+    score_levels: Labels | None = Field(
+        None, min_length=2, description="Labels of a worded score, lowest first."
+    )
+    filter: list[Condition] = Field(default_factory=list, description="Keep rows that meet all.")
+    chart: bool = Field(True, description="Attach a PNG.")
+
+    @property
+    def score_directions(self) -> list[Direction]:
+        given = getattr(self, "directions", None)
+        return given or [self.direction] * len(self.column_mapping.score_columns)
+
+    @model_validator(mode="after")
+    def _one_table(self) -> Self:
+        if (self.data is None) == (self.csv is None):
+            raise InputError(
+                "Give the table as either `data` (a path or `example:NAME`) or `csv` (text). "
+                "describe_data lists the tables at hand."
+            )
+        return self
+
+
+class BinaryArguments(CohortArguments):
+    positive_class: OneOrMoreLabels | None = Field(
+        None, description="Label(s) to detect. Needed unless like 1/0, yes/no, case/control."
+    )
+    negative_classes: Labels | None = Field(
+        None, description="With a third label: those to count as negative; others are dropped."
+    )
+
+
+class SeveralDirections(CohortArguments):
+    directions: list[Direction] | None = Field(None, description="One for each of scores.")
+
+    @model_validator(mode="after")
+    def _one_for_each_score(self) -> Self:
+        if self.directions is None:
+            return self
+        if "direction" in self.model_fields_set:
+            raise InputError("Give either `direction` or `directions`, not both.")
+        if len(self.directions) != (wanted := len(self.column_mapping.score_columns)):
+            raise InputError(f"`directions` needs one entry for each score: {wanted} in all.")
+        return self
+
+
+class NoData(Model):
+    chart: bool = Field(True, description="Attach a PNG.")
+
+
+def arguments_of(analysis: Analysis[Any, Any]) -> type[Options]:
+    """One flat model of all that a call to the analysis may say."""
+    bases: list[type[Model]] = [analysis.options]
+    fields: dict[str, Any] = {}
+    if analysis.roles is None:
+        bases.append(NoData)
+    else:
+        fields["column_mapping"] = (analysis.roles, Field(description="Role to column name."))
+        if issubclass(analysis.roles, SeveralScores):
+            bases.append(SeveralDirections)
+        bases.append(BinaryArguments if analysis.outcome == "binary" else CohortArguments)
+    return cast(type[Options], create_model(analysis.name, __base__=tuple(bases), **fields))

@@ -1,0 +1,36 @@
+"""Markdown in which users' text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+# Only what would take effect is escaped, so that names such as mean_radius read as they are.
+_MARKUP = re.compile(r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|\](?=[(\[])|&(?=#?\w+;)")
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def table(columns: Sequence[str], rows: Sequence[Sequence[str]], most: int | None = None) -> str:
+    lines = [map(escape, columns), ["---"] * len(columns)]
+    lines += [map(escape, row) for row in rows[:most]]
+    text = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    if most is not None and len(rows) > most:
+        text += f"\n\nThe first {most:,} of {len(rows):,} rows. save_report writes them all."
+    return text
+
+
+def protect(prose: str, names: Iterable[str]) -> str:
+    """Set as code those names in the prose that a Markdown reader would take for markup."""
+    risky = sorted({name for name in names if _MARKUP.search(name)}, key=len, reverse=True)
+    if not risky:
+        return prose
+    alone = rf"(?<!\w)(?:{'|'.join(map(re.escape, risky))})(?!\w)"
+    return re.sub(alone, lambda found: _code(found[0]), prose)
+
+
+def _code(text: str) -> str:
+    if "`" not in text:
+        return f"`{text}`"
+    fence = "`" * (text.count("`") + 1)
+    return f"{fence} {text} {fence}"

@@ -1,0 +1,69 @@
+"""All that an analysis needs from the host. Importing it loads no numerics."""
+
+from rocwise.plugin import wording
+from rocwise.plugin.analysis import Analysis
+from rocwise.plugin.cards import (
+    Card,
+    ChartCard,
+    CutoffCard,
+    CutoffSteps,
+    MethodCard,
+    Metric,
+    MetricsCard,
+    TableCard,
+    TextCard,
+)
+from rocwise.plugin.cohort import Cohort, Context, DataSummary, Direction, Scale
+from rocwise.plugin.errors import InputError
+from rocwise.plugin.labels import Label, Labels, find_label
+from rocwise.plugin.options import (
+    Clustered,
+    Grouped,
+    IntervalOptions,
+    OneScore,
+    Options,
+    ResamplingOptions,
+    Roles,
+    SeveralScores,
+)
+from rocwise.plugin.progress import checkpoint
+from rocwise.plugin.results import Capped, Detail, Estimate, Model, Notice, Result, finite
+
+__all__ = [
+    "Analysis",
+    "Capped",
+    "Card",
+    "ChartCard",
+    "Clustered",
+    "Cohort",
+    "Context",
+    "CutoffCard",
+    "CutoffSteps",
+    "DataSummary",
+    "Detail",
+    "Direction",
+    "Estimate",
+    "Grouped",
+    "InputError",
+    "IntervalOptions",
+    "Label",
+    "Labels",
+    "MethodCard",
+    "Metric",
+    "MetricsCard",
+    "Model",
+    "Notice",
+    "OneScore",
+    "Options",
+    "ResamplingOptions",
+    "Result",
+    "Roles",
+    "Scale",
+    "SeveralScores",
+    "TableCard",
+    "TextCard",
+    "checkpoint",
+    "find_label",
+    "finite",
+    "wording",
+]

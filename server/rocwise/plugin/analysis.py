@@ -1,0 +1,34 @@
+"""An analysis: the one value that a plugin registers under `rocwise.analyses`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Generic, Literal, TypeVar
+
+from rocwise.plugin.cards import Card
+from rocwise.plugin.cohort import Cohort, Context
+from rocwise.plugin.options import Options, Roles
+from rocwise.plugin.results import Result
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+ResultT = TypeVar("ResultT", bound=Result)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Generic[OptionsT, ResultT]):
+    name: str
+    title: str
+    # Tells an assistant what the tool answers, and when to choose it over its neighbours.
+    description: str
+    # None for an analysis that takes no data.
+    roles: type[Roles] | None
+    outcome: Literal["binary", "classes"] = "binary"
+    options: type[OptionsT]
+    result: type[ResultT]
+    compute: Callable[[Cohort, OptionsT], ResultT]
+    # Whole sentences, the answer first. It sees no data, so it cites only what was computed.
+    narrate: Callable[[ResultT, Context], list[str]]
+    # The main card first and a MethodCard last. The host adds `tldr` and `preprocessing`.
+    cards: Callable[[ResultT, Context], list[Card]]
+    # A package of heavy modules, which a server imports in the background once it is listening.
+    numerics: ModuleType | None = None

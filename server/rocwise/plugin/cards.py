@@ -1,0 +1,95 @@
+"""Cards: what a result shows beside its narrative. A renderer needs only their `kind`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, computed_field
+
+from rocwise.plugin.results import Capped, Detail, Model
+
+TABLE_ROWS = Capped(30)
+
+
+class BaseCard(Model):
+    id: str
+    title: str
+    interpretation: str
+
+
+class TextCard(BaseCard):
+    kind: Literal["text"] = "text"
+
+
+class Metric(Model):
+    label: str
+    value: str
+
+
+class MetricsCard(BaseCard):
+    kind: Literal["metrics"] = "metrics"
+    metrics: list[Metric]
+    # A key card also goes into the text block.
+    key: Detail[bool] = False
+
+
+class BaseTable(BaseCard):
+    columns: list[str]
+    rows: Annotated[list[list[str]], TABLE_ROWS]
+    # The position of the row to stress.
+    highlight: int | None = None
+    key: Detail[bool] = False
+    # The unrounded, unthinned table by column, made only when someone saves it as CSV.
+    export: Detail[Callable[[], Mapping[str, Sequence[Any]]] | None] = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def total_rows(self) -> int:
+        return len(self.rows)
+
+
+class TableCard(BaseTable):
+    kind: Literal["table"] = "table"
+
+
+class CutoffSteps(Model):
+    """The cutoffs that a reader can move through, strictest first, with their exact counts."""
+
+    rules: list[str]
+    tp: list[int]
+    fp: list[int]
+    n_positive: int
+    n_negative: int
+    start: int
+    # The prevalence for predictive values, where it is not the sample's.
+    prevalence: float | None = None
+
+
+class CutoffCard(BaseTable):
+    """A table about a cutoff, with a confusion matrix that follows a slider."""
+
+    kind: Literal["cutoff"] = "cutoff"
+    steps: Detail[CutoffSteps]
+
+
+class ChartCard(BaseCard):
+    """The first chart of a Report is the one that travels as a PNG."""
+
+    kind: Literal["chart"] = "chart"
+    # Makes the Vega-Lite spec, so that a call that shows no chart does not pay for one.
+    spec: Detail[Callable[[], dict[str, Any]]]
+
+
+class MethodCard(BaseCard):
+    """`interpretation` is a methods paragraph fit for a paper. The host fills the last two."""
+
+    kind: Literal["method"] = "method"
+    id: str = "method"
+    title: str = "Method"
+    assumptions: list[str] = Field(default_factory=list)
+    limits: list[str] = Field(default_factory=list)
+    citations: list[str] = Field(default_factory=list)
+    version: str = ""
+    command: str = ""
+
+
+Card = TextCard | MetricsCard | TableCard | CutoffCard | ChartCard | MethodCard

@@ -1,0 +1,100 @@
+"""The data as an analysis gets it, and what a narrative may know about it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from pydantic import Field
+
+from rocwise.plugin.results import Model
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Direction = Literal["higher", "lower"]
+
+
+class DataSummary(Model):
+    """What became of every row, and how the table was understood."""
+
+    source: str
+    rows_read: int
+    rows_used: int
+    rows_filtered: int = 0
+    rows_dropped: dict[str, int] = Field(default_factory=dict, description="By reason.")
+    n_positive: int | None = None
+    n_negative: int | None = None
+    n_clusters: int | None = None
+    positive_class: str | list[str] | None = None
+    positive_class_reason: Literal["given", "inferred", "not_negative"] | None = None
+    direction: Direction | list[Direction]
+    notes: list[str] = Field(default_factory=list, description="How the file was read.")
+
+
+@dataclass(frozen=True)
+class Scale:
+    """How to speak of one score."""
+
+    name: str
+    direction: Direction = "higher"
+    # An ordinal score holds 0, 1, 2... for its levels, and has a word for each of them.
+    ordinal: bool = False
+    # Values that stand for words. "<0.01" is held as the nearest float under 0.01.
+    words: Mapping[float, str] = field(default_factory=dict)
+
+    @property
+    def sign(self) -> int:
+        """The factor that turns the score into one on which higher means positive, and back."""
+        return 1 if self.direction == "higher" else -1
+
+
+@dataclass(frozen=True)
+class Context:
+    """Names, labels and row counts, all fit for display. Empty if the analysis takes no data."""
+
+    actual: str = ""
+    # The two sides of a binary outcome as a sentence names them: "Poor"; "1" or "3".
+    positive: str = ""
+    negative: str = ""
+    # The labels of an outcome with many classes, sorted.
+    classes: tuple[str, ...] = ()
+    scores: tuple[Scale, ...] = ()
+    group: str | None = None
+    groups: tuple[str, ...] = ()
+    cluster: str | None = None
+    # Cases, not table rows: a row with a count of 5 adds 5.
+    n_positive: int = 0
+    n_negative: int = 0
+    n_clusters: int | None = None
+
+    @property
+    def score(self) -> Scale:
+        return self.scores[0]
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Columns of equal length with nothing missing. They may be shared: never write to them.
+
+    Both classes have rows, no score is constant, and every count is at least 1.
+    """
+
+    context: Context
+    # True for a positive; for an outcome with many classes, an index into `context.classes`.
+    outcome: NDArray[Any]
+    # As written, whatever the direction.
+    scores: tuple[NDArray[np.float64], ...] = ()
+    # How many cases each row stands for; None if one.
+    count: NDArray[np.int64] | None = None
+    # An index into `context.groups`.
+    group: NDArray[np.intp] | None = None
+    # From 0 to `context.n_clusters` - 1, in the order of the sorted labels.
+    cluster: NDArray[np.intp] | None = None
+
+    def oriented_scores(self) -> list[NDArray[np.float64]]:
+        """The scores, negated where needed so that higher means positive."""
+        pairs = zip(self.scores, self.context.scores, strict=True)
+        return [score if scale.sign > 0 else -score for score, scale in pairs]

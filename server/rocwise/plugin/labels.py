@@ -1,0 +1,54 @@
+"""When two spellings are one label."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, WithJsonSchema
+
+from rocwise.plugin import wording
+from rocwise.plugin.errors import InputError
+
+_ZERO_FRACTION = re.compile(r"^([-+]?\d+)[.,]0+$")
+
+
+def label_text(value: Any) -> Any:
+    """Spell a number or a truth value as a label: 2 and 2.0 are both "2"."""
+    if hasattr(value, "item"):  # a NumPy scalar
+        value = value.item()
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return repr(value).removesuffix(".0")
+    return value
+
+
+def label_key(label: str) -> str:
+    """What stays of a label once letter case, padding and a zero fraction are set aside."""
+    plain = " ".join(unicodedata.normalize("NFC", label).split()).casefold()
+    return _ZERO_FRACTION.sub(r"\1", plain)
+
+
+def find_label(label: str, choices: Sequence[str], argument: str) -> int:
+    """The position, among names that a Context holds, of the one that an argument means."""
+    wanted = wording.shown(label)
+    if wanted in choices:
+        return choices.index(wanted)
+    keys = [label_key(choice) for choice in choices]
+    if label_key(wanted) not in keys:
+        raise InputError(
+            f'`{argument}` names "{wanted}", which is not among '
+            f"{wording.listing(map(wording.quoted, choices))}."
+        )
+    return keys.index(label_key(wanted))
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+LABEL_SCHEMA: dict[str, Any] = {"anyOf": [{"type": "string"}, {"type": "number"}]}
+
+Label = Annotated[str, BeforeValidator(label_text), WithJsonSchema(LABEL_SCHEMA)]
+Labels = Annotated[list[Label], BeforeValidator(_as_list)]

@@ -1,0 +1,82 @@
+"""The types from which an analysis builds its result."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, SerializationInfo, SkipValidation
+from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import core_schema
+
+T = TypeVar("T")
+
+# A field that cards, charts and saved reports use, and that `values` leaves out.
+Detail = Annotated[T, SkipValidation, SkipJsonSchema(), Field(exclude=True, repr=False)]
+
+
+class Model(BaseModel):
+    """Frozen, closed to unknown fields, and free of NaN and infinity, which JSON cannot carry."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        arbitrary_types_allowed=True,
+        defer_build=True,
+    )
+
+
+@dataclass(frozen=True)
+class Capped:
+    """Marks a list that can grow, as in `Annotated[list[Row], Capped(20)]`.
+
+    JSON holds its first items, and fewer still if the Report would be too long. Python objects
+    and saved reports hold them all. Give the total in a field beside the list.
+    """
+
+    most: int
+
+    def count(self, room: float) -> int:
+        """How many items to show in a share of the usual room."""
+        return max(1, int(self.most * room))
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Callable[[Any], Any]) -> Any:
+        def first_items(
+            items: list[Any], dump: Callable[[Any], Any], info: SerializationInfo
+        ) -> Any:
+            return dump(items[: self.count(info.context["room"])] if info.context else items)
+
+        schema = handler(source)
+        cut = core_schema.wrap_serializer_function_ser_schema(first_items, info_arg=True)
+        return {**schema, "serialization": cut}
+
+
+class Estimate(Model):
+    """A figure and its confidence interval, with null for what is undefined."""
+
+    estimate: float | None
+    low: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def of(cls, estimate: float, low: float = math.nan, high: float = math.nan) -> Self:
+        """Build from raw numerics, in which NaN and infinity stand for the undefined."""
+        return cls(estimate=finite(estimate), low=finite(low), high=finite(high))
+
+
+class Notice(Model):
+    """A warning that this data earned."""
+
+    code: str
+    message: str
+
+
+class Result(Model):
+    """What `compute` returns. Its fields are the Report's `values`, except those of `Detail`."""
+
+    warnings: Detail[list[Notice]] = Field(default_factory=list)
+
+
+def finite(number: float) -> float | None:
+    return float(number) if math.isfinite(number) else None

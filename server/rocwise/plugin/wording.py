@@ -1,0 +1,109 @@
+"""Numbers and names as words. Nothing is rounded anywhere else."""
+
+import hashlib
+import math
+import unicodedata
+from collections.abc import Callable, Iterable
+
+from rocwise.plugin.results import Estimate
+
+Formatter = Callable[[float | None], str]
+
+UNDEFINED = "undefined"
+LONGEST_NAME = 60
+SMALLEST_P = 0.001
+
+
+def shown(text: str) -> str:
+    """A user's name or label fit for display: one line, no control characters, not too long."""
+    line = " ".join(text.split())
+    line = "".join("\ufffd" if unicodedata.category(c) in {"Cc", "Cf", "Cs"} else c for c in line)
+    if len(line) <= LONGEST_NAME:
+        return line
+    # The digest keeps apart long names that differ only in the part that is cut.
+    digest = hashlib.sha256(line.casefold().encode()).hexdigest()[:4]
+    return f"{line[: LONGEST_NAME - 20]}…{line[-14:]}#{digest}"
+
+
+def quoted(label: str) -> str:
+    return f'"{shown(label)}"'
+
+
+def listing(items: Iterable[str], conjunction: str = "and", most: int = 12) -> str:
+    """As in "a, b and c", or "a, b and 40 more"."""
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def count(number: int, noun: str = "", plural: str = "") -> str:
+    """As in "1,204", or with a noun "1 row" and "1,204 rows"."""
+    if noun and number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}".rstrip()
+
+
+def exact(value: float) -> str:
+    """A score or a setting with every digit that it needs, since rounding would change a rule."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def number(value: float | None, decimals: int = 3) -> str:
+    """An area, a difference or a coefficient. What is not 0 or 1 never reads as if it were."""
+    return UNDEFINED if value is None else _rounded(value, decimals, whole=1)
+
+
+def ratio(value: float | None) -> str:
+    """A likelihood ratio or a cost ratio, to three significant digits."""
+    if value is None:
+        return UNDEFINED
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def percent(value: float | None) -> str:
+    """A proportion. What is not 0% or 100% never reads as if it were."""
+    return UNDEFINED if value is None else _rounded(100 * value, 1, whole=100) + "%"
+
+
+def level(share: float) -> str:
+    """A share that the caller set, such as a confidence level or a target, as in "95%"."""
+    return f"{100 * share:.10g}%"
+
+
+def p_value(value: float | None) -> str:
+    """As in "p = 0.164" or "p < 0.001"."""
+    if value is None:
+        return f"p {UNDEFINED}"
+    return f"p < {SMALLEST_P}" if value < SMALLEST_P else f"p = {value:.3f}"
+
+
+def bounds(figure: Estimate, style: Formatter = number) -> str:
+    """As in "0.619 to 0.820"."""
+    if figure.low is None and figure.high is None:
+        return "no interval"
+    if figure.high is None:
+        return f"{style(figure.low)} or more"
+    if figure.low is None:
+        return f"{style(figure.high)} or less"
+    return f"{style(figure.low)} to {style(figure.high)}"
+
+
+def interval(figure: Estimate, style: Formatter = number, confidence: float | None = None) -> str:
+    """As in "0.731 (0.619 to 0.820)", or given the confidence "0.731 (95% CI 0.619 to 0.820)"."""
+    if figure.low is None and figure.high is None:
+        return style(figure.estimate)
+    label = "" if confidence is None else f"{level(confidence)} CI "
+    return f"{style(figure.estimate)} ({label}{bounds(figure, style)})"
+
+
+def _rounded(value: float, decimals: int, whole: int) -> str:
+    if 0 < abs(value) < 10 ** (1 - decimals):
+        if abs(value) < 1e-7:
+            return f"{value:.1e}"
+        decimals = 1 - math.floor(math.log10(abs(value)))  # two significant digits
+    while abs(value) < whole and abs(round(value, decimals)) == whole and decimals < 12:
+        decimals += 1
+    return f"{value + 0.0:,.{decimals}f}"

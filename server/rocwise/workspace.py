@@ -1,0 +1,60 @@
+"""What a call may read, where it may write, and how much it may ask for."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Self
+
+from rocwise.plugin import InputError
+
+REPORTS_FOLDER = "rocwise-reports"
+
+
+@dataclass(frozen=True)
+class Limits:
+    file_bytes: int = 8 * 2**30
+    rows: int = 200_000_000
+    columns: int = 20_000
+    inline_characters: int = 2_000_000
+    resamples: int = 100_000
+    cache_bytes: int = 2**29
+
+    @staticmethod
+    def variable(limit: str) -> str:
+        """The environment variable that sets a limit."""
+        return f"ROCWISE_MAX_{limit.upper()}"
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        given = {}
+        for limit in fields(cls):
+            variable = cls.variable(limit.name)
+            if text := os.environ.get(variable):
+                if not text.isdecimal():
+                    raise InputError(f"{variable} must be a whole number, not {text!r}.")
+                given[limit.name] = int(text)
+        return cls(**given)
+
+    def enforce(self, limit: str, amount: int, subject: str) -> None:
+        """Refuse an amount past a limit; `subject` reads as in "The table's row count"."""
+        if amount > (most := getattr(self, limit)):
+            raise InputError(
+                f"{subject} is past the limit of {most:,}. Ask for less, or raise the limit with "
+                f"the environment variable {self.variable(limit)} where rocwise runs."
+            )
+
+
+@dataclass(frozen=True)
+class Workspace:
+    data_dirs: tuple[Path, ...] = ()
+    output_dir: Path | None = None
+    # A server reads only under `data_dirs`. People at their own shell may name any file.
+    confined: bool = True
+    connections: Mapping[str, str] = field(default_factory=dict, repr=False)
+    limits: Limits = field(default_factory=Limits.from_environment)
+
+    @classmethod
+    def local(cls) -> Self:
+        """For Python and `rocwise run`: paths are relative to the working directory."""
+        return cls(data_dirs=(Path(),), output_dir=Path(REPORTS_FOLDER), confined=False)
