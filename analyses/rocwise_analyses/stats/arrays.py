@@ -1,0 +1,21 @@
+"""Names for the arrays and exact numbers that the numerics pass around."""
+
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+def meant(number: float) -> Fraction:
+    """The fraction that a setting stands for: 0.7 is 7/10 and 0.8333333333333334 is 5/6."""
+    simple = Fraction(number).limit_denominator(10**6)
+    return simple if float(simple) == number else Fraction(repr(float(number)))
+
+
+def running_total(counts: Ints | Bools) -> Ints:
+    """Cumulative sums along the last axis, starting from zero."""
+    return np.cumulative_sum(counts, axis=-1, dtype=np.int64, include_initial=True)

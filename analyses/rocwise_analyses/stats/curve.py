@@ -1,0 +1,117 @@
+"""A score reduced by one sort to its distinct values, with cumulative counts for each class."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise_analyses.stats.arrays import Bools, Floats, Ints, running_total
+
+
+class Counts(NamedTuple):
+    """Flagged positives and negatives along the last axis, from nobody to everyone.
+
+    The stretch between two neighbouring points is a cell. A leading axis counts resamples.
+    """
+
+    tp: Ints
+    fp: Ints
+
+    def mirrored(self) -> "Counts":
+        """The same curve with the classes swapped, which exchanges the two axes."""
+        tn, fn = (flagged[..., -1:] - flagged[..., ::-1] for flagged in (self.fp, self.tp))
+        return Counts(tn, fn)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Point 0 flags nobody; point i flags the rows that score at least `values[i - 1]`."""
+
+    values: Floats
+    tp: Ints
+    fp: Ints
+
+    @property
+    def positives(self) -> int:
+        return int(self.tp[-1])
+
+    @property
+    def negatives(self) -> int:
+        return int(self.fp[-1])
+
+    @property
+    def last(self) -> int:
+        """The point that flags everyone."""
+        return len(self.values)
+
+    @cached_property
+    def corners(self) -> Ints:
+        """The points that shape the curve: neighbouring values of one class merge between them."""
+        turns = np.ones(self.last + 1, dtype=bool)
+        turns[1:-1] = (self.tp[2:] != self.tp[:-2]) & (self.fp[2:] != self.fp[:-2])
+        return np.flatnonzero(turns)
+
+    @cached_property
+    def shape(self) -> Counts:
+        return self.at(self.corners)
+
+    @property
+    def is_separated(self) -> bool:
+        """Whether one class lies wholly above the other."""
+        tp, fp = self.shape
+        return len(tp) == 3 and tp[1] * np.float64(fp[1]) == 0 and (tp[1] == tp[2] or fp[1] == fp[2])
+
+    def at(self, points: Ints | slice) -> Counts:
+        return Counts(self.tp[points], self.fp[points])
+
+    def points_of(self, thresholds: Floats | float) -> Ints:
+        """The point of each rule "score >= threshold"."""
+        return np.asarray(self.last - np.searchsorted(self.values[::-1], thresholds))
+
+
+def curve_of(score: Floats, positive: Bools) -> Curve:
+    """The curve of rows that stand for one case each."""
+    # Sorting values is five times as fast as sorting indices, and a stable sort of two sorted
+    # runs is a single merge.
+    by_class = np.empty_like(score)
+    n_positive = np.count_nonzero(positive)
+    for members, run in ((positive, by_class[:n_positive]), (~positive, by_class[n_positive:])):
+        np.compress(members, score, out=run)
+        run.sort()
+    order = by_class.argsort(kind="stable")
+    rising, is_positive = by_class[order], order < n_positive
+    del by_class, order
+    tp = running_total(is_positive[::-1])
+    fp = np.arange(len(tp))
+    fp -= tp
+    return _without_ties(rising, _starts_of_values(rising), Counts(tp, fp))
+
+
+def curve_and_cells(score: Floats, positive: Bools, count: Ints | None) -> tuple[Curve, Ints]:
+    """The curve, and the cell of each row, for work that must follow rows."""
+    order = score.argsort()
+    rising, falling_order = score[order], order[::-1]
+    is_positive = positive[falling_order]
+    if count is None:
+        counts = Counts(running_total(is_positive), running_total(~is_positive))
+    else:
+        weight = count[falling_order]
+        counts = Counts(running_total(weight * is_positive), running_total(weight * ~is_positive))
+    starts = _starts_of_values(rising)
+    cells = np.empty_like(order)
+    cells[falling_order] = running_total(starts[:0:-1])
+    return _without_ties(rising, starts, counts), cells
+
+
+def _starts_of_values(rising: Floats) -> Bools:
+    starts = np.ones(len(rising), dtype=bool)
+    np.not_equal(rising[1:], rising[:-1], out=starts[1:])
+    return starts
+
+
+def _without_ties(rising: Floats, starts: Bools, by_row: Counts) -> Curve:
+    if starts.all():
+        return Curve(rising[::-1], *by_row)
+    points = np.flatnonzero(np.append(True, starts[::-1]))
+    return Curve(np.compress(starts, rising)[::-1], by_row.tp[points], by_row.fp[points])

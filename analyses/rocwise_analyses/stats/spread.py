@@ -1,0 +1,101 @@
+"""The sampling variance and covariance of measures taken on the same rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise_analyses.stats.areas import Measure
+from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.sample import Sample
+
+
+class Variance(NamedTuple):
+    """A variance, and the part of it that comes from the positives."""
+
+    total: float
+    of_positives: float = np.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """Deviations, a row for each measure, scaled so that their inner products are covariances.
+
+    The variance of a difference is summed from differences, so it cannot cancel to noise.
+    """
+
+    # From influence values, the first part belongs to the positives and the second to negatives.
+    parts: list[Floats]
+
+    @cached_property
+    def covariance(self) -> Floats:
+        return np.asarray(sum(part @ part.T for part in self.parts))
+
+    def variance(self, measure: int) -> Variance:
+        squares = [_sum_of_squares(part[measure]) for part in self.parts]
+        return Variance(sum(squares), squares[0] if len(squares) == 2 else np.nan)
+
+    def variance_of_difference(self, first: int, second: int) -> float:
+        return sum(_sum_of_squares(part[first] - part[second]) for part in self.parts)
+
+
+def of_replicates(replicates: Floats) -> Spread:
+    # Measured from the first, so that figures which never vary have no variance at all.
+    shifted = replicates - replicates[:, :1]
+    deviations = shifted - shifted.mean(axis=1, keepdims=True)
+    return Spread([deviations / np.sqrt(replicates.shape[1] - 1)])
+
+
+def of_influence(sample: Sample, measure: Measure) -> Spread:
+    """DeLong et al. (1988) for the whole area, and the same large-sample form for a part of it."""
+    if not sample.follows_rows:
+        shape = sample.curve.shape
+        sides = zip(measure.influence(shape), shape, strict=True)
+        return Spread([_scaled(values[None], np.diff(side)) for values, side in sides])
+
+    rows = np.flatnonzero(sample.positive), np.flatnonzero(~sample.positive)
+    by_class = [np.empty((len(sample.scores), len(members))) for members in rows]
+    for score, (curve, cells) in enumerate(zip(sample.curves, sample.cells, strict=True)):
+        influence = measure.influence(curve.at(slice(None)))
+        for values, members, table in zip(influence, rows, by_class, strict=True):
+            values.take(cells[members], out=table[score])
+    if sample.cluster is not None:
+        return _of_clusters(sample, by_class)
+    sides = zip(by_class, rows, strict=True)
+    return Spread([_scaled(table, sample.weight[members]) for table, members in sides])
+
+
+def _centre(values: Floats, weight: Floats) -> None:
+    values -= values[:, [weight.argmax()]]  # makes equal values exactly zero
+    values -= np.einsum("ij,j->i", values, weight)[:, None] / weight.sum()
+
+
+def _scaled(values: Floats, counts: np.ndarray) -> Floats:
+    weight = counts.astype(np.float64)
+    total = weight.sum()
+    _centre(values, weight)
+    weight /= total * (total - 1)
+    values *= np.sqrt(weight, out=weight)
+    return values
+
+
+def _of_clusters(sample: Sample, by_class: list[Floats]) -> Spread:
+    """Obuchowski (1997): sums over clusters take the place of single rows."""
+    assert sample.cluster is not None
+    clusters = len(sample.cluster_sizes[0])
+    sums = []
+    for table, rows in zip(by_class, (sample.positive, ~sample.positive), strict=True):
+        weight = sample.weight[rows].astype(np.float64)
+        _centre(table, weight)
+        table *= weight / weight.sum()
+        sums.append(np.array([np.bincount(sample.cluster[rows], row, clusters) for row in table]))
+    # Her S10, S01 and S11 each have their own small-sample factor; this is their sum as squares.
+    shared = clusters / (clusters - 1)
+    own = [units / (units - 1) - shared for units in sample.units]
+    parts = [np.sqrt(extra) * each for extra, each in zip(own, sums, strict=True)]
+    return Spread([*parts, np.sqrt(shared) * (sums[0] + sums[1])])
+
+
+def _sum_of_squares(values: Floats) -> float:
+    return float(np.einsum("i,i", values, values))
