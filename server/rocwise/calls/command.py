@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from collections.abc import Iterator
 from typing import Any
 
 from rocwise.plugin import Model
@@ -10,9 +9,19 @@ from rocwise.plugin import Model
 LONGEST_INLINE_TABLE = 400
 LONGEST_COMMAND = 2_500
 
+MAPPING = "column_mapping"
+# The flags of `rocwise run` itself, which no argument of a tool can have.
+OWN_FLAGS = frozenset({"arguments", "connection", "help", "json", "output_dir", "report"})
+
+
+def flag_name(argument: str) -> str:
+    return "--" + argument.replace("_", "-")
+
 
 def reproducing_command(tool: str, arguments: Model) -> str:
-    given = arguments.model_dump(exclude_unset=True, exclude_none=True, exclude={"data", "chart"})
+    given = arguments.model_dump(
+        mode="json", exclude_unset=True, exclude_none=True, exclude={"data", "chart"}
+    )
     data = getattr(arguments, "data", None)
     if data is not None and not isinstance(data, str):
         options = "".join(f", {name}={value!r}" for name, value in given.items())
@@ -21,16 +30,37 @@ def reproducing_command(tool: str, arguments: Model) -> str:
         if len(given.get("csv", "")) > LONGEST_INLINE_TABLE:
             del given["csv"]
             data = "THE_INLINE_TABLE.csv"
-        mapping = given.pop("column_mapping", {})
-        flat = ({"data": data} if data else {}) | mapping | given
-        words = [word for name, value in flat.items() for word in _flag(name, value)]
+        words = _words(({"data": data} if data else {}) | given, arguments)
         command = shlex.join(["rocwise", "run", tool, *words])
     # Part of a command would run, and give another result.
     return command if len(command) <= LONGEST_COMMAND else "(too long to show)"
 
 
-def _flag(name: str, value: Any) -> Iterator[str]:
-    flag = "--" + name.replace("_", "-")
-    for item in value if isinstance(value, list) else [value]:
-        text = item if isinstance(item, str) else json.dumps(item)
-        yield from [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+def _words(given: dict[str, Any], arguments: Model) -> list[str]:
+    """Flags for all that a flag can carry, and the rest as JSON, which escapes everything."""
+    roles = given.pop(MAPPING, {})
+    role_names = type(getattr(arguments, MAPPING)).model_fields.keys() if roles else set[str]()
+    clashing = OWN_FLAGS | (role_names & type(arguments).model_fields.keys())
+
+    def fits_a_flag(name: str, value: Any) -> bool:
+        texts = _texts(value)
+        # A pasted control character would steer the terminal, and argparse swallows "--".
+        is_plain = all(text.isprintable() and text != "--" for text in texts)
+        return bool(texts) and is_plain and name not in clashing
+
+    rest = {name: value for name, value in given.items() if not fits_a_flag(name, value)}
+    if odd := {name: value for name, value in roles.items() if not fits_a_flag(name, value)}:
+        rest[MAPPING] = odd
+    words = []
+    # The table first, then its columns, then the options.
+    for name, value in sorted((roles | given).items(), key=lambda item: item[0] != "data"):
+        if fits_a_flag(name, value):
+            for text in _texts(value):
+                flag = flag_name(name)
+                words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    return [*words, "--arguments", json.dumps(rest)] if rest else words
+
+
+def _texts(value: Any) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [item if isinstance(item, str) else json.dumps(item) for item in items]

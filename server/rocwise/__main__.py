@@ -1,0 +1,5 @@
+import sys
+
+from rocwise.cli import main
+
+sys.exit(main())

@@ -1,0 +1,64 @@
+"""What the parsers of both commands share."""
+
+import argparse
+import os
+import re
+from collections.abc import Sequence
+from typing import NoReturn
+
+from rocwise.calls.validation import suggest
+from rocwise.plugin import InputError
+
+CONNECTION_PREFIX = "ROCWISE_CONNECTION_"
+
+
+class Parser(argparse.ArgumentParser):
+    """Takes no abbreviations, and raises InputError instead of exiting."""
+
+    def __init__(self, command: str, description: str, usage: str | None = None) -> None:
+        super().__init__(
+            prog=f"rocwise {command}", usage=usage, description=description, allow_abbrev=False
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}\nSee `{self.prog} --help`.")
+
+    def parse(self, words: Sequence[str]) -> argparse.Namespace:
+        parsed, unknown = self.parse_known_args(words)
+        if not unknown:
+            return parsed
+        # Only a flag's name is repeated: a stray value may be a URL with a password in it.
+        flag = unknown[0].partition("=")[0]
+        if not flag.startswith("--"):
+            self.error("A value has no flag before it. Repeat a flag for each value of a list.")
+        known = [name for action in self._actions for name in action.option_strings]
+        self.error(f"There is no flag {flag}.{suggest(flag, known)}")
+
+    def add_connection_flag(self) -> None:
+        self.add_argument(
+            "--connection",
+            action="append",
+            default=[],
+            metavar="NAME=URL",
+            help=f"A database. {CONNECTION_PREFIX}<NAME> keeps its URL out of the process list.",
+        )
+
+
+def connections(flags: Sequence[str]) -> dict[str, str]:
+    """Database URLs by lower-case name. A flag wins over the environment."""
+    from_environment = [
+        f"{variable.removeprefix(CONNECTION_PREFIX)}={url}"
+        for variable, url in os.environ.items()
+        if variable.startswith(CONNECTION_PREFIX) and url
+    ]
+    found = {}
+    for given in [*from_environment, *flags]:
+        name, _, url = given.partition("=")
+        # One letter would read as a Windows drive in `NAME:table`.
+        if not (url and re.fullmatch(r"[A-Za-z]\w+", name)) or name.lower() == "example":
+            raise InputError(
+                f"Give a connection as --connection NAME=URL or {CONNECTION_PREFIX}<NAME>=URL. "
+                "NAME is two or more letters, digits or underscores, and not `example`."
+            )
+        found[name.lower()] = url
+    return found

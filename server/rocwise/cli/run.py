@@ -1,0 +1,73 @@
+"""`rocwise run`: one call, with its answer on the terminal or as JSON."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from rocwise.calls.registry import Registry
+from rocwise.calls.report import Report
+from rocwise.calls.tool import Tool
+from rocwise.cli import flags
+from rocwise.cli.parser import Parser, connections
+from rocwise.cli.progress import progress_bar
+from rocwise.plugin import InputError
+from rocwise.workspace import REPORTS_FOLDER, Workspace
+
+USAGE = "rocwise run TOOL [OPTION]..."
+
+
+def run(words: list[str]) -> None:
+    registry = Registry.discover()
+    match words:
+        case ["-h" | "--help"]:
+            print(_overview(registry))
+        case [name, *rest] if not name.startswith("-"):
+            _run_tool(registry.find(name), rest)
+        case _:
+            raise InputError(f"Name a tool first.\n{_overview(registry)}")
+
+
+def _overview(registry: Registry) -> str:
+    width = max(map(len, registry.tools), default=0)
+    tools = "\n".join(f"  {tool.name:{width}}  {tool.title}" for tool in registry.tools.values())
+    return f"usage: {USAGE}\n\ntools:\n{tools}\n\n`rocwise run TOOL --help` lists a tool's options."
+
+
+def _run_tool(tool: Tool, words: list[str]) -> None:
+    parser = _parser(tool)
+    tool_flags = flags.declare(parser, tool.input_schema)
+    parsed = parser.parse(words)
+    given = flags.from_json(parsed.arguments, "--arguments")
+    arguments = flags.arguments(tool_flags, parsed, given)
+    workspace = replace(
+        Workspace.local(), output_dir=parsed.output_dir, connections=connections(parsed.connection)
+    )
+    with progress_bar(tool.title):
+        answer = tool.call(arguments, workspace)
+    if parsed.json:
+        print(json.dumps(answer.model_dump(mode="json"), indent=2))
+    else:
+        from rocwise.cli.terminal import show  # a pipeline should not wait for rich
+
+        show(answer)
+
+
+def _parser(tool: Tool) -> Parser:
+    parser = Parser(f"run {tool.name}", tool.description, usage=USAGE.replace("TOOL", tool.name))
+    parser.set_defaults(report=None, output_dir=None)
+    parser.add_argument("--json", action="store_true", help="Print the answer as JSON.")
+    if issubclass(tool.answer, Report):
+        parser.add_argument("--report", type=Path, metavar="FILE.html", help="Save a report too.")
+    if tool.writes_files:
+        parser.add_argument(
+            "--output-dir",
+            type=Path,
+            default=Path(REPORTS_FOLDER),
+            metavar="DIR",
+            help=f"Where files are written. Default {REPORTS_FOLDER}.",
+        )
+    parser.add_argument(
+        "--arguments", default="{}", metavar="JSON", help="Arguments as an MCP call gives them."
+    )
+    parser.add_connection_flag()
+    return parser

@@ -1,0 +1,120 @@
+"""Bounds the work in hand, so that long calls neither exhaust memory nor hold up small ones.
+
+Every call starts in the quick lane. It moves to the long lane at once if it reads a large file,
+and otherwise at its first checkpoint after a second.
+"""
+
+import math
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from typing import TypeVar
+
+import anyio
+from anyio import from_thread, to_thread
+
+from rocwise.plugin.progress import listening
+
+T = TypeVar("T")
+# Takes the seconds that have passed, and the share done of the present step if that is known.
+Reporter = Callable[[float, float | None], Awaitable[None]]
+
+QUICK_CALLS = 4
+LONG_CALLS = 4
+QUICK_SECONDS = 1.0
+QUICK_BYTES = 4 * 2**20
+# A file takes a place in the long lane for each of these, up to the whole lane.
+BYTES_PER_PLACE = 256 * 2**20
+WAITING_PER_PLACE = {"quick": 32, "long": 4}
+# Leaves time for the work itself before a client gives up, at about a minute.
+PATIENCE_SECONDS = 20.0
+REPORT_SECONDS = 0.5
+
+
+class BusyError(Exception):
+    """The server has all the work that it may take."""
+
+
+class _Lane:
+    """A number of places, given out in order of arrival."""
+
+    def __init__(self, places: int, most_waiting: int) -> None:
+        self._places = places
+        self._free = anyio.Semaphore(places, fast_acquire=True)
+        # Two calls that each want several places must not each hold some.
+        self._turn = anyio.Lock(fast_acquire=True)
+        self._most_waiting = most_waiting
+        self._waiting = 0
+
+    async def enter(self, held: ExitStack, places: int = 1) -> None:
+        """Wait for places, which are given back when `held` closes."""
+        if self._waiting >= self._most_waiting:
+            raise BusyError
+        self._waiting += 1
+        try:
+            with anyio.fail_after(PATIENCE_SECONDS):
+                async with self._turn:
+                    for _ in range(min(places, self._places)):
+                        await self._free.acquire()
+                        held.callback(self._free.release)
+        except TimeoutError:
+            raise BusyError from None
+        finally:
+            self._waiting -= 1
+
+
+class Admission:
+    def __init__(self, long_calls: int = LONG_CALLS) -> None:
+        self._quick = _Lane(QUICK_CALLS, QUICK_CALLS * WAITING_PER_PLACE["quick"])
+        self._long = _Lane(long_calls, long_calls * WAITING_PER_PLACE["long"])
+        # The lanes bound our threads. The default pool is left to the transport.
+        self._threads = anyio.CapacityLimiter(math.inf)
+
+    async def run(self, work: Callable[[], T], size: Callable[[], int], report: Reporter) -> T:
+        """Run `work` in a thread; `size` gives the bytes that it will read. May raise BusyError."""
+        with ExitStack() as held:
+            call = _Call(self._long, held)
+            async with anyio.create_task_group() as group:
+                group.start_soon(call.keep_reporting, report)
+                try:
+                    await self._quick.enter(held)
+                    # If cancelled, this waits for the thread, which so keeps its place until it ends.
+                    return await to_thread.run_sync(call.run, work, size, limiter=self._threads)
+                except Exception as error:
+                    failure = error  # the task group would wrap it
+                finally:
+                    group.cancel_scope.cancel()
+        raise failure
+
+
+class _Call:
+    def __init__(self, long_lane: _Lane, held: ExitStack) -> None:
+        self._long_lane = long_lane
+        self._held = held
+        self._quick_until = math.inf
+        self._share_done: float | None = None
+
+    async def keep_reporting(self, report: Reporter) -> None:
+        start = time.monotonic()
+        while True:
+            await anyio.sleep(REPORT_SECONDS)
+            await report(time.monotonic() - start, self._share_done)
+
+    def run(self, work: Callable[[], T], size: Callable[[], int]) -> T:
+        if (to_read := size()) > QUICK_BYTES:
+            from_thread.run(self._change_lane, math.ceil(to_read / BYTES_PER_PLACE))
+        else:
+            self._quick_until = time.monotonic() + QUICK_SECONDS
+        with listening(self._checkpoint):
+            return work()
+
+    def _checkpoint(self, share_done: float | None) -> None:
+        from_thread.check_cancelled()
+        self._share_done = share_done
+        if time.monotonic() > self._quick_until:
+            self._quick_until = math.inf
+            from_thread.run(self._change_lane, 1)
+
+    async def _change_lane(self, places: int) -> None:
+        self._held.close()
+        await self._long_lane.enter(self._held, places)

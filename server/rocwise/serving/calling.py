@@ -1,0 +1,94 @@
+"""Answers `tools/call`."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mcp.server import ServerRequestContext
+from mcp.types import CallToolResult, ContentBlock, TextContent
+
+from rocwise.calls.tool import Tool
+from rocwise.plugin import InputError
+from rocwise.serving.admission import Admission, BusyError
+from rocwise.workspace import Workspace
+
+BUSY = (
+    "The server is busy with other calls, so this one was not finished. "
+    "Nothing is wrong with it: send it again in half a minute."
+)
+
+logger = logging.getLogger(__name__)
+
+
+async def call_tool(
+    tool: Tool,
+    arguments: dict[str, Any],
+    workspace: Workspace,
+    admission: Admission,
+    context: ServerRequestContext[Any],
+) -> CallToolResult:
+    async def report(seconds: float, share_done: float | None) -> None:
+        # Progress must rise, and a share starts again with each step: so it counts seconds.
+        await context.session.report_progress(seconds, seconds / share_done if share_done else None)
+
+    start, outcome = time.monotonic(), "cancelled"
+    try:
+        result = await admission.run(
+            work=partial(_answer, tool, arguments, workspace),
+            size=partial(_bytes_to_read, arguments, workspace),
+            report=report,
+        )
+        outcome = "answered"
+    except InputError as error:
+        outcome, result = "refused", _error(str(error))
+    except BusyError:
+        outcome, result = "busy", _error(BUSY)
+    except Exception as error:
+        logger.exception("%s failed", tool.name)
+        outcome, result = "failed", _error(_fault(tool, error))
+    finally:
+        logger.info("%s %s in %.3f s", tool.name, outcome, time.monotonic() - start)
+    return result
+
+
+def _answer(tool: Tool, arguments: dict[str, Any], workspace: Workspace) -> CallToolResult:
+    answer = tool.call(arguments, workspace)
+    content: list[ContentBlock] = [TextContent(text=answer.text())]
+    return CallToolResult(content=content, structured_content=answer.structured())
+
+
+def _error(message: str) -> CallToolResult:
+    return CallToolResult(content=[TextContent(text=message)], is_error=True)
+
+
+def _fault(tool: Tool, error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "The server ran out of memory. Narrow the table with `filter`, or ask for less."
+    return (
+        f"{tool.name} failed with an internal error ({type(error).__name__}). "
+        "The fault is in the tool, not in the call; the server's log shows where."
+    )
+
+
+def _bytes_to_read(arguments: dict[str, Any], workspace: Workspace) -> int:
+    sizes = [0]
+    for name in _tables(arguments):
+        for folder in workspace.data_dirs:
+            with suppress(OSError, ValueError):
+                sizes.append(Path(folder, name).stat().st_size)
+    return max(sizes)
+
+
+def _tables(value: Any) -> Iterator[str]:
+    """Every `data` in the arguments, at any depth, since save_report holds whole calls."""
+    if isinstance(value, dict):
+        if isinstance(data := value.get("data"), str):
+            yield data
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _tables(item)
