@@ -34,6 +34,12 @@ class Report(Answer, Generic[ResultT]):
     def text(self) -> str:
         return _fitted(self._text, size=len)
 
+    def _repr_html_(self) -> str:
+        """How the Report shows itself in a notebook."""
+        from rocwise.display.pages import notebook_output  # which imports this module
+
+        return notebook_output(self)
+
     def _text(self, room: float) -> str:
         blocks = [self.narrative]
         if self.warnings:

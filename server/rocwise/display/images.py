@@ -1,0 +1,62 @@
+"""A chart as a file: PNG, SVG or PDF. vl-convert is imported by the first drawing."""
+
+import logging
+from typing import Any, Literal
+
+from rocwise.calls.report import Report
+from rocwise.display import theme
+from rocwise.plugin import ChartCard
+
+ImageFormat = Literal["svg", "pdf", "png"]
+
+MOST_PNG_BYTES = 150_000
+# Tried in turn until the picture is small enough.
+SCREEN_SCALES = (1.5, 1.0, 0.7, 0.5)
+PRINT_PPI = 300
+
+logger = logging.getLogger(__name__)
+
+
+def png(report: Report[Any]) -> bytes | None:
+    """The Report's first chart, small enough to travel beside its text; None if there is none."""
+    import vl_convert
+
+    chart = next((card for card in report.cards if isinstance(card, ChartCard)), None)
+    if chart is None:
+        return None
+    try:
+        drawing = svg(chart.spec(), background="white")
+        pictures = (vl_convert.svg_to_png(drawing, scale=scale) for scale in SCREEN_SCALES)
+        return next((picture for picture in pictures if len(picture) < MOST_PNG_BYTES), None)
+    except Exception:  # a plugin's broken chart must not cost the caller the figures
+        logger.exception("The chart %s of %s could not be drawn", chart.id, report.tool)
+        return None
+
+
+def for_print(chart: ChartCard, image_format: ImageFormat) -> bytes:
+    import vl_convert
+
+    drawing = svg(chart.spec(), background="white")
+    match image_format:
+        case "svg":
+            return drawing.encode()
+        case "pdf":
+            return vl_convert.svg_to_pdf(drawing)
+        case "png":
+            return vl_convert.svg_to_png(drawing, ppi=PRINT_PPI)
+
+
+def svg(spec: dict[str, Any], background: str | None = None) -> str:
+    import vl_convert
+
+    config = theme.CONFIG | {"background": background}
+    return vl_convert.vegalite_to_svg(spec, config=config, allowed_base_urls=[])
+
+
+def warm_up() -> None:
+    """Start vl-convert's engine and load its fonts, which the first chart would wait for."""
+    import vl_convert
+
+    axis = {"field": "x", "type": "quantitative"}
+    spec = {"data": {"values": [{"x": 0}]}, "mark": "line", "encoding": {"x": axis, "y": axis}}
+    vl_convert.svg_to_png(svg(spec))

@@ -1,0 +1,62 @@
+// Moves a cutoff, and shows the confusion matrix and the rates that follow from its exact counts.
+
+/** Rounds as the server's words do: what is not 0% or 100% never reads as if it were. */
+function percent(share) {
+  if (Number.isNaN(share)) return "undefined";
+  const value = 100 * share;
+  let decimals = value > 0 && value < 1 ? 1 - Math.floor(Math.log10(value)) : 1;
+  while (value < 100 && Number(value.toFixed(decimals)) === 100 && decimals < 12) decimals++;
+  const format = new Intl.NumberFormat("en", {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+    roundingMode: "halfEven",
+  });
+  // All the digits of the binary value, so that only a true tie goes to the even neighbour.
+  return `${format.format(value.toFixed(100))}%`;
+}
+
+function figuresAt(steps, step) {
+  const [tp, fp] = [steps.tp[step], steps.fp[step]];
+  const [fn, tn] = [steps.n_positive - tp, steps.n_negative - fp];
+  const ownPrevalence = steps.n_positive / (steps.n_positive + steps.n_negative);
+  const given = steps.prevalence;
+  // How many negatives each one here stands for, at the prevalence that was given.
+  const weight = given === null ? 1 : ((1 - given) / given) * (steps.n_positive / steps.n_negative);
+  return {
+    rule: steps.rules[step],
+    tp: tp.toLocaleString("en"),
+    fp: fp.toLocaleString("en"),
+    fn: fn.toLocaleString("en"),
+    tn: tn.toLocaleString("en"),
+    sensitivity: percent(tp / steps.n_positive),
+    specificity: percent(tn / steps.n_negative),
+    ppv: percent(tp / (tp + weight * fp)),
+    npv: percent((weight * tn) / (weight * tn + fn)),
+    prevalence:
+      `PPV and NPV hold at ${given === null ? "this sample's" : "the given"} ` +
+      `prevalence of ${percent(given ?? ownPrevalence)}.`,
+  };
+}
+
+function startExplorers(root) {
+  for (const explorer of root.querySelectorAll(".rocwise .explorer[hidden]")) {
+    const steps = JSON.parse(explorer.dataset.steps);
+    const slider = explorer.querySelector("input");
+    const show = () => {
+      const figures = figuresAt(steps, slider.valueAsNumber);
+      for (const place of explorer.querySelectorAll("[data-shows]")) {
+        place.textContent = figures[place.dataset.shows];
+      }
+      const { rule, sensitivity, specificity } = figures;
+      const spoken = `${rule}: sensitivity ${sensitivity}, specificity ${specificity}`;
+      slider.setAttribute("aria-valuetext", spoken);
+    };
+    slider.addEventListener("input", show);
+    explorer.querySelector("button").addEventListener("click", () => {
+      slider.value = steps.start;
+      show();
+    });
+    show();
+    explorer.hidden = false;
+  }
+}
