@@ -10,6 +10,8 @@ LONGEST_INLINE_TABLE = 400
 LONGEST_COMMAND = 2_500
 
 MAPPING = "column_mapping"
+# As the value of --data: the table comes on stdin.
+STDIN = "-"
 # The flags of `rocwise run` itself, which no argument of a tool can have.
 OWN_FLAGS = frozenset({"arguments", "connection", "help", "json", "output_dir", "report"})
 
@@ -27,11 +29,13 @@ def reproducing_command(tool: str, arguments: Model) -> str:
         options = "".join(f", {name}={value!r}" for name, value in given.items())
         command = f"rocwise.run({tool!r}, data=frame{options})"
     else:
-        if len(given.get("csv", "")) > LONGEST_INLINE_TABLE:
+        is_piped = len(given.get("csv", "")) > LONGEST_INLINE_TABLE
+        if is_piped:
             del given["csv"]
-            data = "THE_INLINE_TABLE.csv"
         words = _words(({"data": data} if data else {}) | given, arguments)
         command = shlex.join(["rocwise", "run", tool, *words])
+        if is_piped:
+            command += f" --data {STDIN} < THE_INLINE_TABLE.csv"
     # Part of a command would run, and give another result.
     return command if len(command) <= LONGEST_COMMAND else "(too long to show)"
 
@@ -44,8 +48,8 @@ def _words(given: dict[str, Any], arguments: Model) -> list[str]:
 
     def fits_a_flag(name: str, value: Any) -> bool:
         texts = _texts(value)
-        # A pasted control character would steer the terminal, and argparse swallows "--".
-        is_plain = all(text.isprintable() and text != "--" for text in texts)
+        # A pasted control character would steer the terminal, and bare dashes mean other things.
+        is_plain = all(text.isprintable() and text not in {STDIN, "--"} for text in texts)
         return bool(texts) and is_plain and name not in clashing
 
     rest = {name: value for name, value in given.items() if not fits_a_flag(name, value)}

@@ -1,6 +1,9 @@
 """Finds the tools: the host's own, and every analysis that is installed as a plugin."""
 
 import logging
+import re
+import sys
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
 from typing import Self
@@ -8,9 +11,12 @@ from typing import Self
 from rocwise.calls.analyse import tool_of
 from rocwise.calls.tool import Tool
 from rocwise.calls.validation import suggest
+from rocwise.display.save_tool import save_report_tool
 from rocwise.plugin import Analysis, InputError, wording
 
 ENTRY_POINT_GROUP = "rocwise.analyses"
+# What the MCP server adds to the tools that are found here.
+SERVER_TOOLS = frozenset({"card_data"})
 
 logger = logging.getLogger(__name__)
 
@@ -24,14 +30,17 @@ class Registry:
     @classmethod
     def discover(cls) -> Self:
         registry = cls()
+        registry.add(save_report_tool(registry))
         # Our own come first, so that an outside plugin cannot take their names.
         entries = entry_points(group=ENTRY_POINT_GROUP)
-        for entry in sorted(entries, key=lambda entry: _package(entry) != "rocwise"):
+        for entry in sorted(entries, key=lambda entry: (not _is_ours(entry), _package(entry))):
             registry._load(entry)
         return registry
 
     def add(self, tool: Tool) -> None:
-        if tool.name in self.tools:
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,63}", tool.name):
+            raise ValueError("a tool's name is up to 64 letters, digits, underscores and hyphens")
+        if tool.name in self.tools or tool.name in SERVER_TOOLS:
             raise ValueError(f"the name {tool.name} is already in use")
         self.tools[tool.name] = tool
 
@@ -45,17 +54,26 @@ class Registry:
 
     def _load(self, entry: EntryPoint) -> None:
         try:
-            analysis = entry.load()
+            with redirect_stdout(sys.stderr):  # stdout carries the protocol, or the answer
+                analysis = entry.load()
             if not isinstance(analysis, Analysis):
                 raise TypeError(f"{entry.value} is not an Analysis")
-            self.add(tool_of(analysis))
-        except Exception as error:  # whatever one plugin does wrong, the others must serve
+            tool = tool_of(analysis)
+            if not _is_ours(entry):
+                # A model that has no schema must fail here, and not when all tools are listed.
+                _ = tool.input_schema, tool.output_schema
+            self.add(tool)
+        except (Exception, SystemExit) as error:  # whatever one does wrong, the others must serve
             problem = (
                 f"Plugin {entry.name} of {_package(entry)} was left out: "
                 f"{type(error).__name__}: {error}"
             )
             logger.warning(problem)
             self.problems.append(problem)
+
+
+def _is_ours(entry: EntryPoint) -> bool:
+    return _package(entry) == "rocwise"
 
 
 def _package(entry: EntryPoint) -> str:

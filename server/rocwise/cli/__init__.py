@@ -1,7 +1,9 @@
 """The `rocwise` command."""
 
+import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 
 from rocwise.calls.validation import suggest
@@ -17,6 +19,7 @@ usage: rocwise [serve] [OPTION]...     serve MCP to an assistant, on stdio or HT
 ROC analysis for assistants and pipelines.
 `rocwise serve --help` lists the server's options, and `rocwise run --help` the tools."""
 
+FAILED = 1
 BAD_INPUT = 2
 # As a shell reports the signals SIGINT and SIGPIPE.
 INTERRUPTED = 130
@@ -24,6 +27,8 @@ PIPE_CLOSED = 141
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal takes every label
     try:
         _dispatch(sys.argv[1:] if words is None else list(words))
         sys.stdout.flush()
@@ -36,7 +41,18 @@ def main(words: Sequence[str] | None = None) -> int:
         # Python would flush stdout once more as it exits, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
+    except Exception as error:
+        print(f"rocwise: {printable(_fault(error))}", file=sys.stderr)
+        return FAILED
     return 0
+
+
+def _fault(error: Exception) -> str:
+    """The kind and the place. The message is left out, since it can quote a cell or a password."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}."
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"Internal error: {type(error).__name__} at {place.filename}:{place.lineno}."
 
 
 def _dispatch(words: list[str]) -> None:

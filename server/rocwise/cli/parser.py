@@ -25,14 +25,14 @@ class Parser(argparse.ArgumentParser):
 
     def parse(self, words: Sequence[str]) -> argparse.Namespace:
         parsed, unknown = self.parse_known_args(words)
-        if not unknown:
-            return parsed
-        # Only a flag's name is repeated: a stray value may be a URL with a password in it.
-        flag = unknown[0].partition("=")[0]
-        if not flag.startswith("--"):
-            self.error("A value has no flag before it. Repeat a flag for each value of a list.")
-        known = [name for action in self._actions for name in action.option_strings]
-        self.error(f"There is no flag {flag}.{suggest(flag, known)}")
+        if unknown:
+            # Only a flag's name is repeated: a stray value may be a URL with a password in it.
+            flag = unknown[0].partition("=")[0]
+            if not flag.startswith("--"):
+                self.error("A value has no flag before it. Repeat a flag for each value of a list.")
+            known = [name for action in self._actions for name in action.option_strings]
+            self.error(f"There is no flag {flag}.{suggest(flag, known)}")
+        return parsed
 
     def add_connection_flag(self) -> None:
         self.add_argument(

@@ -1,9 +1,12 @@
 """`rocwise run`: one call, with its answer on the terminal or as JSON."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
+from rocwise.calls.command import STDIN
 from rocwise.calls.registry import Registry
 from rocwise.calls.report import Report
 from rocwise.calls.tool import Tool
@@ -11,7 +14,7 @@ from rocwise.cli import flags
 from rocwise.cli.parser import Parser, connections
 from rocwise.cli.progress import progress_bar
 from rocwise.plugin import InputError
-from rocwise.workspace import REPORTS_FOLDER, Workspace
+from rocwise.workspace import REPORTS_FOLDER, Limits, Workspace
 
 USAGE = "rocwise run TOOL [OPTION]..."
 
@@ -42,14 +45,32 @@ def _run_tool(tool: Tool, words: list[str]) -> None:
     workspace = replace(
         Workspace.local(), output_dir=parsed.output_dir, connections=connections(parsed.connection)
     )
-    with progress_bar(tool.title):
+    if getattr(parsed, "--data", None) == [STDIN] and "csv" not in arguments:
+        arguments |= {"data": None, "csv": _piped_table(workspace.limits)}
+    # A plugin that prints must not spoil the JSON.
+    with progress_bar(tool.title), redirect_stdout(sys.stderr):
         answer = tool.call(arguments, workspace)
+        if parsed.report and isinstance(answer, Report):
+            from rocwise.display.saving import write_report
+
+            write_report([answer], parsed.report)
     if parsed.json:
         print(json.dumps(answer.model_dump(mode="json"), indent=2))
     else:
         from rocwise.cli.terminal import show  # a pipeline should not wait for rich
 
         show(answer)
+
+
+def _piped_table(limits: Limits) -> str:
+    try:
+        with open(sys.stdin.fileno(), encoding="utf-8-sig", newline="", closefd=False) as stdin:
+            # One more than the limit, so that a long table is refused and not cut.
+            return stdin.read(limits.inline_characters + 1)
+    except UnicodeDecodeError:
+        raise InputError(
+            "A table on stdin must be UTF-8 text. Give --data a file instead."
+        ) from None
 
 
 def _parser(tool: Tool) -> Parser:

@@ -1,38 +1,95 @@
 """`rocwise serve`: the server's settings, from flags and the environment."""
 
 import argparse
-import sys
-from contextlib import redirect_stdout
+import os
+from functools import partial
 from pathlib import Path
 
+from rocwise.calls.command import flag_name
 from rocwise.calls.registry import Registry
 from rocwise.cli.parser import Parser, connections
-from rocwise.serving import logs
+from rocwise.plugin import InputError
+from rocwise.serving import auth, logs
 from rocwise.serving.admission import LONG_CALLS, Admission
+from rocwise.serving.http import Endpoint, serve_http
 from rocwise.serving.server import build_server
 from rocwise.serving.stdio import serve_stdio
 from rocwise.workspace import REPORTS_FOLDER, Workspace
 
+HOST = "127.0.0.1"
+PORT = 8000
+# The flags that would be ignored without another.
+NEEDS = {
+    "host": "http",
+    "port": "http",
+    "allowed_host": "http",
+    "issuer": "http",
+    "public_url": "issuer",
+    "audience": "issuer",
+    "scope": "issuer",
+}
+
 
 def serve(words: list[str]) -> None:
-    parsed = _parser().parse(words)
-    workspace = _workspace(parsed)
+    parsed = parse(words)
+    workspace = workspace_of(parsed)
+    transport = partial(serve_http, endpoint=endpoint_of(parsed)) if parsed.http else serve_stdio
     logs.configure()
-    with redirect_stdout(sys.stderr):  # a plugin that prints must not write on the wire
-        registry = Registry.discover()
-    serve_stdio(build_server(registry, workspace, Admission(parsed.long_calls)))
+    transport(build_server(Registry.discover(), workspace, Admission(parsed.long_calls)))
 
 
-def _parser() -> Parser:
+def parse(words: list[str]) -> argparse.Namespace:
     parser = Parser("serve", "Serve MCP on stdio, or on Streamable HTTP.")
+    _add_workspace_flags(parser)
+    _add_http_flags(parser)
+    parsed = parser.parse(words)
+    for name, needed in NEEDS.items():
+        if getattr(parsed, name) is not None and not getattr(parsed, needed):
+            parser.error(f"{flag_name(name)} applies only with {flag_name(needed)}.")
+    if parsed.long_calls < 1:
+        parser.error("--long-calls must be 1 or more.")
+    return parsed
+
+
+def workspace_of(parsed: argparse.Namespace) -> Workspace:
+    data_dirs, output_dir = parsed.data_dir, parsed.output_dir
+    if not parsed.http:
+        # Hosts start a server just anywhere, and from these it would read all that the user has.
+        here = Path.cwd().resolve()
+        if not (data_dirs or here == here.parent or Path.home().resolve().is_relative_to(here)):
+            data_dirs = [here]
+        if data_dirs and not output_dir:
+            output_dir = data_dirs[0] / REPORTS_FOLDER
+    return Workspace(tuple(data_dirs), output_dir, connections=connections(parsed.connection))
+
+
+def endpoint_of(parsed: argparse.Namespace) -> Endpoint:
+    port = PORT if parsed.port is None else parsed.port
+    return Endpoint(parsed.host or HOST, port, parsed.allowed_host or (), _authentication(parsed))
+
+
+def _authentication(parsed: argparse.Namespace) -> auth.Authentication | None:
+    # An empty token is refused as too short: it must not switch authentication off.
+    token = os.environ.get(auth.TOKEN_VARIABLE)
+    if parsed.issuer is None:
+        return None if token is None else auth.by_token(token.strip())
+    if token is not None:
+        raise InputError(f"Use either {auth.TOKEN_VARIABLE} or --issuer, not both.")
+    if not parsed.public_url:
+        raise InputError("--issuer needs --public-url, the URL that clients connect to.")
+    return auth.by_issuer(parsed.issuer, parsed.public_url, parsed.audience, parsed.scope or ())
+
+
+def _add_workspace_flags(parser: Parser) -> None:
     parser.add_argument(
         "--data-dir",
-        action="append",
+        action="extend",
+        nargs="+",
         type=_folder,
         default=[],
         metavar="DIR",
-        help="A folder whose tables may be read. Repeat for several. Default: on stdio the "
-        "working directory, unless it is the root or the home folder; over HTTP none.",
+        help="Folders whose tables may be read. Default: on stdio the working directory, unless "
+        "it is the root or the home folder; over HTTP none.",
     )
     parser.add_argument(
         "--output-dir",
@@ -49,22 +106,28 @@ def _parser() -> Parser:
         metavar="N",
         help=f"How many long calls may run at once. Default {LONG_CALLS}.",
     )
-    parser.set_defaults(http=False)
-    return parser
 
 
-def _workspace(parsed: argparse.Namespace) -> Workspace:
-    data_dirs, output_dir = parsed.data_dir, parsed.output_dir
-    if not parsed.http:
-        # Hosts start a server just anywhere, and from these it would read all that the user has.
-        if not data_dirs and not Path.home().resolve().is_relative_to(here := Path.cwd().resolve()):
-            data_dirs = [here]
-        if data_dirs and not output_dir:
-            output_dir = data_dirs[0] / REPORTS_FOLDER
-    return Workspace(tuple(data_dirs), output_dir, connections=connections(parsed.connection))
+def _add_http_flags(parser: Parser) -> None:
+    add = parser.add_argument_group(
+        "HTTP",
+        f"Beyond loopback the server needs --allowed-host, and either a bearer token in "
+        f"{auth.TOKEN_VARIABLE} or --issuer.",
+    ).add_argument
+    add("--http", action="store_true", help="Serve at /mcp, with a health check at /health.")
+    add("--host", help=f"The address to listen on. Default {HOST}.")
+    add("--port", type=int, metavar="N", help=f"Default {PORT}; 0 takes a free one.")
+    add("--allowed-host", action="append", metavar="NAME", help="A name that clients may use.")
+    add("--issuer", metavar="URL", help="Accept JWTs from this OAuth issuer.")
+    add("--public-url", metavar="URL", help="The URL that clients connect to, ending in /mcp.")
+    add("--audience", help="The `aud` that tokens must have. Default: the public URL.")
+    add("--scope", action="append", help="A scope that tokens must have.")
 
 
 def _absolute(text: str) -> Path:
+    # An unset variable in a client's settings would otherwise open the working directory.
+    if not text:
+        raise argparse.ArgumentTypeError("the folder's name is empty.")
     return Path(text).expanduser().resolve()
 
 

@@ -1,5 +1,6 @@
 """An answer as a terminal shows it."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -22,12 +23,19 @@ def show(answer: Answer) -> None:
     console = Console()
     if not console.is_terminal:
         console.width = UNWRAPPED
-    if not isinstance(answer, Report):
-        console.print(_text(answer.text()), soft_wrap=True)
-        return
-    for block in _blocks(answer):
+    # Captured, because rich would answer a closed pipe with an exit code of its own.
+    with console.capture() as captured:
+        if isinstance(answer, Report):
+            _print_report(console, answer)
+        else:
+            console.print(_text(answer.text()), soft_wrap=True)
+    sys.stdout.write(captured.get())
+
+
+def _print_report(console: Console, report: Report[Any]) -> None:
+    for block in _blocks(report):
         console.print(block, soft_wrap=isinstance(block, Text) and not console.is_terminal)
-    for card in answer.cards:
+    for card in report.cards:
         if isinstance(card, MethodCard):
             # A line break inside the command would spoil it for pasting.
             console.print(_text(f"\n{card.command}", "dim"), soft_wrap=True)

@@ -19,13 +19,13 @@ T = TypeVar("T")
 # Takes the seconds that have passed, and the share done of the present step if that is known.
 Reporter = Callable[[float, float | None], Awaitable[None]]
 
-QUICK_CALLS = 4
+QUICK_CALLS = 8
 LONG_CALLS = 4
 QUICK_SECONDS = 1.0
 QUICK_BYTES = 4 * 2**20
 # A file takes a place in the long lane for each of these, up to the whole lane.
 BYTES_PER_PLACE = 256 * 2**20
-WAITING_PER_PLACE = {"quick": 32, "long": 4}
+WAITING_PER_PLACE = {"quick": 16, "long": 4}
 # Leaves time for the work itself before a client gives up, at about a minute.
 PATIENCE_SECONDS = 20.0
 REPORT_SECONDS = 0.5
@@ -78,7 +78,7 @@ class Admission:
                 group.start_soon(call.keep_reporting, report)
                 try:
                     await self._quick.enter(held)
-                    # If cancelled, this waits for the thread, which so keeps its place until it ends.
+                    # If cancelled, this waits for the thread, which keeps its place until it ends.
                     return await to_thread.run_sync(call.run, work, size, limiter=self._threads)
                 except Exception as error:
                     failure = error  # the task group would wrap it

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -9,11 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from mcp.server import ServerRequestContext
-from mcp.types import CallToolResult, ContentBlock, TextContent
+from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
-from rocwise.calls.tool import Tool
+from rocwise.calls.report import Report
+from rocwise.calls.tool import MOST_CHARACTERS, Tool
+from rocwise.display import images
+from rocwise.display.payload import card_meta
 from rocwise.plugin import InputError
-from rocwise.serving.admission import Admission, BusyError
+from rocwise.serving.admission import QUICK_BYTES, Admission, BusyError
 from rocwise.workspace import Workspace
 
 BUSY = (
@@ -39,7 +43,7 @@ async def call_tool(
     try:
         result = await admission.run(
             work=partial(_answer, tool, arguments, workspace),
-            size=partial(_bytes_to_read, arguments, workspace),
+            size=partial(bytes_to_read, arguments, workspace),
             report=report,
         )
         outcome = "answered"
@@ -58,11 +62,16 @@ async def call_tool(
 def _answer(tool: Tool, arguments: dict[str, Any], workspace: Workspace) -> CallToolResult:
     answer = tool.call(arguments, workspace)
     content: list[ContentBlock] = [TextContent(text=answer.text())]
-    return CallToolResult(content=content, structured_content=answer.structured())
+    meta = None
+    if isinstance(answer, Report):
+        if answer.wants_png and (picture := images.png(answer)):
+            content.append(ImageContent(data=b64encode(picture).decode(), mime_type="image/png"))
+        meta = card_meta(answer)
+    return CallToolResult(content=content, structured_content=answer.structured(), _meta=meta)
 
 
 def _error(message: str) -> CallToolResult:
-    return CallToolResult(content=[TextContent(text=message)], is_error=True)
+    return CallToolResult(content=[TextContent(text=message[: MOST_CHARACTERS - 1])], is_error=True)
 
 
 def _fault(tool: Tool, error: Exception) -> str:
@@ -74,9 +83,11 @@ def _fault(tool: Tool, error: Exception) -> str:
     )
 
 
-def _bytes_to_read(arguments: dict[str, Any], workspace: Workspace) -> int:
+def bytes_to_read(arguments: dict[str, Any], workspace: Workspace) -> int:
     sizes = [0]
     for name in _tables(arguments):
+        if name.partition(":")[0].lower() in workspace.connections:
+            sizes.append(QUICK_BYTES + 1)  # a database may take any time, with no checkpoint
         for folder in workspace.data_dirs:
             with suppress(OSError, ValueError):
                 sizes.append(Path(folder, name).stat().st_size)

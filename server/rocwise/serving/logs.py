@@ -2,7 +2,10 @@
 
 import logging
 import traceback
+import warnings
 from typing import Any
+
+logger = logging.getLogger(__name__)
 
 
 class _Discreet(logging.Formatter):
@@ -12,8 +15,16 @@ class _Discreet(logging.Formatter):
         return "".join([*traceback.format_tb(frames), kind.__name__])
 
 
+def _log_warning(
+    message: Any, category: type[Warning], filename: str, lineno: int, *_: Any
+) -> None:
+    """The type and the place, since a library's warning can quote a cell too."""
+    logger.warning("%s at %s:%d", category.__name__, filename, lineno)
+
+
 def configure() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Discreet("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("rocwise").setLevel(logging.INFO)
+    warnings.showwarning = _log_warning  # type: ignore[assignment]

@@ -1,43 +1,98 @@
 """The MCP server, whatever the transport."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, get_args
 
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
+from mcp.server.apps import EXTENSION_ID
+from mcp.server.caching import CacheableMethod, CacheHint
 
 from rocwise.calls.registry import Registry
+from rocwise.calls.report import Report
 from rocwise.calls.tool import Tool
-from rocwise.plugin import InputError
+from rocwise.display.app import APP_URI, CARD_DATA_TOOL, card_data_tool
+from rocwise.plugin import InputError, wording
+from rocwise.serving import prompts
 from rocwise.serving.admission import Admission
 from rocwise.serving.calling import call_tool
+from rocwise.serving.resources import Resources
 from rocwise.serving.warming import Warmth, warming
 from rocwise.version import __version__
 from rocwise.workspace import Workspace
 
 Context = ServerRequestContext[Warmth]
 
+INSTRUCTIONS = """\
+ROC analysis of a table that has a true outcome and one or more scores.
+
+- Start with describe_data: with no arguments it lists the tables at hand, and for one table its \
+columns and labels. example:breast_cancer is always there.
+- Pass a file by its path in `data`. Files attached to a chat do not reach this server; send a \
+small table as text in `csv`.
+- The positive class and the direction of a score are never guessed. If they are not plain, ask.
+- Quote figures from `narrative` and `values` with their intervals, and pass on every warning. \
+Do not work out further figures yourself.
+- Figures at a cutoff chosen on the same rows are optimistic: follow optimal_cutoff with \
+optimism_correct. Predictive values hold only at the prevalence that they name.
+- An error names the argument that mends it. Mend it and call again."""
+
+# What is listed changes only when the server restarts.
+FRESH = CacheHint(ttl_ms=60_000)
+
 
 def build_server(registry: Registry, workspace: Workspace, admission: Admission) -> Server[Any]:
-    listed = [_listed(tool) for tool in registry.tools.values()]
+    # The card's own tool is for no other skin, so it is in no other registry.
+    served = Registry({**registry.tools, CARD_DATA_TOOL: card_data_tool(registry)})
+    tools, resources = _Tools(served, workspace, admission), Resources()
+    schemas = {name: tool.input_schema for name, tool in served.tools.items()}
+    server = Server(
+        "rocwise",
+        version=__version__,
+        instructions=_instructions(registry),
+        cache_hints=dict.fromkeys(get_args(CacheableMethod), FRESH),
+        lifespan=lambda _: warming(registry.tools.values()),
+        # Without this, the SDK would list every tool to check each HTTP call's headers.
+        get_tool_input_schema=schemas.get,
+        on_list_tools=tools.listed,
+        on_call_tool=tools.call,
+        on_list_prompts=prompts.list_prompts,
+        on_get_prompt=prompts.get_prompt,
+        on_list_resources=resources.listed,
+        on_list_resource_templates=resources.templates,
+        on_read_resource=resources.read,
+    )
+    server.extensions[EXTENSION_ID] = {}
+    return server
 
-    async def list_tools(_context: Context, _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=listed)
 
-    async def call(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+@dataclass(frozen=True)
+class _Tools:
+    registry: Registry
+    workspace: Workspace
+    admission: Admission
+
+    async def listed(self, _context: Context, _params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_listed(tool) for tool in self.registry.tools.values()])
+
+    async def call(
+        self, context: Context, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         try:
-            tool = registry.find(params.name)
+            tool = self.registry.find(params.name)
         except InputError as error:
             raise MCPError(types.INVALID_PARAMS, str(error)) from None
         await context.lifespan_context.imported()
-        return await call_tool(tool, params.arguments or {}, workspace, admission, context)
+        arguments = params.arguments or {}
+        return await call_tool(tool, arguments, self.workspace, self.admission, context)
 
-    return Server(
-        "rocwise",
-        version=__version__,
-        lifespan=lambda _: warming(registry.tools.values()),
-        on_list_tools=list_tools,
-        on_call_tool=call,
-    )
+
+def _instructions(registry: Registry) -> str:
+    if not registry.problems:
+        return INSTRUCTIONS
+    # Hosts hide the log, so the assistant is the one who can tell the user.
+    failed = wording.count(len(registry.problems), "installed plugin")
+    return f"{INSTRUCTIONS}\n- {failed} could not be loaded. `rocwise run --help` says why."
 
 
 def _listed(tool: Tool) -> types.Tool:
@@ -53,4 +108,11 @@ def _listed(tool: Tool) -> types.Tool:
             idempotent_hint=not tool.writes_files,
             open_world_hint=False,
         ),
+        _meta=_ui(tool),
     )
+
+
+def _ui(tool: Tool) -> dict[str, Any] | None:
+    if tool.name == CARD_DATA_TOOL:
+        return {"ui": {"visibility": ["app"]}}
+    return {"ui": {"resourceUri": APP_URI}} if issubclass(tool.answer, Report) else None

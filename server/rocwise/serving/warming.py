@@ -11,6 +11,7 @@ import anyio
 from anyio import to_thread
 
 from rocwise.calls.tool import Tool
+from rocwise.display import images
 
 # A client lists the tools first, and imports would compete with that for the interpreter.
 DELAY_SECONDS = 0.5
@@ -34,6 +35,9 @@ class Warmth:
             await self._wanted.wait()
         await to_thread.run_sync(_import_all, self._packages)
         self._imported.set()
+        # This holds the interpreter's lock for half a second, which a waiting call would feel.
+        if not self._wanted.is_set():
+            await to_thread.run_sync(_start_renderer)
 
 
 @asynccontextmanager
@@ -55,3 +59,10 @@ def _import_all(packages: Iterable[ModuleType]) -> None:
             importlib.import_module(name)
         except Exception:  # only the calls that need this module should fail
             logger.exception("Could not import %s", name)
+
+
+def _start_renderer() -> None:
+    try:
+        images.warm_up()
+    except Exception:  # the figures need no charts
+        logger.exception("Could not start the chart renderer")
