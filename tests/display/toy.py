@@ -95,3 +95,7 @@ def registry():
 
 def report(**options):
     return tool_of(ANALYSIS).call(options, Workspace())
+
+
+def report_of(*cards):
+    return report().model_copy(update={"cards": list(cards)})

@@ -8,8 +8,8 @@ from typing import Any
 
 from rocwise.plugin.cards import BaseTable
 
-# Starts as a formula does, and is not just a signed number.
-_FORMULA = re.compile(r"(?![-+]?[\d.,]+(e[-+]?\d+)?%?\Z)\s*[-+=@\t\r]")
+# Starts as a formula does, in full-width signs too, and is not just a signed number.
+_FORMULA = re.compile(r"(?![-+]?[\d.,]+(e[-+]?\d+)?%?\Z)\s*[-+=@\t\r\uff0b\uff0d\uff1d\uff20]")
 
 
 def csv_of(table: BaseTable) -> bytes:

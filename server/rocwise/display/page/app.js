@@ -41,8 +41,11 @@ async function showResult(result) {
     showText(text);
     if (result.isError) return;
     cards = await askAgain(call.tool ?? result.structuredContent?.tool);
-    // If the table has changed since the call, these cards are not the answer that was given.
-    if (!cards || result !== latestResult || (text && !text.includes(cards.narrative))) return;
+    if (!cards || result !== latestResult) return;
+    if (text && !text.includes(cards.narrative)) {
+      main.append(element("p", {}, "The data has changed since this answer, so it has no cards."));
+      return;
+    }
   }
   main.innerHTML = cards.html;
   startExplorers(document);
@@ -63,10 +66,13 @@ async function askAgain(tool) {
 
 async function draw(place, spec) {
   try {
-    // `ast` has Vega interpret its expressions: a host's content policy forbids eval.
-    const options = { ast: true, actions: false, tooltip: false, renderer: "svg" };
-    const { view } = await vegaEmbed(place, spec, { ...options, config: settings.chartConfig });
-    view.tooltip(() => {}); // or the browser would add a tooltip of its own to the probe's
+    await vegaEmbed(place, spec, {
+      config: settings.chartConfig,
+      renderer: "svg",
+      actions: false,
+      ast: true, // interprets expressions, since a host's content policy forbids eval
+      tooltip: () => {}, // the probe shows them
+    });
     addProbe(place.parentElement);
   } catch (error) {
     place.replaceChildren(`This chart could not be drawn: ${error.message}`);

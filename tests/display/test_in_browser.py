@@ -1,0 +1,148 @@
+"""The interactive card, driven through the official AppBridge, and the saved page."""
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright, expect
+
+from rocwise.display.markup import source
+from rocwise.display.pages import saved_page
+from rocwise.plugin import wording
+from rocwise.workspace import Workspace
+from tests.display import toy
+from tests.display.browser import Host, chromium_path
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+expect.set_options(timeout=15_000)
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
+    path = chromium_path()
+    async with async_playwright() as playwright:
+        yield await playwright.chromium.launch(executable_path=path)
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def page(browser):
+    """A page that must end with no error, breach of policy, dialog or request."""
+    page, faults = await browser.new_page(viewport={"width": 800, "height": 2000}), []
+    for event in ("pageerror", "request", "dialog"):
+        page.on(event, lambda fault: faults.append(fault))
+    page.on("console", lambda line: line.type in {"error", "warning"} and faults.append(line.text))
+    yield page
+    await page.close()
+    assert not faults
+
+
+@pytest.fixture
+def host(page):
+    return Host(page, toy.registry(), Workspace())
+
+
+def only_text(result):
+    return {"content": result["content"]}
+
+
+async def shown(frame, *names):
+    return [await frame.locator(f"[data-shows={name}]").inner_text() for name in names]
+
+
+async def test_a_plugins_cards_show_by_kind_and_its_text_stays_text(host):
+    card = await host.show("toy", {"text": toy.MARKUP})
+    await expect(card.locator(".mark-line path")).to_have_count(2)
+    await expect(card.locator("h3")).to_have_text([toy.MARKUP] * 6 + ["Method"])
+    await expect(card.locator(".role-title-text text").first).to_have_text(toy.MARKUP)
+    await card.locator(".drawing[tabindex]").first.press("End")
+    await expect(card.locator(".tip").first).to_contain_text(f"{toy.MARKUP} 2")
+    assert await card.locator("img").count() == 0
+
+
+async def test_the_keyboard_moves_the_cutoff_through_exact_counts(host):
+    card = await host.show("toy", {})
+    counts = ("rule", "tp", "fp", "fn", "tn")
+    assert await shown(card, *counts) == ["marker >= 2", "12", "5,000", "4", "95,000"]
+    slider = card.get_by_role("slider")
+    await slider.press("ArrowLeft")
+    assert await shown(card, *counts) == ["marker >= 3", "1", "1", "15", "99,999"]
+    assert await shown(card, "specificity", "ppv") == ["99.999%", "50.0%"]
+    await slider.press("Home")
+    assert await shown(card, "ppv") == ["undefined"]
+    await card.get_by_role("button", name="Reset").press("Enter")
+    assert await shown(card, "rule") == ["marker >= 2"]
+
+
+async def test_predictive_values_follow_the_given_prevalence(host):
+    card = await host.show("toy", {"prevalence": 0.2})
+    # By Bayes' rule, at sensitivity 0.75 and specificity 0.95: 0.15 / 0.19 and 0.76 / 0.81.
+    assert await shown(card, "ppv", "npv") == ["78.9%", "93.8%"]
+    assert "given prevalence of 20.0%" in (await shown(card, "prevalence"))[0]
+
+
+async def test_the_page_rounds_as_the_narrative_does(page):
+    shares = [part / whole for whole in (16, 41, 400, 2_000) for part in range(whole + 1)]
+    shares += [1e-7, 1e-9, 0.99999, 1 - 1e-9]
+    await page.add_script_tag(content=source("explorer.js"))
+    rounded = await page.evaluate("shares => shares.map(percent)", shares)
+    assert rounded == list(map(wording.percent, shares))
+
+
+async def test_the_card_follows_the_hosts_theme(host):
+    card = await host.show("toy", {}, theme="dark")
+    label = card.locator(".role-axis-label text").first
+    await expect(card.locator("body")).to_have_css("background-color", "rgb(30, 30, 30)")
+    await expect(label).to_have_css("color", "rgb(236, 236, 236)")
+    await expect(label).to_have_attribute("fill", "currentColor")
+    await host.page.evaluate("bridge.sendHostContextChange({theme: 'light'})")
+    await expect(label).to_have_css("color", "rgb(26, 26, 26)")
+
+
+async def test_the_card_fits_a_narrow_column_and_reports_its_height(host):
+    card = await host.show("toy", {"text": "W" * 60})
+    await expect(card.locator(".mark-line path")).to_have_count(2)
+    await card.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    await card.wait_for_function("() => Math.abs(innerHeight - document.body.offsetHeight) <= 1")
+    assert await card.evaluate("document.documentElement.scrollWidth") == 400
+
+
+async def test_a_card_that_gets_only_text_asks_again(host, monkeypatch):
+    call = host.call
+
+    async def stripped(tool, arguments):
+        return only_text(await call(tool, arguments))
+
+    monkeypatch.setattr(host, "call", stripped)
+    card = await host.show("toy", {"text": "again"}, change=only_text)
+    await expect(card.locator(".mark-line path")).to_have_count(2)
+    assert await shown(card, "rule") == ["again >= 2"]
+
+
+async def test_cards_that_no_longer_match_the_answer_are_not_shown(host):
+    earlier = {"content": [{"type": "text", "text": "An earlier answer."}]}
+    card = await host.show("toy", {}, change=lambda _: earlier)
+    await expect(card.locator("main p")).to_contain_text(["An earlier answer.", "has changed"])
+    assert await card.locator(".card").count() == 0
+
+
+async def test_a_card_that_cannot_ask_shows_the_text(host):
+    card = await host.show("toy", {}, change=only_text, toolInfo=None)
+    await expect(card.locator("main")).to_contain_text("The answer is marker. There is more.")
+
+
+async def test_a_refusal_is_shown(host):
+    card = await host.show("toy", {"rows": "many"})
+    await expect(card.locator("main")).to_contain_text("`rows`")
+
+
+async def test_a_saved_page_has_a_working_slider_but_prints_without_it(page):
+    await page.set_content(saved_page([toy.report(text=toy.MARKUP)]))
+    await page.get_by_role("slider").press("End")
+    assert await shown(page, "fp") == ["100,000"]
+    await page.emulate_media(media="print")
+    await expect(page.locator("input")).to_be_hidden()
+    await expect(page.locator("[data-shows=fp]")).to_be_visible()
+
+
+async def test_two_outputs_share_a_notebook(page):
+    await page.set_content(toy.report(text="a")._repr_html_() + toy.report(text="b")._repr_html_())
+    await page.get_by_role("slider").last.press("End")
+    await expect(page.locator("[data-shows=rule]")).to_have_text(["a >= 2", "b >= 1"])

@@ -1,0 +1,38 @@
+import json
+
+import pytest
+
+from rocwise.display.app import card_data_tool
+from rocwise.display.payload import META_KEY, card_meta
+from rocwise.plugin import ChartCard, InputError
+from rocwise.workspace import Workspace
+from tests.display import toy
+
+
+def ask(tool, **arguments):
+    return card_data_tool(toy.registry()).call({"tool": tool, "arguments": arguments}, Workspace())
+
+
+def report_with(spec):
+    return toy.report_of(ChartCard(id="chart", title="Chart", interpretation="", spec=spec))
+
+
+def test_asking_again_gives_what_meta_held_in_both_channels():
+    sent = card_meta(toy.report(rows=5))[META_KEY]
+    answer = ask("toy", rows=5)
+    assert sent["charts"] == [toy.line_chart("marker"), toy.line_chart("marker", 5)]
+    assert answer.structured() == json.loads(answer.text()) == sent
+
+
+def test_a_card_cannot_save_files():
+    with pytest.raises(InputError, match="must be an analysis, one of: toy"):
+        ask("save_report", calls=[{"tool": "toy", "arguments": {}}])
+
+
+def test_bulky_data_is_left_for_the_card_to_ask_for():
+    assert card_meta(report_with(lambda: toy.line_chart("x", 20_000))) == {}
+
+
+def test_a_broken_chart_costs_only_the_cards(caplog):
+    assert card_meta(report_with(lambda: 1 / 0)) == {}
+    assert "could not be rendered" in caplog.text

@@ -1,0 +1,41 @@
+import pytest
+
+from rocwise.display.saving import write_report, write_set
+from rocwise.plugin import InputError
+from tests.display import toy
+
+
+def test_a_report_is_written_once(tmp_path):
+    path = tmp_path / "r.html"
+    write_report([toy.report(text="first")], path)
+    with pytest.raises(InputError, match="never overwrites"):
+        write_report([toy.report(text="second")], path)
+    assert "The answer is first." in path.read_text(encoding="utf-8")
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"could not be written to .*absent"):
+        write_report([toy.report()], tmp_path / "absent" / "r.html")
+
+
+def test_a_set_moves_on_together_if_one_name_is_taken(tmp_path):
+    (tmp_path / "r.csv").write_text("mine")
+    written = write_set(tmp_path, "r", {".html": lambda: b"page", ".csv": lambda: b"table"})
+    assert [path.name for path in written] == ["r-2.html", "r-2.csv"]
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        "r.csv": "mine",
+        "r-2.html": "page",
+        "r-2.csv": "table",
+    }
+
+
+def test_a_failure_leaves_no_file(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        write_set(tmp_path, "r", {".html": lambda: b"page", ".csv": lambda: 1 / 0})
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_file_in_the_place_of_the_folder(tmp_path):
+    (tmp_path / "out").write_text("mine")
+    with pytest.raises(InputError, match="could not be written"):
+        write_set(tmp_path / "out", "r", {".html": lambda: b"page"})
