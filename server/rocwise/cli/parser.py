@@ -19,6 +19,8 @@ class Parser(argparse.ArgumentParser):
         super().__init__(
             prog=f"rocwise {command}", usage=usage, description=description, allow_abbrev=False
         )
+        # As from Python 3.14. Before it, -1e-3 is taken for a flag.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}\nSee `{self.prog} --help`.")

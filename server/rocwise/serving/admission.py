@@ -22,6 +22,10 @@ Reporter = Callable[[float, float | None], Awaitable[None]]
 QUICK_CALLS = 8
 LONG_CALLS = 4
 QUICK_SECONDS = 1.0
+# A call that has had less of the processor than this was only kept waiting, and gets longer.
+# Not for ever: the work may be in threads of its own.
+LITTLE_CPU_SECONDS = 0.1
+EXTRA_SECONDS = 2.0
 QUICK_BYTES = 4 * 2**20
 # A file takes a place in the long lane for each of these, up to the whole lane.
 BYTES_PER_PLACE = 256 * 2**20
@@ -91,7 +95,7 @@ class _Call:
     def __init__(self, long_lane: _Lane, held: ExitStack) -> None:
         self._long_lane = long_lane
         self._held = held
-        self._quick_until = math.inf
+        self._quick_until = self._little_cpu = math.inf
         self._share_done: float | None = None
 
     async def keep_reporting(self, report: Reporter) -> None:
@@ -105,13 +109,15 @@ class _Call:
             from_thread.run(self._change_lane, math.ceil(to_read / BYTES_PER_PLACE))
         else:
             self._quick_until = time.monotonic() + QUICK_SECONDS
+            self._little_cpu = time.thread_time() + LITTLE_CPU_SECONDS
         with listening(self._checkpoint):
             return work()
 
     def _checkpoint(self, share_done: float | None) -> None:
         from_thread.check_cancelled()
         self._share_done = share_done
-        if time.monotonic() > self._quick_until:
+        extra = EXTRA_SECONDS if time.thread_time() < self._little_cpu else 0
+        if time.monotonic() > self._quick_until + extra:
             self._quick_until = math.inf
             from_thread.run(self._change_lane, 1)
 
