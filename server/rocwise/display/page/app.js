@@ -66,14 +66,14 @@ async function askAgain(tool) {
 
 async function draw(place, spec) {
   try {
-    await vegaEmbed(place, spec, {
+    const { view } = await vegaEmbed(place, spec, {
       config: settings.chartConfig,
       renderer: "svg",
       actions: false,
       ast: true, // interprets expressions, since a host's content policy forbids eval
       tooltip: () => {}, // the probe shows them
     });
-    addProbe(place.parentElement);
+    addProbe(place.parentElement, view);
   } catch (error) {
     place.replaceChildren(`This chart could not be drawn: ${error.message}`);
   }

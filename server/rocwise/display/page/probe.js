@@ -14,21 +14,22 @@ const KEY_STEPS = {
   Home: -Infinity,
 };
 
-/** Every datum that has a tooltip, with its box on the screen. */
-function targetsIn(chart) {
-  return [...chart.querySelectorAll("g.role-mark")].flatMap((group) => {
-    const { items, marktype } = group.__data__;
-    const toScreen = group.getScreenCTM();
-    const isPoint = ["line", "area", "symbol", "trail"].includes(marktype);
-    return items
-      .filter((item) => item.tooltip && item.defined !== false)
-      .map(({ x, y, bounds, tooltip }) => {
-        const { x1, y1, x2, y2 } = isPoint ? { x1: x, y1: y, x2: x, y2: y } : bounds;
-        const from = new DOMPoint(x1, y1).matrixTransform(toScreen);
-        const to = new DOMPoint(x2, y2).matrixTransform(toScreen);
-        return { tooltip, box: new DOMRect(from.x, from.y, to.x - from.x, to.y - from.y) };
-      });
-  });
+/** Every datum under a mark of the scene that has a tooltip, with its box on the screen. */
+function targetsIn({ items, marktype }, toScreen) {
+  if (marktype === "group") {
+    return items.flatMap(({ items: marks, x = 0, y = 0 }) =>
+      marks.flatMap((mark) => targetsIn(mark, toScreen.translate(x, y))),
+    );
+  }
+  const isPoint = ["line", "area", "symbol", "trail"].includes(marktype);
+  return items
+    .filter((item) => item.tooltip && item.defined !== false)
+    .map(({ x, y, bounds, tooltip }) => {
+      const { x1, y1, x2, y2 } = isPoint ? { x1: x, y1: y, x2: x, y2: y } : bounds;
+      const from = new DOMPoint(x1, y1).matrixTransform(toScreen);
+      const to = new DOMPoint(x2, y2).matrixTransform(toScreen);
+      return { tooltip, box: new DOMRect(from.x, from.y, to.x - from.x, to.y - from.y) };
+    });
 }
 
 /** Of targets equally near, the last, which is drawn on top. */
@@ -55,7 +56,9 @@ function tooltipLines(tooltip) {
   );
 }
 
-function addProbe(chart) {
+function addProbe(chart, view) {
+  const scene = chart.querySelector("svg > g");
+  const targets = () => targetsIn(view.scenegraph().root, scene.getScreenCTM());
   const figure = chart.closest("figure");
   const ring = element("div", { className: "ring", hidden: true });
   const tip = element("div", { className: "tip", hidden: true });
@@ -76,7 +79,7 @@ function addProbe(chart) {
     Object.assign(tip.style, { left: `${left}px`, top: `${top}px` });
   };
 
-  const point = (event) => show(nearest(targetsIn(chart), event.clientX, event.clientY));
+  const point = (event) => show(nearest(targets(), event.clientX, event.clientY));
   chart.addEventListener("pointermove", point);
   chart.addEventListener("pointerdown", point);
   // A finger leaves as soon as it lifts, which is when its owner starts to read.
@@ -90,8 +93,8 @@ function addProbe(chart) {
     if (event.key === "Escape") show();
     if (!(event.key in KEY_STEPS)) return;
     event.preventDefault();
-    const targets = targetsIn(chart);
-    position = Math.max(0, Math.min(position + KEY_STEPS[event.key], targets.length - 1));
-    show(targets[position]);
+    const all = targets();
+    position = Math.max(0, Math.min(position + KEY_STEPS[event.key], all.length - 1));
+    show(all[position]);
   });
 }
