@@ -10,7 +10,12 @@ from pydantic import BeforeValidator, WithJsonSchema
 from rocwise.plugin import wording
 from rocwise.plugin.errors import InputError
 
-_ZERO_FRACTION = re.compile(r"^([-+]?\d+)[.,]0+$")
+# 2.0, +2 and 2,0, but not 2,000. NumPy writes it as 2.000e+00.
+_WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(\d+)(?:\.0*|,(?!000$)0+)?(?:e\+00)?")
+_LOOKALIKES = str.maketrans(
+    {"\N{MINUS SIGN}": "-", "\N{ZERO WIDTH SPACE}": None, "\N{ZERO WIDTH NO-BREAK SPACE}": None}
+)
+_SYNONYMS = {"1": "true", "0": "false", "true": "1", "false": "0"}
 
 
 def label_text(value: Any) -> Any:
@@ -26,8 +31,18 @@ def label_text(value: Any) -> Any:
 
 def label_key(label: str) -> str:
     """What stays of a label once letter case, padding and a zero fraction are set aside."""
-    plain = " ".join(unicodedata.normalize("NFC", label).split()).casefold()
-    return _ZERO_FRACTION.sub(r"\1", plain)
+    if label.isdecimal():
+        return label
+    if not label.isascii():
+        label = unicodedata.normalize("NFC", label.translate(_LOOKALIKES))
+    plain = " ".join(label.split()).casefold()
+    whole = _WHOLE_NUMBER.fullmatch(plain)
+    return "".join(whole.groups("")) if whole else plain
+
+
+def synonyms(key: str) -> list[str]:
+    """The keys that an argument may mean, likeliest first: 1 also names true, and true 1."""
+    return [key, _SYNONYMS[key]] if key in _SYNONYMS else [key]
 
 
 def find_label(label: str, choices: Sequence[str], argument: str) -> int:

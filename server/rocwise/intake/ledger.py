@@ -1,0 +1,51 @@
+"""Which rows are still in, and why the others are not."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocwise.tables.arrow import Mask
+
+
+@dataclass
+class Ledger:
+    length: int
+    # How many of the source's rows each row stands for, where the source has merged like rows.
+    repeats: NDArray[np.int64] | None = None
+    # It starts above 0 where the source has applied the filter itself.
+    filtered: int = 0
+    dropped: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    # None while every row is in.
+    kept: Mask | None = None
+
+    @property
+    def rows_left(self) -> int:
+        if self.repeats is not None:
+            return int(self.take(self.repeats).sum())
+        return self.length if self.kept is None else int(np.count_nonzero(self.kept))
+
+    def remove(self, rows: Mask) -> int:
+        """Take rows out, and return how many of the source's rows that removes."""
+        if not rows.any():
+            return 0
+        before = self.rows_left
+        self.kept = ~rows if self.kept is None else self.kept & ~rows
+        return before - self.rows_left
+
+    def drop(self, rows: Mask, reason: str) -> None:
+        if removed := self.remove(rows):
+            self.dropped[reason] = self.dropped.get(reason, 0) + removed
+
+    def among(self, positions: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Those of these rows that are still in."""
+        return positions if self.kept is None else positions[self.kept[positions]]
+
+    def take(self, column: NDArray[Any]) -> NDArray[Any]:
+        return column if self.kept is None else column[self.kept]
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)

@@ -1,0 +1,72 @@
+"""Which cells say that there is no value."""
+
+import math
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from rocwise.plugin.labels import label_key
+from rocwise.tables.arrow import Mask
+from rocwise.tables.columns import LabelColumn, NumberColumn
+
+SPELLINGS = frozenset(
+    {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "<na>", "null", "(null)", "\\n"}
+    | {"missing", "(blank)", ".", "..", "?"}
+    | {"#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
+)
+DASHES = frozenset({"-", "--", "---", "\N{EN DASH}", "\N{EM DASH}"})
+# Python's None. As a label it is an answer, as in None, Mild, Severe.
+_NONE = "None"
+
+
+@dataclass(frozen=True)
+class Missing:
+    # The keys of `missing_values`.
+    given: frozenset[str] = frozenset()
+    # The keys of labels that the call names, and so are no gaps whatever they look like.
+    spared: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, missing_values: Iterable[str]) -> Self:
+        return cls(frozenset(map(label_key, missing_values)))
+
+    def sparing(self, labels: Iterable[str]) -> Self:
+        return replace(self, spared=self.spared | set(map(label_key, labels)))
+
+    def label_codes(self, column: LabelColumn) -> list[int]:
+        # Beside a plus, a dash is a minus.
+        has_plus = any(key.startswith("+") and not key.strip("+") for key in column.keys)
+        return self._codes(column.keys, SPELLINGS if has_plus else SPELLINGS | DASHES)
+
+    def word_codes(self, column: NumberColumn) -> list[int]:
+        codes = set(self.label_codes(column.words))
+        if label_key(_NONE) not in self.spared and np.any(~np.isnan(column.values)):
+            codes |= {code for code, text in enumerate(column.words.texts) if text == _NONE}
+        return sorted(codes)
+
+    def among_labels(self, column: LabelColumn) -> Mask:
+        return column.rows_with(self.label_codes(column))
+
+    def among_numbers(self, column: NumberColumn) -> Mask:
+        rows: Mask = np.isnan(column.values)
+        if len(column.word_rows):
+            rows[column.word_rows] = column.words.rows_with(self.word_codes(column))
+        for key in self.given:
+            if (number := number_in(key, column.decimal)) is not None:
+                rows |= column.values == number
+        return rows
+
+    def _codes(self, keys: Sequence[str], usual: frozenset[str]) -> list[int]:
+        gaps = (usual - self.spared) | self.given
+        return [code for code, key in enumerate(keys) if key in gaps]
+
+
+def number_in(label: str, decimal: str = ".") -> float | None:
+    """The number that an argument spells, with a point or with the column's own decimal mark."""
+    with suppress(ValueError):
+        number = float(label.replace(decimal, ".").removesuffix("%"))
+        return None if math.isnan(number) or "_" in label else number
+    return None

@@ -1,0 +1,94 @@
+"""Settles which labels of the outcome are positive and which negative."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rocwise.intake.classes import MOST_LISTED, Classes
+from rocwise.intake.missing import number_in
+from rocwise.intake.vocabulary import is_positive_beside
+from rocwise.plugin import InputError, wording
+from rocwise.plugin.labels import label_key, synonyms
+
+Reason = Literal["given", "inferred", "not_negative"]
+
+
+@dataclass(frozen=True)
+class Sides:
+    """Positions among the outcome's classes. A class on neither side is dropped."""
+
+    positive: list[int]
+    negative: list[int]
+    reason: Reason
+
+
+def choose_sides(
+    name: str, classes: Classes, positives: Sequence[str] | None, negatives: Sequence[str] | None
+) -> Sides:
+    positive = _named(name, classes, positives, "positive_class") if positives else []
+    negative = _named(name, classes, negatives, "negative_classes") if negatives else []
+    if both := [at for at in positive if at in negative]:
+        raise InputError(
+            f'"{classes.name(both[0])}" is in both `positive_class` and `negative_classes`. '
+            "Keep it in one."
+        )
+    rest = [at for at in range(len(classes)) if at not in positive and at not in negative]
+    if positive and negative:
+        return Sides(positive, negative, "given")
+    if (positive or negative) and not rest:
+        raise InputError(
+            f"Every label of `{name}` is on one side: {classes.listing()}. Leave at least one "
+            f"out of `{'positive_class' if positive else 'negative_classes'}`."
+        )
+    if positive and len(rest) == 1:
+        return Sides(positive, rest, "given")
+    if negative and len(rest) == 1:
+        return Sides(rest, negative, "not_negative")
+    if positive:
+        raise InputError(
+            f"Beside the positive class, `{name}` has {classes.listing(rest)}. List those that "
+            "are negative in `negative_classes`; rows with any other label are then dropped. A "
+            "spelling of missing can go in `missing_values`."
+        )
+    if not negative and len(classes) == 2:
+        for first, second in ((0, 1), (1, 0)):
+            if is_positive_beside(classes.keys[first], classes.keys[second]):
+                return Sides([first], [second], "inferred")
+    raise InputError(_undecided(name, classes))
+
+
+def side_name(classes: Classes, side: Sequence[int]) -> str:
+    return wording.listing((f'"{classes.name(at)}"' for at in side), "or", most=6)
+
+
+def _named(name: str, classes: Classes, labels: Sequence[str], argument: str) -> list[int]:
+    positions = {key: at for at, key in enumerate(classes.keys)}
+    found, unknown = set(), []
+    for label in labels:
+        keys = synonyms(label_key(label))
+        if matches := [positions[key] for key in keys if key in positions]:
+            found.add(matches[0])
+        # "Grades 1 to 3" is sound though no row has grade 2, but an unknown word is a slip.
+        elif number_in(label) is None and keys[0] not in classes.column.keys:
+            unknown.append(label)
+    if unknown or not found:
+        raise InputError(
+            f"`{argument}` names {wording.listing(map(wording.quoted, unknown or labels))}, which "
+            f"no usable row of `{name}` has. The labels are {classes.listing()}."
+        )
+    return sorted(found)
+
+
+def _undecided(name: str, classes: Classes) -> str:
+    if len(classes) > MOST_LISTED:
+        return (
+            f"`{name}` has {len(classes):,} different values, so it is hardly an outcome. "
+            "`column_mapping.actual` is the column of true classes, and `score` the measurement."
+        )
+    message = (
+        f"`{name}` has the labels {classes.listing()}. "
+        "Set `positive_class` to the one that the score should detect"
+    )
+    if len(classes) == 2:
+        return f"{message}."
+    return f"{message} (or a list), and `negative_classes` to those that it should not."

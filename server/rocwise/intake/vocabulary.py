@@ -1,0 +1,34 @@
+"""The labels from which the positive class is plain to anyone."""
+
+import re
+
+# Signs that say which is which only beside their own partner.
+_PAIRS = frozenset({("1", "0"), ("1", "-1"), ("y", "n"), ("t", "f"), ("+", "-"), ("+ve", "-ve")})
+_POSITIVE = frozenset(
+    """
+    yes true positive pos present detected reactive case cases patient patients event abnormal
+    disease diseased ill sick affected infected cancer tumor tumour malignant dead died death
+    deceased expired nonsurvivor relapse relapsed recurrence readmitted fraud fraudulent spam
+    anomaly anomalous attack malicious defect defective faulty churn churned default defaulted
+    converted clicked ja oui si sí sim wahr vrai verdadero positiv positif positivo
+    """.split()  # noqa: SIM905
+)
+_NEGATIVE = frozenset(
+    """
+    no false negative neg absent undetected control controls normal healthy unaffected uninfected
+    benign alive living survived survivor legitimate legit genuine ham retained stayed paid repaid
+    nein non não nao falsch faux falso negativ négatif negativo
+    """.split()  # noqa: SIM905
+)
+_DENIAL = re.compile(r"(?:not|non|no)[-_ ]?(.+)")
+
+
+def is_positive_beside(key: str, other: str) -> bool:
+    """Whether `key` is the positive class of an outcome whose other label is `other`."""
+    if (key, other) in _PAIRS:
+        return True
+    if key.replace("-", "") in _POSITIVE:
+        denial = _DENIAL.fullmatch(other)
+        return other in _NEGATIVE or bool(denial and denial[1] == key)
+    # "Sepsis" and "no sepsis".
+    return key not in _NEGATIVE and other in {f"no {key}", f"no_{key}", f"no-{key}"}

@@ -1,0 +1,48 @@
+"""Cells as a reader hands them over: a part of one column, in whatever type the source has."""
+
+import datetime
+from collections.abc import Sequence
+from decimal import Decimal
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from rocwise.plugin.labels import label_text
+from rocwise.tables import arrow
+
+# Part of a column. A list holds Python objects of mixed types, with None for an empty cell.
+Cells: TypeAlias = NDArray[Any] | pa.Array | list[Any]
+
+
+def spelt(cell: Any) -> str:
+    """Any cell as text."""
+    if isinstance(cell, str):
+        return cell
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(" ").removesuffix(" 00:00:00")
+    return str(label_text(cell))
+
+
+def is_number(cell: Any) -> bool:
+    return isinstance(cell, float | int | Decimal | np.bool_ | Real)
+
+
+def as_text(array: pa.Array) -> pa.Array:
+    kind = array.type
+    if pa.types.is_floating(kind) or pa.types.is_nested(kind) or "binary" in str(kind):
+        cells = array.to_pylist()
+        return arrow.from_texts(
+            [c.decode(errors="replace") if isinstance(c, bytes) else spelt(c) for c in cells]
+        )
+    if isinstance(kind, pa.BaseExtensionType):
+        return as_text(array.storage)
+    return array.cast(pa.large_string())
+
+
+def joined(parts: Sequence[NDArray[Any]], dtype: Any) -> NDArray[Any]:
+    return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, dtype), *parts])

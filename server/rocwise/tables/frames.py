@@ -1,0 +1,58 @@
+"""A pandas, polars or Arrow table in memory. It is only ever read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+
+from rocwise.plugin import InputError
+from rocwise.tables.cells import Cells, spelt
+from rocwise.tables.table import Layout, Request, Table
+
+
+@dataclass(kw_only=True)
+class FrameTable(Table):
+    frame: Any
+
+    @classmethod
+    def open(cls, frame: Any) -> Self:
+        if hasattr(frame, "iloc"):
+            names = [_name(name) for name in frame.columns]
+        elif hasattr(frame, "__arrow_c_stream__"):
+            frame = pa.table(frame)
+            names = frame.column_names
+        else:
+            raise InputError(
+                f"`data` is a {type(frame).__name__}. Pass a pandas, polars or Arrow table."
+            )
+        return cls(layout=Layout(tuple(names)), frame=frame)
+
+    def batches(self, requests: Sequence[Request]) -> Iterator[list[Cells]]:
+        if isinstance(self.frame, pa.Table):
+            yield [_whole(self.frame.column(at)) for at, _ in requests]
+        else:
+            yield [_cells(self.frame.iloc[:, at]) for at, _ in requests]
+
+
+def _name(name: Any) -> str:
+    return " ".join(map(spelt, name)).strip() if isinstance(name, tuple) else spelt(name)
+
+
+def _cells(series: Any) -> Cells:
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf":
+        native = series.dtype.newbyteorder("=")
+        values = np.ascontiguousarray(series.to_numpy(), native).view()
+        values.flags.writeable = False
+        return values
+    try:
+        return _whole(pa.array(series, from_pandas=True))
+    except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # cells of mixed types
+        return [None if gap else cell for cell, gap in zip(series, series.isna(), strict=True)]
+
+
+def _whole(array: pa.Array | pa.ChunkedArray) -> pa.Array:
+    if isinstance(array, pa.Array):
+        return array
+    return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()

@@ -1,0 +1,78 @@
+"""Reads numbers as people write them. What a comma means is decided once for a whole column."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from rocwise.tables import arrow
+from rocwise.tables.arrow import Mask
+
+_EXPONENT = r"(?:[eE][-+]?\d+)?"
+_INFINITY = r"(?i:inf|infinity)"
+_UNIT = r"[%$€£¥₹]"
+_SPACE = "[ \u00a0\u202f\u2009]"
+# What a program writes, and Arrow reads as it stands.
+PLAIN = rf"[-+]?(?:(?:\d+\.?\d*|\.\d+){_EXPONENT}|{_INFINITY})"
+_PARTS = (
+    rf"^(?P<bound>[<>]=?|[≤≥])?{_SPACE}*(?P<sign>[-+\x{{2212}}])?(?P<before>{_UNIT})?{_SPACE}*"
+    rf"(?P<digits>-?[\d.,](?:[\d.,'\x{{2019}}]|{_SPACE}\d)*{_EXPONENT}|{_INFINITY})"
+    rf"{_SPACE}*(?P<after>{_UNIT})?$"
+)
+_GROUPING = rf"['\x{{2019}}]|{_SPACE}"
+_OTHER_MARK = {".": ",", ",": "."}
+
+
+@dataclass(frozen=True)
+class Numerals:
+    """Texts taken apart: bound, sign, unit and digits. All are null for a text that is no number."""
+
+    parts: pa.StructArray
+
+    @classmethod
+    def of(cls, texts: pa.Array) -> "Numerals":
+        return cls(pc.extract_regex(pc.utf8_trim_whitespace(texts), _PARTS))
+
+    def part(self, name: str) -> pa.Array:
+        return pc.struct_field(self.parts, name)
+
+    def fit(self, decimal: str) -> Mask:
+        """Which are well-formed numbers, given the decimal mark."""
+        mark, group = f"[{decimal}]", f"(?:[{_OTHER_MARK[decimal]}]|{_GROUPING})"
+        # Groups of two are the Indian way: 12,34,567.
+        whole = rf"\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+        if decimal == ",":
+            whole = whole.rpartition("|")[0]
+        number = rf"-?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+){_EXPONENT}|{_INFINITY}"
+        return arrow.matches(self.part("digits"), number)
+
+    def values(self, decimal: str, fit: Mask) -> NDArray[np.float64]:
+        digits = arrow.where(self.part("digits"), fit)
+        digits = pc.replace_substring_regex(digits, f"[{_OTHER_MARK[decimal]}]|{_GROUPING}", "")
+        values = np.full(len(fit), np.nan)
+        values[fit] = arrow.to_numpy(pc.replace_substring(digits, ",", ".").cast(pa.float64()))
+        return np.where(arrow.matches(self.part("sign"), r"[-\x{2212}]"), -values, values)
+
+    def units(self) -> NDArray[np.str_]:
+        units = np.zeros(len(self.parts), dtype="U1")
+        for side in ("before", "after"):
+            encoded = self.part(side).dictionary_encode(null_encoding="encode")
+            signs = np.array([sign or "" for sign in encoded.dictionary.to_pylist()], dtype="U1")
+            units = np.where(units == "", signs[arrow.to_numpy(encoded.indices)], units)
+        return units
+
+
+def plain_values(texts: pa.Array) -> NDArray[np.float64]:
+    """The values of the cells that a program wrote, and NaN for the rest."""
+    # A cast that fails is slow for each bad cell, so a few cells go first.
+    if arrow.matches(texts[:100], PLAIN).all():
+        try:
+            return arrow.to_numpy(texts.cast(pa.float64()), np.nan)
+        except pa.ArrowInvalid:
+            pass
+    plain = arrow.matches(texts, PLAIN)
+    values = np.full(len(texts), np.nan)
+    values[plain] = arrow.to_numpy(arrow.where(texts, plain).cast(pa.float64()))
+    return values

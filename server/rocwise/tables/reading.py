@@ -1,0 +1,113 @@
+"""From a call's arguments to the columns that it names."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
+
+from rocwise.calls.arguments import ReadOptions, TableArguments
+from rocwise.plugin import InputError, checkpoint, wording
+from rocwise.tables.cache import Cache, Version
+from rocwise.tables.cells import Cells
+from rocwise.tables.columns import Column, Form, LabelColumn, NumberColumn
+from rocwise.tables.formats import explaining_faults, open_tables
+from rocwise.tables.labels import LabelGatherer
+from rocwise.tables.locate import locate
+from rocwise.tables.numbers import NumberGatherer
+from rocwise.tables.table import Layout, Request, Table
+from rocwise.workspace import Limits, Workspace
+
+# A column as a call names it, and the form in which it is needed.
+Need = tuple[str, Form]
+
+CACHE = Cache()
+
+
+@dataclass(frozen=True)
+class Extract:
+    """Columns of equal length from one table. They may be shared: never write to them."""
+
+    source: str
+    layout: Layout
+    columns: Mapping[Request, Column]
+    notes: Sequence[str] = ()
+
+    @property
+    def length(self) -> int:
+        column = next(iter(self.columns.values()))
+        return len(column.codes if isinstance(column, LabelColumn) else column.values)
+
+    def name(self, given: str) -> str:
+        """A column's name as the table spells it, fit for display."""
+        return wording.shown(self.layout.names[self.layout.find(given)])
+
+    def labels(self, name: str) -> LabelColumn:
+        return cast(LabelColumn, self.columns[Request(self.layout.find(name), "labels")])
+
+    def numbers(self, name: str) -> NumberColumn:
+        return cast(NumberColumn, self.columns[Request(self.layout.find(name), "numbers")])
+
+
+def find_source(arguments: TableArguments, workspace: Workspace) -> tuple[Any, str]:
+    """A path, a text or a frame, and what to call it."""
+    if arguments.csv is not None:
+        return arguments.csv, "inline csv"
+    if isinstance(arguments.data, str):
+        return locate(arguments.data, workspace), wording.shown(arguments.data)
+    return arguments.data, "DataFrame"
+
+
+def read_extract(
+    arguments: TableArguments, workspace: Workspace, needs: Collection[Need]
+) -> Extract:
+    source, name = find_source(arguments, workspace)
+    options, limits = arguments.read_options, workspace.limits
+    wanted = tuple(dict.fromkeys(column for column, _ in needs))
+    table = cache(lambda: open_tables(source, wanted, options, limits)[0])
+    with explaining_faults(name):
+        version = Version.of(source) if isinstance(source, Path) else None
+        # Nothing is kept under a key of None, so a frame or a text always misses.
+        key = (version, options, limits) if version and version.is_settled() else None
+        layout, notes = CACHE.get((key, wanted)) or (table().layout, None)
+        requests = {Request(layout.find(column), form) for column, form in needs}
+        columns = {request: CACHE.get((key, layout, request)) for request in requests}
+        if notes is None:
+            notes = CACHE.get((key, layout))
+        if lacking := [r for r, column in columns.items() if column is None or notes is None]:
+            gathered = gather(table(), lacking, table().batches(lacking), options, limits)
+            columns |= dict(zip(lacking, gathered, strict=True))
+            notes = tuple(table().notes)
+        if version and version != Version.of(source):
+            raise InputError("The file changed while it was being read. Call again.")
+    if key:
+        names_bytes = 100 * len(layout.names)
+        CACHE.put((key, wanted), (layout, notes), names_bytes, limits.cache_bytes)
+        CACHE.put((key, layout), notes, names_bytes, limits.cache_bytes)
+        for request, column in columns.items():
+            CACHE.put((key, layout, request), column, column.nbytes, limits.cache_bytes)
+    return Extract(name, layout, columns, notes)
+
+
+def gather(
+    table: Table,
+    requests: Sequence[Request],
+    batches: Iterable[Sequence[Cells]],
+    options: ReadOptions,
+    limits: Limits,
+) -> list[Column]:
+    gatherers = [
+        LabelGatherer()
+        if form == "labels"
+        else NumberGatherer(options.decimal, table.dots_may_group)
+        for _, form in requests
+    ]
+    rows = 0
+    for batch in batches:
+        checkpoint()
+        rows += len(batch[0])
+        limits.enforce("rows", rows, "The table's row count")
+        for gatherer, cells in zip(gatherers, batch, strict=True):
+            gatherer.add(cells)
+    # Each is let go as it is finished, which frees its batches.
+    return [gatherers.pop(0).finish() for _ in requests]

@@ -1,0 +1,123 @@
+"""JSON: a list of records, or one record on each line."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+from typing import Any, Self
+
+from rocwise.plugin import InputError, checkpoint, wording
+from rocwise.tables.table import BATCH_CELLS, Layout, Request, Table
+from rocwise.tables.text import Text
+from rocwise.workspace import Limits
+
+Record = dict[str, Any]
+
+_SHAPES = 'a list of records such as [{"outcome": 1, "score": 0.4}], or one record on each line'
+_RECORDS_BETWEEN_CHECKS = 20_000
+_CONTENT = re.compile(r"\S")
+
+
+@dataclass(kw_only=True)
+class RecordsTable(Table):
+    """Any record may bring a new key, so the names are known only once all have been read."""
+
+    columns: list[list[Any]]
+
+    @classmethod
+    def open(cls, text: Text, limits: Limits) -> Self:
+        with text.opened() as stream:
+            document = stream.read()
+        columns: dict[str, list[Any]] = {}
+        rows = 0
+        for record in _records(document):
+            for name, cell in _flattened(record).items():
+                if (column := columns.get(name)) is None:
+                    column = columns[name] = []
+                    limits.enforce("columns", len(columns), "The table's column count")
+                if len(column) < rows:
+                    column += [None] * (rows - len(column))
+                column.append(cell)
+            rows += bool(record)
+            if not rows % _RECORDS_BETWEEN_CHECKS:
+                checkpoint()
+                limits.enforce("rows", rows, "The table's row count")
+        if not columns:
+            raise InputError("The table is empty.")
+        for column in columns.values():
+            column += [None] * (rows - len(column))
+        return cls(
+            layout=Layout(tuple(columns)), notes=list(text.notes), columns=list(columns.values())
+        )
+
+    def batches(self, requests: Sequence[Request]) -> Iterator[list[list[Any]]]:
+        size = max(BATCH_CELLS // len(requests), 1)
+        for start in range(0, len(self.columns[0]), size):
+            yield [self.columns[at][start : start + size] for at, _ in requests]
+
+
+def _records(document: str) -> Iterator[Record]:
+    try:
+        values = _values(document)
+        first, second = next(values, []), next(values, None)
+        rows = _unwrapped(first) if second is None else chain([first, second], values)
+        for number, row in enumerate(rows, start=1):
+            if not isinstance(row, dict):
+                raise InputError(f"Item {number:,} of the JSON is no record. It must be {_SHAPES}.")
+            yield row
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"The JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+
+
+def _values(document: str) -> Iterator[Any]:
+    """Each value of a document that may hold several, one after another."""
+    objects = count()
+
+    def record(pairs: list[tuple[str, Any]]) -> Record:
+        if not next(objects) % _RECORDS_BETWEEN_CHECKS:
+            checkpoint()
+        if len(built := dict(pairs)) < len(pairs):
+            name = Counter(name for name, _ in pairs).most_common(1)[0][0]
+            raise InputError(
+                f"A JSON record has the key `{wording.shown(name)}` twice. Rename or remove one."
+            )
+        return built
+
+    decoder = json.JSONDecoder(object_pairs_hook=record)
+    end = 0
+    while start := _CONTENT.search(document, end):
+        value, end = decoder.raw_decode(document, start.start())
+        yield value
+
+
+def _unwrapped(value: Any) -> list[Any]:
+    """The records of a list, of a wrapper such as {"data": [...]}, or of a list for each column."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    lists = {key: each for key, each in value.items() if isinstance(each, list) and each}
+    tables = {key: each for key, each in lists.items() if isinstance(each[0], dict)}
+    if len(tables) == 1:
+        return next(iter(tables.values()))
+    if tables:
+        keys = wording.listing(f"`{wording.shown(key)}`" for key in tables)
+        raise InputError(
+            f"The JSON holds several tables: {keys}. Save the one to read as {_SHAPES}."
+        )
+    if len(lists) == len(value) and len(set(map(len, lists.values()))) == 1:
+        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    raise InputError(f"The JSON is no table. It must be {_SHAPES}.")
+
+
+def _flattened(record: Record) -> Record:
+    """{"lab": {"crp": 4}} has the column `lab.crp`."""
+    if dict not in map(type, record.values()):
+        return record
+    flat = {name: cell for name, cell in record.items() if not isinstance(cell, dict)}
+    for name, cell in record.items():
+        if isinstance(cell, dict):
+            flat = {f"{name}.{key}": inner for key, inner in _flattened(cell).items()} | flat
+    return flat

@@ -1,0 +1,60 @@
+"""SPSS, Stata and SAS files. A labelled code is its label as a label, and its code as a number."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pyreadstat
+
+from rocwise.tables.cells import Cells
+from rocwise.tables.table import Layout, Request, Table
+from rocwise.workspace import Limits
+
+READERS = {
+    ".sav": pyreadstat.read_sav,
+    ".zsav": pyreadstat.read_sav,
+    ".dta": pyreadstat.read_dta,
+    ".sas7bdat": pyreadstat.read_sas7bdat,
+    ".xpt": pyreadstat.read_xport,
+}
+# Each batch of a compressed file is found by reading from the start, so batches are large.
+BATCH_VALUES = 2**21
+
+
+@dataclass(kw_only=True)
+class StatisticalTable(Table):
+    read: Callable[..., tuple[dict[str, Any], Any]]
+    metadata: Any
+
+    @classmethod
+    def open(cls, path: Path, suffix: str, encoding: str | None, limits: Limits) -> Self:
+        read: Any = partial(READERS[suffix], str(path), encoding=encoding, output_format="dict")
+        _, metadata = read(metadataonly=True)
+        limits.enforce("rows", metadata.number_rows or 0, "The table's row count")
+        return cls(layout=Layout(tuple(metadata.column_names)), read=read, metadata=metadata)
+
+    def batches(self, requests: Sequence[Request]) -> Iterator[list[Cells]]:
+        names = [self.layout.names[at] for at, _ in requests]
+        size = max(BATCH_VALUES // len(names), 1)
+        start = 0
+        while start != self.metadata.number_rows:
+            columns, _ = self.read(usecols=list(set(names)), row_offset=start, row_limit=size)
+            yield [
+                self._cells(name, list(columns[name]), request)
+                for name, request in zip(names, requests, strict=True)
+            ]
+            if len(columns[names[0]]) < size:
+                break
+            start += size
+
+    def _cells(self, name: str, cells: list[Any], request: Request) -> Cells:
+        labels = self.metadata.variable_value_labels.get(name)
+        if labels and request.form == "labels":
+            return [labels.get(cell, cell) for cell in cells]
+        if not set(map(type, cells)) <= {int, float, type(None)}:
+            return cells
+        is_single = self.metadata.readstat_variable_types[name] == "float"
+        return np.array(cells, dtype=np.float32 if is_single else np.float64)

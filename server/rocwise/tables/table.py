@@ -1,0 +1,73 @@
+"""What every kind of source provides: the names of its columns, and their cells in batches."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rocwise.calls.validation import suggest
+from rocwise.plugin import InputError, wording
+from rocwise.plugin.labels import label_key
+from rocwise.tables.cells import Cells
+from rocwise.tables.columns import Form
+
+# Small enough for a cancelled call to stop soon, large enough for Python's share not to matter.
+BATCH_CELLS = 200_000
+
+
+class Request(NamedTuple):
+    position: int
+    form: Form
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a table lies in its source, and what its columns are called."""
+
+    names: tuple[str, ...]
+    sheet: str | None = None
+    # Counted from 1; 0 if there is none; None for a format that keeps names apart from rows.
+    header_row: int | None = None
+
+    def find(self, name: str) -> int:
+        """The position of a column, in whatever letter case its name is given."""
+        found = [at for at, each in enumerate(self.names) if each.strip() == name.strip()]
+        if not found:
+            key = label_key(name)
+            found = [at for at, each in enumerate(self.names) if label_key(each) == key]
+        if len(found) > 1:
+            places = wording.listing(str(at + 1) for at in found)
+            raise InputError(
+                f"More than one column is named `{wording.shown(name)}`: columns {places}"
+                f"{f' of row {self.header_row}' if self.header_row else ''}. "
+                "Give them different names in the table."
+            )
+        if not found:
+            raise InputError(self._not_found(name))
+        return found[0]
+
+    def _not_found(self, name: str) -> str:
+        columns = wording.listing((f"`{wording.shown(each)}`" for each in self.names), most=30)
+        place = f" in sheet {wording.quoted(self.sheet)}" if self.sheet else ""
+        message = (
+            f"There is no column `{wording.shown(name)}`{place}.{suggest(name, self.names)} "
+            f"The columns are {columns}."
+        )
+        if self.header_row:
+            message += (
+                f" If row {self.header_row} is not the header, set `read_options.header_row`; "
+                "with 0, the columns are named column1, column2 and so on."
+            )
+        return message
+
+
+@dataclass(kw_only=True)
+class Table(ABC):
+    layout: Layout
+    # Sentences on how the source was understood. Reading may add to them.
+    notes: list[str] = field(default_factory=list)
+    dots_may_group: bool = False
+
+    @abstractmethod
+    def batches(self, requests: Sequence[Request]) -> Iterator[Sequence[Cells]]:
+        """The same rows, in the same order, whichever columns are asked for."""
