@@ -3,7 +3,14 @@
 import os
 from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import AfterValidator, Field, WithJsonSchema, create_model, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    WithJsonSchema,
+    create_model,
+    field_validator,
+    model_validator,
+)
 
 from rocwise.plugin import (
     Analysis,
@@ -15,7 +22,7 @@ from rocwise.plugin import (
     Roles,
     SeveralScores,
 )
-from rocwise.plugin.labels import LABEL_SCHEMA
+from rocwise.plugin.labels import LABEL_SCHEMA, label_key
 
 
 def _path_or_frame(data: Any) -> Any:
@@ -71,6 +78,12 @@ class TableArguments(Model):
         default_factory=ReadOptions, description="Only if an error asks for it."
     )
 
+    @model_validator(mode="after")
+    def _not_two_tables(self) -> Self:
+        if self.data is not None and self.csv is not None:
+            raise InputError("Give the table as either `data` or `csv`, not both.")
+        return self
+
 
 class CohortArguments(TableArguments):
     """Which rows and columns of the table to analyse, and what they mean."""
@@ -83,6 +96,13 @@ class CohortArguments(TableArguments):
     filter: list[Condition] = Field(default_factory=list, description="Keep rows that meet all.")
     chart: bool = Field(True, description="Attach a PNG.")
 
+    @field_validator("score_levels")
+    @classmethod
+    def _each_level_once(cls, levels: list[str] | None) -> list[str] | None:
+        if levels and len(set(map(label_key, levels))) < len(levels):
+            raise InputError("`score_levels` names a level twice. List each once, lowest first.")
+        return levels
+
     @property
     def score_directions(self) -> list[Direction]:
         given = getattr(self, "directions", None)
@@ -90,7 +110,7 @@ class CohortArguments(TableArguments):
 
     @model_validator(mode="after")
     def _one_table(self) -> Self:
-        if (self.data is None) == (self.csv is None):
+        if self.data is None and self.csv is None:
             raise InputError(
                 "Give the table as either `data` (a path or `example:NAME`) or `csv` (text). "
                 "describe_data lists the tables at hand."

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
 from typing import Self
 
+from rocwise import describe
 from rocwise.calls.analyse import tool_of
 from rocwise.calls.tool import Tool
 from rocwise.calls.validation import suggest
@@ -30,6 +31,7 @@ class Registry:
     @classmethod
     def discover(cls) -> Self:
         registry = cls()
+        registry.add(describe.TOOL)
         registry.add(save_report_tool(registry))
         # Our own come first, so that an outside plugin cannot take their names.
         entries = entry_points(group=ENTRY_POINT_GROUP)

@@ -47,7 +47,7 @@ class Classes:
         """The commonest spelling, fit for display."""
         if number_in(self.keys[at]) is not None:
             return wording.shown(self.keys[at])
-        codes = np.flatnonzero(self.index == at)
+        codes = np.flatnonzero(self.index == at).tolist()
         _, text = min((-self.tally[code], self.column.texts[code].strip()) for code in codes)
         return wording.shown(text)
 

@@ -192,4 +192,4 @@ def _classes(given: str, extract: Extract, ledger: Ledger, role: str, most: int 
 
 
 def _indices(classes: Classes, ledger: Ledger) -> NDArray[np.intp]:
-    return classes.index[ledger.take(classes.column.codes)]
+    return classes.index.take(ledger.take(classes.column.codes))

@@ -4,15 +4,12 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import number_in
 from rocwise.plugin import Direction, InputError, Scale, wording
 from rocwise.plugin.labels import label_key
-from rocwise.tables.columns import NumberColumn
-
-Floats = NDArray[np.float64]
+from rocwise.tables.columns import Floats, NumberColumn
 
 # What people type for "not measured" in a column that cannot be negative.
 _SENTINELS = frozenset({-9, -99, -999, -9999, -99999})
@@ -96,7 +93,8 @@ def _with_bounds(
     """Places `<0.01` just under 0.01, and so under every measured value."""
     if not codes:
         return ledger.take(column.values), {}
-    values, spoken = column.values.copy(), {}
+    values = column.values.copy()
+    spoken: dict[float, str] = {}
     # The lower side is placed first, so the upper one is checked against it too.
     for sign in (1, -1):
         side = [code for code in codes if column.bounds[code].below == (sign > 0)]

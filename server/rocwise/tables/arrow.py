@@ -41,5 +41,9 @@ def matches(texts: pa.Array, pattern: str) -> Mask:
     return to_numpy(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
 
 
+def holding(texts: pa.Array, character: str) -> Mask:
+    return to_numpy(pc.match_substring(texts, character))
+
+
 def where(array: pa.Array, mask: Mask) -> pa.Array:
     return array if mask.all() else array.filter(from_numpy(mask))

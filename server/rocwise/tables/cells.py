@@ -23,6 +23,8 @@ def spelt(cell: Any) -> str:
         return cell
     if cell is None or cell != cell:
         return ""
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ").removesuffix(" 00:00:00")
     return str(label_text(cell))
@@ -34,14 +36,13 @@ def is_number(cell: Any) -> bool:
 
 def as_text(array: pa.Array) -> pa.Array:
     kind = array.type
-    if pa.types.is_floating(kind) or pa.types.is_nested(kind) or "binary" in str(kind):
-        cells = array.to_pylist()
-        return arrow.from_texts(
-            [c.decode(errors="replace") if isinstance(c, bytes) else spelt(c) for c in cells]
-        )
-    if isinstance(kind, pa.BaseExtensionType):
-        return as_text(array.storage)
-    return array.cast(pa.large_string())
+    if pa.types.is_dictionary(kind):
+        return as_text(array.dictionary).take(array.indices)
+    if "string" in str(kind).partition("<")[0] or pa.types.is_integer(kind):
+        return array.cast(pa.large_string())
+    if pa.types.is_temporal(kind) and not pa.types.is_interval(kind):
+        return array.cast(pa.large_string())
+    return arrow.from_texts([spelt(cell) for cell in array.to_pylist()])
 
 
 def joined(parts: Sequence[NDArray[Any]], dtype: Any) -> NDArray[Any]:

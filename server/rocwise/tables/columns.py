@@ -13,6 +13,7 @@ from rocwise.plugin.labels import label_key
 from rocwise.tables.arrow import Mask
 
 Form = Literal["labels", "numbers"]
+Floats = NDArray[np.float64]
 Codes = NDArray[np.unsignedinteger[Any]]
 
 # Up to this many labels, a pass over the rows for each is quicker than one look-up for each row.
@@ -72,7 +73,7 @@ class Bound(NamedTuple):
 class NumberColumn:
     """NaN stands where a cell is empty or holds a word; `words` has one row for each word."""
 
-    values: NDArray[np.float64]
+    values: Floats
     word_rows: NDArray[np.intp] = field(default_factory=lambda: np.empty(0, np.intp))
     words: LabelColumn = field(default_factory=lambda: LabelColumn(np.empty(0, np.uint8), ()))
     # The words that are bounds, by their code.

@@ -12,14 +12,13 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Self, TextIO
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
 from rocwise.plugin import InputError, wording
 from rocwise.tables import arrow
 from rocwise.tables.dialect import DELIMITERS, Dialect, find_dialect, records
 from rocwise.tables.header import HEAD_ROWS, Row, is_blank
+from rocwise.tables.regular import read_regular
 from rocwise.tables.table import Request, Table
 from rocwise.tables.text import Text
 
@@ -62,7 +61,7 @@ class DelimitedTable(Table):
         with self.text.opened() as stream:
             reader = _Reader(stream, self.dialect, positions)
             yield from reader.batches()
-        self.notes += reader.notes()
+        self.notes += [note for note in reader.notes() if note not in self.notes]
 
 
 @dataclass
@@ -77,16 +76,20 @@ class _Reader:
     repeated_headers: int = 0
 
     def batches(self) -> Iterator[list[pa.Array]]:
-        above = list(islice(_lines(self.stream), self.dialect.skipped_lines))
-        self.lines_read = len(above)
-        delimiter = self.dialect.delimiter
-        # Signs of a blank row, a repeated header and a padded quote.
-        irregular = [f"\n{delimiter * (self.dialect.width - 1)}", *above[-1:], f'{delimiter} "']
+        self.lines_read = len(list(islice(_lines(self.stream), self.dialect.skipped_lines)))
         while block := self.stream.read(BLOCK_CHARACTERS):
             block += next(_lines(self.stream), "")
-            is_large = len(block) > SMALL_BLOCK_CHARACTERS and delimiter != " "
-            may_be_regular = is_large and not self.footnotes and not _holds(block, irregular)
-            yield (may_be_regular and self._regular(block)) or self._careful(block)
+            is_large = len(block) > SMALL_BLOCK_CHARACTERS
+            if (
+                is_large
+                and not self.footnotes
+                and (read := read_regular(block, self.dialect, self.positions))
+            ):
+                batches, lines = read
+                self.lines_read += lines
+                yield from batches
+            else:
+                yield self._careful(block)
 
     def notes(self) -> list[str]:
         skipped = {
@@ -95,36 +98,6 @@ class _Reader:
             "repeated header": self.repeated_headers,
         }
         return [f"Skipped {wording.count(n, kind)}." for kind, n in skipped.items() if n]
-
-    def _regular(self, block: str) -> list[pa.Array] | None:
-        data = block.encode(errors="replace")
-        octets = np.frombuffer(data, np.uint8)
-        if b'"' in data and np.count_nonzero(octets == ord('"')) % 2:
-            return None
-        lines = int(np.count_nonzero(octets == ord("\n"))) + (not block.endswith("\n"))
-        names = [str(at) for at in range(self.dialect.width)]
-        unnamed = names[self.dialect.offset + len(self.dialect.layout.names) :]
-        chosen = list(dict.fromkeys([*(names[at] for at in self.positions), *unnamed]))
-        try:
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(data),
-                pyarrow.csv.ReadOptions(column_names=names, block_size=2**19),
-                pyarrow.csv.ParseOptions(delimiter=self.dialect.delimiter),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(chosen, pa.large_string()),
-                    include_columns=chosen,
-                    check_utf8=False,
-                ),
-            )
-        except pa.ArrowInvalid:
-            return None
-        columns = {name: table[name].combine_chunks() for name in chosen}
-        if len(table) != lines or any(
-            columns[name].unique().to_pylist() != [""] for name in unnamed
-        ):
-            return None
-        self.lines_read += lines
-        return [columns[names[at]] for at in self.positions]
 
     def _careful(self, block: str) -> list[pa.Array]:
         lines = io.StringIO(block).readlines()
@@ -178,11 +151,6 @@ class _Reader:
             f"Line {line} has {wording.count(cells, 'cell')} where the table has "
             f"{wording.count(named, 'column')}, so its values may be shifted. {remedy}"
         )
-
-
-def _holds(block: str, signs: Sequence[str]) -> bool:
-    # One character is found many times faster than several, and mostly settles the matter.
-    return any(all(c in block for c in set(sign)) and sign in f"\n{block}" for sign in signs)
 
 
 def _lines(stream: TextIO) -> Iterator[str]:

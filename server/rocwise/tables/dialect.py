@@ -28,6 +28,7 @@ class Dialect:
     # The lines before the first row of data.
     skipped_lines: int
     header: Row
+    header_line: str
     # The cells in a row of data, of which the first `offset` come before the first named one.
     width: int
     offset: int
@@ -62,7 +63,8 @@ def find_dialect(lines: Sequence[str], wanted: Collection[str], header_row: int 
         else:
             width = len(header)
     names = names_of(head, header_row, min(width - offset, len(header) or width))
-    return Dialect(delimiter, Layout(names, None, header_row), skipped_lines, header, width, offset)
+    layout, header_line = Layout(names, None, header_row), lines[start] if header_row else ""
+    return Dialect(delimiter, layout, skipped_lines, header, header_line, width, offset)
 
 
 def _has_row_names(body: Sequence[Row], header: Row) -> bool:

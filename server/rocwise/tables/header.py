@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from statistics import median_high
 
 from rocwise.plugin import InputError
@@ -56,7 +57,7 @@ def _first_full_row(head: Sequence[Row]) -> int:
     filled = {at: sum(1 for cell in row if cell.strip()) for at, row in enumerate(head)}
     rows = [at for at, count in filled.items() if count]
     usual = median_high(filled[at] for at in rows[len(rows) // 2 :])
-    for at, below in zip(rows, rows[1:], strict=False):
+    for at, below in pairwise(rows):
         is_title = filled[below] > filled[at] and not any(map(looks_numeric, head[below]))
         if filled[at] > 0.6 * usual and not is_title and not _is_comment(head[at], head[below]):
             return at

@@ -1,4 +1,4 @@
-"""Reads numbers as people write them. What a comma means is decided once for a whole column."""
+"""Reads numbers as people write them: 12%, 1,234.5, 0,13 and <0.01."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ _OTHER_MARK = {".": ",", ",": "."}
 
 @dataclass(frozen=True)
 class Numerals:
-    """Texts taken apart: bound, sign, unit and digits. All are null for a text that is no number."""
+    """Texts taken apart: bound, sign, unit and digits. All are null for a word."""
 
     parts: pa.StructArray
 
@@ -48,7 +48,8 @@ class Numerals:
         number = rf"-?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+){_EXPONENT}|{_INFINITY}"
         return arrow.matches(self.part("digits"), number)
 
-    def values(self, decimal: str, fit: Mask) -> NDArray[np.float64]:
+    def values(self, decimal: str) -> NDArray[np.float64]:
+        fit = self.fit(decimal)
         digits = arrow.where(self.part("digits"), fit)
         digits = pc.replace_substring_regex(digits, f"[{_OTHER_MARK[decimal]}]|{_GROUPING}", "")
         values = np.full(len(fit), np.nan)

@@ -1,6 +1,6 @@
 """From a call's arguments to the columns that it names."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -75,7 +75,7 @@ def read_extract(
         if notes is None:
             notes = CACHE.get((key, layout))
         if lacking := [r for r, column in columns.items() if column is None or notes is None]:
-            gathered = gather(table(), lacking, table().batches(lacking), options, limits)
+            gathered = gather(table(), lacking, options, limits)
             columns |= dict(zip(lacking, gathered, strict=True))
             notes = tuple(table().notes)
         if version and version != Version.of(source):
@@ -89,12 +89,19 @@ def read_extract(
     return Extract(name, layout, columns, notes)
 
 
+def checked_batches(
+    table: Table, requests: Sequence[Request], limits: Limits
+) -> Iterator[Sequence[Cells]]:
+    rows = 0
+    for batch in table.batches(requests):
+        checkpoint()
+        rows += len(batch[0])
+        limits.enforce("rows", rows, "The table's row count")
+        yield batch
+
+
 def gather(
-    table: Table,
-    requests: Sequence[Request],
-    batches: Iterable[Sequence[Cells]],
-    options: ReadOptions,
-    limits: Limits,
+    table: Table, requests: Sequence[Request], options: ReadOptions, limits: Limits
 ) -> list[Column]:
     gatherers = [
         LabelGatherer()
@@ -102,11 +109,7 @@ def gather(
         else NumberGatherer(options.decimal, table.dots_may_group)
         for _, form in requests
     ]
-    rows = 0
-    for batch in batches:
-        checkpoint()
-        rows += len(batch[0])
-        limits.enforce("rows", rows, "The table's row count")
+    for batch in checked_batches(table, requests, limits):
         for gatherer, cells in zip(gatherers, batch, strict=True):
             gatherer.add(cells)
     # Each is let go as it is finished, which frees its batches.

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import Any, Self
 
 from rocwise.plugin import InputError, checkpoint, wording
@@ -61,8 +61,8 @@ class RecordsTable(Table):
 def _records(document: str) -> Iterator[Record]:
     try:
         values = _values(document)
-        first, second = next(values, []), next(values, None)
-        rows = _unwrapped(first) if second is None else chain([first, second], values)
+        first = list(islice(values, 2))
+        rows = _unwrapped(first[0]) if len(first) == 1 else chain(first, values)
         for number, row in enumerate(rows, start=1):
             if not isinstance(row, dict):
                 raise InputError(f"Item {number:,} of the JSON is no record. It must be {_SHAPES}.")

@@ -13,7 +13,7 @@ from rocwise.tables.cells import Cells
 from rocwise.tables.table import Layout, Request, Table
 from rocwise.workspace import Limits
 
-READERS = {
+READERS: dict[str, Callable[..., Any]] = {
     ".sav": pyreadstat.read_sav,
     ".zsav": pyreadstat.read_sav,
     ".dta": pyreadstat.read_dta,
@@ -31,7 +31,7 @@ class StatisticalTable(Table):
 
     @classmethod
     def open(cls, path: Path, suffix: str, encoding: str | None, limits: Limits) -> Self:
-        read: Any = partial(READERS[suffix], str(path), encoding=encoding, output_format="dict")
+        read = partial(READERS[suffix], str(path), encoding=encoding, output_format="dict")
         _, metadata = read(metadataonly=True)
         limits.enforce("rows", metadata.number_rows or 0, "The table's row count")
         return cls(layout=Layout(tuple(metadata.column_names)), read=read, metadata=metadata)

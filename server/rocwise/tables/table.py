@@ -35,6 +35,8 @@ class Layout:
         if not found:
             key = label_key(name)
             found = [at for at, each in enumerate(self.names) if label_key(each) == key]
+        if not found:  # a long name, as a description cut it
+            found = [at for at, each in enumerate(self.names) if wording.shown(each) == name]
         if len(found) > 1:
             places = wording.listing(str(at + 1) for at in found)
             raise InputError(

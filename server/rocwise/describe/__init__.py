@@ -1,0 +1,39 @@
+"""The tool `describe_data`. Importing it loads no numerics."""
+
+from pydantic import Field
+
+from rocwise.calls.arguments import TableArguments
+from rocwise.calls.tool import Tool
+from rocwise.describe.answer import Description
+from rocwise.workspace import Workspace
+
+
+class Arguments(TableArguments):
+    name: str | None = Field(
+        None, description="List only columns, or files, with this in their name."
+    )
+
+
+def _run(arguments: Arguments, workspace: Workspace) -> Description:
+    from rocwise.describe.listing import list_tables
+    from rocwise.describe.table import describe_table
+
+    if arguments.data is None and arguments.csv is None:
+        return list_tables(arguments.name, workspace).fitted()
+    return describe_table(arguments, arguments.name, workspace).fitted()
+
+
+TOOL = Tool(
+    name="describe_data",
+    title="Describe data",
+    description=(
+        "Look at a table before analysing it. Without `data`, lists the tables in the data folders "
+        "and the examples. With it, gives the sheets, the row count and each column's kind, "
+        "missing count, and range or labels with counts, then the likely outcome and scores as "
+        "arguments ready to send to roc_curve. Reads CSV, Excel, Parquet, JSON, SPSS, Stata and "
+        "SAS files. Shows no rows, and no values of identifiers or free text."
+    ),
+    arguments=Arguments,
+    answer=Description,
+    run=_run,
+)

@@ -1,0 +1,42 @@
+"""The tables at hand."""
+
+from itertools import islice
+from pathlib import Path
+
+from rocwise import examples
+from rocwise.describe.answer import Description, TableFile
+from rocwise.plugin import wording
+from rocwise.tables.locate import entries, is_table
+from rocwise.workspace import Workspace
+
+MOST_SEARCHED = 200_000
+
+
+def list_tables(name: str | None, workspace: Workspace) -> Description:
+    walk = entries(workspace)
+    found: dict[str, Path] = {}
+    for root, path in islice(walk, MOST_SEARCHED):
+        # With several folders, only a full path is sure to name one file.
+        data = str(path if len(workspace.data_dirs) > 1 else path.relative_to(root))
+        if (
+            (name or "").casefold() in data.casefold()
+            and data.isprintable()
+            and is_table(path, workspace)
+        ):
+            found[data] = path
+
+    matching = f" with {wording.quoted(name)} in the name" if name else ""
+    sentences = [f"The data folders hold {wording.count(len(found), 'table')}{matching}."]
+    if not workspace.data_dirs:
+        sentences = ["This server has no data folder; `--data-dir` sets one."]
+    if next(walk, None):
+        sentences.append(f"The search stopped after {MOST_SEARCHED:,} files.")
+    sentences.append("Give a table or an example as `data`, or a small table as text in `csv`.")
+    return Description(
+        narrative=" ".join(sentences),
+        tables=[TableFile(data=data, bytes=path.stat().st_size) for data, path in found.items()],
+        total_tables=len(found),
+        examples=[
+            TableFile(data=data, about=about) for data, about in examples.DESCRIPTIONS.items()
+        ],
+    )
