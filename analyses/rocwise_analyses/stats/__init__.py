@@ -1,20 +1,23 @@
 """Numerics: arrays in and numbers out, on scores for which higher means positive.
 
-A module is imported when first used, as in `stats.areas.Area`, so that listing tools loads no
+A module is imported when first used, as in `stats.areas.AUC`, so that listing tools loads no
 NumPy. NaN stands for an undefined figure here; results turn it into null.
 """
 
-from importlib import import_module
-from types import ModuleType
+from functools import partial
 from typing import TYPE_CHECKING
+
+from rocwise_analyses.lazy import submodule
 
 if TYPE_CHECKING:
     from rocwise_analyses.stats import areas as areas
-    from rocwise_analyses.stats import auc as auc
+    from rocwise_analyses.stats import binormal as binormal
     from rocwise_analyses.stats import comparison as comparison
     from rocwise_analyses.stats import criteria as criteria
     from rocwise_analyses.stats import curve as curve
+    from rocwise_analyses.stats import inference as inference
     from rocwise_analyses.stats import intervals as intervals
+    from rocwise_analyses.stats import mann_whitney as mann_whitney
     from rocwise_analyses.stats import measurement as measurement
     from rocwise_analyses.stats import optima as optima
     from rocwise_analyses.stats import outline as outline
@@ -25,8 +28,4 @@ if TYPE_CHECKING:
     from rocwise_analyses.stats import thresholds as thresholds
     from rocwise_analyses.stats import venkatraman as venkatraman
 else:
-
-    def __getattr__(name: str) -> ModuleType:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return import_module(f"{__name__}.{name}")
+    __getattr__ = partial(submodule, __name__)

@@ -7,14 +7,13 @@ measure is a share between 0 and 1: a partial area is taken as its mean height.
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rocwise_analyses.stats.arrays import Floats, Ints, meant
+from rocwise_analyses.stats.choices import Focus
 from rocwise_analyses.stats.curve import Counts, Curve
-
-Focus = Literal["specificity", "sensitivity"]
 
 # A resample passes the end of a window with a chance under exp(-21), one in a billion.
 WINDOW_LOG_ODDS = 21

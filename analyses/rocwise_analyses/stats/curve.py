@@ -60,7 +60,9 @@ class Curve:
     def is_separated(self) -> bool:
         """Whether one class lies wholly above the other."""
         tp, fp = self.shape
-        return len(tp) == 3 and tp[1] * np.float64(fp[1]) == 0 and (tp[1] == tp[2] or fp[1] == fp[2])
+        return (
+            len(tp) == 3 and tp[1] * np.float64(fp[1]) == 0 and (tp[1] == tp[2] or fp[1] == fp[2])
+        )
 
     def at(self, points: Ints | slice) -> Counts:
         return Counts(self.tp[points], self.fp[points])

@@ -53,15 +53,20 @@ class Sample:
         return self.by_cluster(self.positive), self.by_cluster(~self.positive)
 
     @cached_property
+    def cases(self) -> tuple[int, int]:
+        """The positives and the negatives."""
+        if self.count is None:
+            positives, total = np.count_nonzero(self.positive), len(self.positive)
+        else:
+            positives, total = self.count[self.positive].sum(), self.count.sum()
+        return int(positives), int(total - positives)
+
+    @cached_property
     def units(self) -> tuple[int, int]:
         """How many independent positives and negatives there are: cases, or else clusters."""
-        if self.cluster is not None:
-            positives, negatives = map(np.count_nonzero, self.cluster_sizes)
-        elif self.count is not None:
-            positives, negatives = self.count[self.positive].sum(), self.count[~self.positive].sum()
-        else:
-            positives = np.count_nonzero(self.positive)
-            negatives = len(self.positive) - positives
+        if self.cluster is None:
+            return self.cases
+        positives, negatives = map(np.count_nonzero, self.cluster_sizes)
         return int(positives), int(negatives)
 
     @property
@@ -73,8 +78,20 @@ class Sample:
         assert self.cluster is not None
         return np.bincount(self.cluster, weights=values * self.weight).astype(np.float64)
 
-    def subset(self, chosen: Bools) -> "Sample":
-        rows = np.flatnonzero(chosen)
+    def split(self, group: Ints, groups: int) -> list["Sample"]:
+        """A sample for each group, which may lack a class."""
+        order = group.astype(np.min_scalar_type(groups)).argsort(kind="stable")
+        ends = np.bincount(group, minlength=groups).cumsum()
+        return [self._subset(rows) for rows in np.split(order, ends[:-1])]
+
+    def has_cluster_across(self, group: Ints) -> bool:
+        if self.cluster is None:
+            return False
+        group_of_cluster = np.empty(self.cluster.max() + 1, dtype=np.int64)
+        group_of_cluster[self.cluster] = group
+        return bool((group_of_cluster[self.cluster] != group).any())
+
+    def _subset(self, rows: Ints) -> "Sample":
         cluster = None
         if self.cluster is not None:
             cluster = np.unique_inverse(self.cluster[rows]).inverse_indices

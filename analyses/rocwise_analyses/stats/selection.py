@@ -166,4 +166,6 @@ def _judge(curve: Curve, chosen: Ints) -> Reruns:
     with np.errstate(invalid="ignore", divide="ignore"):  # a class with nobody left over
         outside = (right - right_inside) / (sizes - sizes_inside)
     unreachable = int(np.count_nonzero(~is_reached))
-    return Reruns(threshold, point, right_inside / sizes_inside, right / sizes, outside, unreachable)
+    return Reruns(
+        threshold, point, right_inside / sizes_inside, right / sizes, outside, unreachable
+    )

@@ -1,9 +1,7 @@
 """What the host itself says of every cohort: where the rows went, and whether enough are left."""
 
 from rocwise.plugin import Cohort, Context, DataSummary, Metric, MetricsCard, Notice, wording
-
-# Under this many in a class, every figure gets a caution.
-SMALL_CLASS = 10
+from rocwise.plugin.options import SMALL_CLASS
 
 
 def small_sample(cohort: Cohort) -> list[Notice]:

@@ -8,6 +8,9 @@ from rocwise.plugin.errors import InputError
 from rocwise.plugin.results import Model
 
 MOST_SCORES = 50
+FEWEST_RESAMPLES = 100
+# Under this many in a class, every figure gets a caution.
+SMALL_CLASS = 10
 
 
 class Roles(Model):
@@ -82,5 +85,5 @@ class IntervalOptions(Options):
 
 
 class ResamplingOptions(IntervalOptions):
-    resamples: int = Field(2000, ge=100)
+    resamples: int = Field(2000, ge=FEWEST_RESAMPLES)
     seed: int = Field(1, ge=0)

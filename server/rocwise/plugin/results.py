@@ -5,14 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, SerializationInfo, SkipValidation
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, SerializationInfo
 from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import core_schema
 
 T = TypeVar("T")
 
 # A field that cards, charts and saved reports use, and that `values` leaves out.
-Detail = Annotated[T, SkipValidation, SkipJsonSchema(), Field(exclude=True, repr=False)]
+_UNCHECKED = GetPydanticSchema(lambda _source, _handler: core_schema.any_schema())
+Detail = Annotated[T, _UNCHECKED, SkipJsonSchema(), Field(exclude=True, repr=False)]
 
 
 class Model(BaseModel):

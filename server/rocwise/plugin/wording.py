@@ -4,6 +4,8 @@ import hashlib
 import math
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import partial
+from typing import cast
 
 from rocwise.plugin.results import Estimate
 
@@ -63,9 +65,9 @@ def ratio(value: float | None) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
-def percent(value: float | None) -> str:
+def percent(value: float | None, decimals: int = 1) -> str:
     """A proportion. What is not 0% or 100% never reads as if it were."""
-    return UNDEFINED if value is None else _rounded(100 * value, 1, whole=100) + "%"
+    return UNDEFINED if value is None else _rounded(100 * value, decimals, whole=100) + "%"
 
 
 def level(share: float) -> str:
@@ -88,6 +90,7 @@ def bounds(figure: Estimate, style: Formatter = number) -> str:
         return f"{style(figure.low)} or more"
     if figure.low is None:
         return f"{style(figure.high)} or less"
+    style = _fine_enough(style, figure)
     return f"{style(figure.low)} to {style(figure.high)}"
 
 
@@ -96,7 +99,18 @@ def interval(figure: Estimate, style: Formatter = number, confidence: float | No
     if figure.low is None and figure.high is None:
         return style(figure.estimate)
     label = "" if confidence is None else f"{level(confidence)} CI "
-    return f"{style(figure.estimate)} ({label}{bounds(figure, style)})"
+    return f"{_fine_enough(style, figure)(figure.estimate)} ({label}{bounds(figure, style)})"
+
+
+def _fine_enough(style: Formatter, figure: Estimate) -> Formatter:
+    """On millions of rows, the usual digits would show an interval as a point."""
+    if style in (number, percent) and figure.low != figure.high:
+        rounding = cast(Callable[..., str], style)
+        for decimals in range(4 if style is number else 2, 10):
+            if style(figure.low) != style(figure.high):
+                break
+            style = partial(rounding, decimals=decimals)
+    return style
 
 
 def _rounded(value: float, decimals: int, whole: int) -> str:

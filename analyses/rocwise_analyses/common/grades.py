@@ -1,0 +1,25 @@
+"""The usual words for an AUC. They are a convention, so a narrative names the scale."""
+
+from typing import Literal
+
+from rocwise.plugin import Estimate
+
+Band = Literal["below chance", "poor", "fair", "good", "excellent"]
+
+FLOORS: dict[Band, float] = {"excellent": 0.9, "good": 0.8, "fair": 0.7}
+SCALE = "0.7 fair, 0.8 good, 0.9 excellent"
+
+
+def band(auc: float) -> Band:
+    if auc < 0.5:
+        return "below chance"
+    # Graded as printed, or "0.700" could be called poor.
+    return next((word for word, floor in FLOORS.items() if round(auc, 3) >= floor), "poor")
+
+
+def sentence(auc: Estimate) -> str:
+    assert auc.estimate is not None
+    verdict = f"That is {band(auc.estimate)} on the usual scale ({SCALE})"
+    if auc.low is None or auc.high is None or band(auc.low) == band(auc.high):
+        return f"{verdict}."
+    return f"{verdict}, though the interval runs from {band(auc.low)} to {band(auc.high)}."

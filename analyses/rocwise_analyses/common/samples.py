@@ -1,0 +1,48 @@
+"""From the host's Cohort and options to what the numerics take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rocwise.plugin import Cohort, InputError, ResamplingOptions, checkpoint
+from rocwise.plugin.options import FEWEST_RESAMPLES
+from rocwise_analyses import stats
+
+MOST_GROUPS = 500
+
+
+def sample_of(cohort: Cohort) -> stats.sample.Sample:
+    return stats.sample.Sample(
+        cohort.oriented_scores(), cohort.outcome, cohort.count, cohort.cluster, checkpoint
+    )
+
+
+def groups_of(
+    cohort: Cohort, sample: stats.sample.Sample, most: int = MOST_GROUPS
+) -> dict[str, stats.sample.Sample]:
+    """A sample for each value of `group`, if that is mapped. A group may lack a class."""
+    if cohort.group is None:
+        return {}
+    names = cohort.context.groups
+    if len(names) > most:
+        raise InputError(
+            f"`{cohort.context.group}` has {len(names):,} values, and this tool takes at most "
+            f"{most} groups. Map a coarser `group`, or choose some with `filter`. If it "
+            "identifies subjects, map it as `cluster`."
+        )
+    return dict(zip(names, sample.split(cohort.group, len(names)), strict=True))
+
+
+@contextmanager
+def resampling(options: ResamplingOptions) -> Iterator[stats.plan.Plan]:
+    """The plan of a call's resamples. Work that would outlast a client's patience is refused."""
+    try:
+        yield stats.plan.Plan(options.resamples, options.seed, checkpoint)
+    except stats.plan.TooMuchWorkError as error:
+        remedy = "Choose fewer rows with `filter`, or a method that does not resample."
+        if error.affordable_resamples >= FEWEST_RESAMPLES:
+            remedy = f"Set `resamples` to {error.affordable_resamples} or fewer."
+        raise InputError(
+            f"{options.resamples:,} resamples of this data would take too long. {remedy}"
+        ) from None

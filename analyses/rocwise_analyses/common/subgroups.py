@@ -1,0 +1,114 @@
+"""Figures by subgroup, and the test of whether they differ."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self
+
+from rocwise.plugin import (
+    Capped,
+    Card,
+    ChartCard,
+    Cohort,
+    Context,
+    Model,
+    Notice,
+    TableCard,
+    finite,
+    wording,
+)
+from rocwise.plugin.options import SMALL_CLASS
+from rocwise_analyses import stats
+
+GROUP_ROWS = Capped(30)
+
+
+class Subgroup(Model):
+    """The figures of a subgroup with one class are undefined."""
+
+    name: str
+    n_positive: int
+    n_negative: int
+
+
+class JointTest(Model):
+    statistic: float | None
+    df: int
+    p_value: float | None
+
+    @classmethod
+    def of(cls, joint: stats.comparison.Joint | None) -> Self | None:
+        if joint is None:
+            return None
+        return cls(statistic=finite(joint.statistic), df=joint.df, p_value=finite(joint.p_value))
+
+
+def are_independent(cohort: Cohort, sample: stats.sample.Sample) -> bool:
+    """Whether subgroups can be tested against each other: no cluster may lie in two."""
+    return cohort.group is not None and not sample.has_cluster_across(cohort.group)
+
+
+def notices(cohort: Cohort, sample: stats.sample.Sample, rows: Sequence[Subgroup]) -> list[Notice]:
+    found = {}
+    sizes = [(wording.quoted(row.name), min(row.n_positive, row.n_negative)) for row in rows]
+    if one_class := [name for name, size in sizes if size == 0]:
+        found["undefined_subgroup"] = (
+            f"Figures that need both classes are undefined for {wording.listing(one_class, most=6)}, "
+            "with only one."
+        )
+    if small := [name for name, size in sizes if 0 < size < SMALL_CLASS]:
+        found["small_subgroup"] = (
+            f"The figures are rough for {wording.listing(small, most=6)}, with under "
+            f"{SMALL_CLASS} cases in a class."
+        )
+    if rows and not are_independent(cohort, sample):
+        found["dependent_subgroups"] = (
+            f"Some clusters have rows in more than one {cohort.context.group}, so the subgroups "
+            "are not independent and are not tested against each other."
+        )
+    return [Notice(code=code, message=message) for code, message in found.items()]
+
+
+def verdict(subject: str, test: JointTest | None, confidence: float, context: Context) -> str:
+    """`subject` reads as in "the AUC"."""
+    if test is None or test.p_value is None:
+        return f"Whether {subject} differs by {context.group} cannot be tested here."
+    p = wording.p_value(test.p_value)
+    if test.p_value < 1 - confidence:
+        return f"There is evidence that {subject} differs by {context.group} ({p})."
+    return (
+        f"There is no clear evidence that {subject} differs by {context.group} ({p}), which "
+        "does not show that it is the same."
+    )
+
+
+def cards(
+    subject: str,
+    interpretation: str,
+    rows: Sequence[Subgroup],
+    figures: Mapping[str, Sequence[str]],
+    forest: Callable[[], dict[str, Any]],
+    context: Context,
+) -> list[Card]:
+    """A table with a column for each of the figures, and a forest plot."""
+    title = f"{subject} by {context.group}"
+    return [
+        TableCard(
+            id="subgroups",
+            title=title,
+            interpretation=interpretation,
+            columns=[str(context.group), "Positive / negative", *figures],
+            rows=[
+                [row.name, f"{row.n_positive:,} / {row.n_negative:,}", *cells]
+                for row, *cells in zip(rows, *figures.values(), strict=True)
+            ],
+            key=True,
+        ),
+        ChartCard(
+            id="subgroup_forest",
+            title=title,
+            interpretation="Judge a difference by the test: overlapping intervals do not rule "
+            "one out.",
+            spec=forest,
+        ),
+    ]

@@ -1,0 +1,8 @@
+"""The names of choices that callers make. Options import them, so this module loads no NumPy."""
+
+from typing import Literal
+
+Alternative = Literal["two_sided", "greater", "less"]
+AucMethod = Literal["delong_adjusted", "delong_logit", "delong", "hanley_mcneil", "bootstrap"]
+Focus = Literal["specificity", "sensitivity"]
+RegionMethod = Literal["score", "percentile"]

@@ -1,0 +1,105 @@
+"""Tests of whether estimates differ."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from rocwise_analyses.stats import areas, intervals
+from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.choices import Alternative
+from rocwise_analyses.stats.curve import Curve
+from rocwise_analyses.stats.intervals import Interval
+
+# Curves cross in a way that matters if each leads by this much area.
+LEAD_THAT_MATTERS = 0.01
+LEAD_GRID = (np.arange(1000) + 0.5) / 1000
+
+
+class Difference(NamedTuple):
+    interval: Interval
+    statistic: float = math.nan
+    p_value: float = math.nan
+
+
+class Joint(NamedTuple):
+    statistic: float
+    df: int
+    p_value: float
+
+
+class Independent(NamedTuple):
+    """An estimate from rows that no other estimate shares."""
+
+    value: float
+    variance: float
+    df: float
+
+
+def difference(
+    value: float,
+    variance: float,
+    df: float,
+    confidence: float,
+    alternative: Alternative = "two_sided",
+    margin: float = 0,
+) -> Difference:
+    """With a margin, the null hypothesis is that the favoured side trails by at least that."""
+    if math.isnan(variance):
+        return Difference(Interval(value))
+    error = math.sqrt(variance)
+    reach = intervals.quantile(confidence, df) * error
+    interval = Interval(value, max(-1, value - reach), min(1, value + reach))
+    excess = value - margin if alternative == "less" else value + margin
+    if not error:
+        statistic = math.copysign(math.inf, excess) if excess else 0.0
+        return Difference(interval, statistic, 0.0 if excess else 1.0)
+    statistic = excess / error
+    if alternative == "two_sided":
+        return Difference(interval, statistic, intervals.two_sided_p(statistic, df))
+    signed = statistic if alternative == "greater" else -statistic
+    return Difference(interval, statistic, intervals.upper_tail(signed, df))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm (1979). Undefined p-values stay so, and do not count as tests."""
+    raw = np.array(p_values)
+    tests = np.count_nonzero(~np.isnan(raw))
+    order = raw.argsort()[:tests]
+    raw[order] = np.maximum.accumulate(raw[order] * np.arange(tests, 0, -1)).clip(max=1)
+    return list(raw.tolist())
+
+
+def all_equal(values: Sequence[float], covariance: Floats) -> Joint:
+    """The joint test of DeLong et al. (1988). Scores that rank alike count once."""
+    contrasts = np.diff(np.eye(len(values)), axis=0)
+    sizes, axes = np.linalg.eigh(contrasts @ covariance @ contrasts.T)
+    varies = sizes > 1e-10 * covariance.diagonal().max()
+    along = axes.T @ contrasts @ np.array(values)
+    statistic = float(np.sum(along[varies] ** 2 / sizes[varies]))
+    df = int(varies.sum())
+    if not df:
+        return Joint(0, 0, 1.0 if np.ptp(values) == 0 else math.nan)
+    return Joint(statistic, df, float(special.chdtrc(df, statistic)))
+
+
+def heterogeneity(estimates: Sequence[Independent]) -> Joint | None:
+    """Cochran's Q, judged as by Welch (1951), since the variances are themselves estimates."""
+    usable = [each for each in estimates if each.variance > 0]
+    if (groups := len(usable)) < 2:
+        return None
+    values, variances, df = np.array(usable).T
+    shares = 1 / variances / np.sum(1 / variances)
+    statistic = float(np.sum((values - shares @ values) ** 2 / variances))
+    doubt = float(np.sum((1 - shares) ** 2 / df)) / (groups**2 - 1)
+    ratio = statistic / (groups - 1) / (1 + 2 * (groups - 2) * doubt)
+    p_value = special.fdtrc(groups - 1, 1 / max(3 * doubt, 1e-9), ratio)
+    return Joint(statistic, groups - 1, float(p_value))
+
+
+def curves_cross(first: Curve, second: Curve) -> bool:
+    gaps = areas.heights(first, LEAD_GRID) - areas.heights(second, LEAD_GRID)
+    leads = gaps.clip(min=0).mean(), -gaps.clip(max=0).mean()
+    return bool(min(leads) >= LEAD_THAT_MATTERS)

@@ -1,0 +1,65 @@
+"""Confidence intervals and p-values that know nothing of curves."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from rocwise_analyses.stats.arrays import Floats
+
+
+class Interval(NamedTuple):
+    estimate: float
+    low: float = math.nan
+    high: float = math.nan
+
+
+def quantile(confidence: float, df: float = math.inf) -> float:
+    """How many standard errors a two-sided interval reaches to each side."""
+    return float(special.stdtrit(df, (1 + confidence) / 2))
+
+
+def upper_tail(statistic: float, df: float = math.inf) -> float:
+    return float(special.stdtr(df, -statistic))
+
+
+def two_sided_p(statistic: float, df: float = math.inf) -> float:
+    return 2 * upper_tail(abs(statistic), df)
+
+
+def welch_df(variances: Sequence[float], df: Sequence[float]) -> float:
+    """The Welch-Satterthwaite degrees of freedom of a sum of independent variances."""
+    total = sum(variances)
+    return 1 / sum((part / total) ** 2 / each for part, each in zip(variances, df, strict=True))
+
+
+def symmetric(share: float, error: float, reach: float) -> Interval:
+    return Interval(share, max(0, share - reach * error), min(1, share + reach * error))
+
+
+def logit(share: float, error: float, reach: float) -> Interval:
+    """Symmetric on the log-odds scale, for a share strictly between 0 and 1."""
+    centre, half = special.logit(share), reach * error / (share * (1 - share))
+    return Interval(share, float(special.expit(centre - half)), float(special.expit(centre + half)))
+
+
+def wilson(share: float, size: float, reach: float) -> Interval:
+    pull = reach**2 / size
+    centre = (share + pull / 2) / (1 + pull)
+    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Interval(share, centre - half if share else 0.0, centre + half if share < 1 else 1.0)
+
+
+def percentile(estimate: float, replicates: Floats, confidence: float) -> Interval:
+    low, high = np.quantile(replicates, [(1 - confidence) / 2, (1 + confidence) / 2])
+    return Interval(estimate, float(low), float(high))
+
+
+def weighted_sum(terms: Sequence[Interval], weights: Sequence[float]) -> Interval:
+    """Of independent estimates, by recovering variances from their limits (Zou and Donner 2008)."""
+    scaled = np.array(terms) * np.array(weights)[:, None]
+    total, strays = float(scaled[:, 0].sum()), np.sort(scaled[:, 1:] - scaled[:, :1])
+    below, above = np.linalg.norm(strays, axis=0)
+    return Interval(total, total - float(below), total + float(above))

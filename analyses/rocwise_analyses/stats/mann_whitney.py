@@ -1,0 +1,20 @@
+"""The Mann-Whitney test: whether the two classes have one distribution of scores."""
+
+import math
+
+import numpy as np
+
+from rocwise_analyses.stats import intervals
+from rocwise_analyses.stats.curve import Curve
+
+
+def p_value(curve: Curve, auc: float) -> float:
+    """Two-sided, by the normal approximation with corrections for ties and continuity."""
+    pairs, total = curve.positives * curve.negatives, curve.positives + curve.negatives
+    tied = 0.0
+    if curve.last < total:
+        sizes = np.diff(curve.tp + curve.fp).astype(np.float64)
+        tied = float(np.sum(sizes * sizes * sizes)) - total
+    variance = pairs / 12 * (total + 1 - tied / (total * (total - 1)))
+    excess = max(0, abs(auc - 0.5) * pairs - 0.5)
+    return intervals.two_sided_p(excess / math.sqrt(variance)) if variance > 0 else math.nan

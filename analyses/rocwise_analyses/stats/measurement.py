@@ -1,0 +1,70 @@
+"""One measure of every score of a sample, with its sampling spread."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import repeat
+
+import numpy as np
+
+from rocwise_analyses.stats import bootstrap, spread
+from rocwise_analyses.stats.areas import AUC, Measure
+from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.curve import Counts
+from rocwise_analyses.stats.plan import Plan, TooMuchWorkError
+from rocwise_analyses.stats.sample import Sample
+from rocwise_analyses.stats.spread import Spread, Variance
+
+# The large-sample variance of a partial area is trusted from this many rows in its region.
+ROWS_FOR_LARGE_SAMPLE_FORM = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    sample: Sample
+    measure: Measure
+    values: list[float]
+    # None when a class is too small for an interval.
+    spread: Spread | None
+    # A row for each score; None unless the spread comes from resamples.
+    replicates: Floats | None = None
+
+    def variance(self, score: int) -> Variance:
+        return self.spread.variance(score) if self.spread else Variance(math.nan)
+
+
+def of_each(samples: Sequence[Sample], measure: Measure, plan: Plan | None) -> list[Measured]:
+    """By independent bootstraps that share the plan's budget, or without a plan by formula."""
+    if plan is None:
+        return [by_formula(sample, measure) for sample in samples]
+    plans = plan.shared([len(sample.positive) for sample in samples])
+    return [by_bootstrap(*each) for each in zip(samples, repeat(measure), plans)]
+
+
+def by_formula(sample: Sample, measure: Measure = AUC) -> Measured:
+    found = spread.of_influence(sample, measure) if sample.allows_intervals else None
+    return Measured(sample, measure, [measure.of(curve) for curve in sample.curves], found)
+
+
+def by_bootstrap(sample: Sample, measure: Measure, plan: Plan) -> Measured:
+    """Where resampling would take too long and the rows are many, the formula stands in."""
+    if not sample.allows_intervals:
+        return by_formula(sample, measure)
+    # Whole clusters can carry the region's edge anywhere, so they get no window.
+    edges = [
+        measure.window(curve) if sample.cluster is None else curve.corners
+        for curve in sample.curves
+    ]
+
+    def statistic(resampled: list[Counts]) -> Floats:
+        return np.array([measure.of_each(counts) for counts in resampled])
+
+    try:
+        replicates = bootstrap.replicate(sample, edges, statistic, plan)
+    except TooMuchWorkError:
+        focus_class = sample.units[measure.focus == "specificity"]
+        if measure.width == 1 or focus_class * measure.width >= ROWS_FOR_LARGE_SAMPLE_FORM:
+            return by_formula(sample, measure)
+        raise
+    values = [measure.of(curve) for curve in sample.curves]
+    return Measured(sample, measure, values, spread.of_replicates(replicates), replicates)
