@@ -248,6 +248,7 @@ def _best_rule(result: RocCurve, context: Context) -> list[str]:
 
 def cards(result: RocCurve, context: Context) -> list[Card]:
     prevalence = points.prevalence_phrase(result.prevalence, context)
+    smooth = result.binormal
     return [
         _overview(result, context),
         ChartCard(
@@ -261,7 +262,7 @@ def cards(result: RocCurve, context: Context) -> list[Card]:
                 result.auc,
                 result.confidence,
                 result.marked[0],
-                result.binormal and stats.binormal.Binormal(result.binormal.a, result.binormal.b),
+                stats.binormal.Binormal(smooth.a, smooth.b) if smooth else None,
             ),
         ),
         points.cutoff_card(
@@ -309,8 +310,8 @@ def _threshold_table(result: RocCurve, prevalence: str) -> TableCard:
     return TableCard(
         id="threshold_table",
         title="The trade-off",
-        interpretation=f"{len(shown)} rules that span the {wording.count(trace.curve.last, 'value')}"
-        f" of the score, the Youden rule marked. PPV and NPV are at {prevalence}.",
+        interpretation=f"Rules that span the {trace.curve.last:,} values of the score, with the "
+        f"Youden rule marked. PPV and NPV are at {prevalence}.",
         columns=["Rule", "Sensitivity", "Specificity", "PPV", "NPV"],
         rows=[
             [trace.cut(point).rule, *(wording.percent(finite(rate)) for rate in row)]

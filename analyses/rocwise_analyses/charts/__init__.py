@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rocwise_analyses.lazy import submodule
 
 if TYPE_CHECKING:
+    from rocwise_analyses.charts import comparison as comparison
     from rocwise_analyses.charts import cutoff as cutoff
     from rocwise_analyses.charts import forest as forest
     from rocwise_analyses.charts import optimism as optimism

@@ -5,6 +5,7 @@ from rocwise.plugin import Context, wording
 DELONG = "DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Biometrics 44:837-845."
 EFRON = "Efron B, Tibshirani RJ (1993). An Introduction to the Bootstrap. Chapman & Hall."
 HANLEY = "Hanley JA, McNeil BJ (1982). Radiology 143:29-36."
+HARRELL = "Harrell FE, Lee KL, Mark DB (1996). Statistics in Medicine 15:361-387."
 HOLM = "Holm S (1979). Scandinavian Journal of Statistics 6:65-70."
 MCCLISH = "McClish DK (1989). Medical Decision Making 9:190-195."
 NEWCOMBE = "Newcombe RG (2006). Statistics in Medicine 25:559-573."

@@ -2,26 +2,56 @@
 
 from __future__ import annotations
 
-from rocwise.plugin import Context, Notice, wording
+from collections.abc import Iterable, Mapping, Sequence
+
+from rocwise.plugin import Context, Estimate, Notice, wording
 from rocwise_analyses import stats
 from rocwise_analyses.common.trace import Trace
 
+MOST_NAMED = 4
+
 
 def of_score(trace: Trace, auc: float, context: Context) -> list[Notice]:
-    name, found = trace.scale.name, {}
-    if auc < 0.5:
-        found["below_chance"] = _remedy(trace, auc, context)
-    if trace.curve.is_separated:
-        found["perfect_separation"] = (
-            f"{name} separates the classes perfectly in this sample, which does not make it "
-            "perfect on new cases. Check that it was not derived from the outcome."
-        )
-    if trace.curve.last == 2:
+    return of_scores([(trace, auc)], context)
+
+
+def of_scores(scores: Sequence[tuple[Trace, float]], context: Context) -> list[Notice]:
+    """Each score comes with its AUC."""
+    found = {}
+    if backwards := [(trace, auc) for trace, auc in scores if auc < 0.5]:
+        found["below_chance"] = _remedy(backwards, context)
+    if names := _named(trace.scale.name for trace, _ in scores if trace.curve.is_separated):
+        found["perfect_separation"] = _separated(f"on {names}")
+    if names := _named(trace.scale.name for trace, _ in scores if trace.curve.last == 2):
         found["binary_score"] = (
-            f"{name} takes only two values, so there is just one cutoff, and its AUC is the mean "
-            "of sensitivity and specificity. If it is a predicted label, use the score behind it."
+            f"With only two values of {names} there is just one cutoff, and the AUC is the mean "
+            "of its sensitivity and specificity. If that is a predicted label, use the score "
+            "behind it."
         )
     return [Notice(code=code, message=message) for code, message in found.items()]
+
+
+def of_groups(groups: Mapping[str, tuple[Trace, float]], context: Context) -> list[Notice]:
+    """For one score in several groups. Its direction is in doubt only if it fails in them all."""
+    found = {}
+    if max(auc for _, auc in groups.values()) < 0.5:
+        found["below_chance"] = _remedy([max(groups.values(), key=lambda each: each[1])], context)
+    if names := _named(
+        f'"{name}"' for name, (trace, _) in groups.items() if trace.curve.is_separated
+    ):
+        found["perfect_separation"] = _separated(f"in {names}")
+    return [Notice(code=code, message=message) for code, message in found.items()]
+
+
+def no_signal(name: str, auc: Estimate) -> list[Notice]:
+    """For a cutoff, which can be found in pure noise."""
+    if auc.low is None or auc.estimate is None or not auc.low <= 0.5 <= auc.estimate:
+        return []
+    message = (
+        f"The data do not show that {name} is better than chance, at an AUC of "
+        f"{wording.interval(auc)}, so this cutoff may be noise."
+    )
+    return [Notice(code="no_clear_signal", message=message)]
 
 
 def large_sample(*measured: stats.measurement.Measured) -> list[Notice]:
@@ -40,12 +70,31 @@ def told(warnings: list[Notice], *codes: str) -> list[str]:
     return [notice.message for notice in warnings if notice.code in codes]
 
 
-def _remedy(trace: Trace, auc: float, context: Context) -> str:
+def _named(names: Iterable[str]) -> str:
+    return wording.listing(names, most=MOST_NAMED)
+
+
+def _separated(where: str) -> str:
+    return (
+        f"The classes do not overlap at all {where}, which new cases are unlikely to repeat. "
+        "Check that the score was not derived from the outcome."
+    )
+
+
+def _remedy(backwards: Sequence[tuple[Trace, float]], context: Context) -> str:
+    if len(backwards) > 1:
+        return (
+            "For any score whose other end is known to indicate "
+            f"{context.positive}, run this again with its entry in `directions` reversed: as "
+            f"given, {_named(trace.scale.name for trace, _ in backwards)} have AUCs under the "
+            "0.5 of chance."
+        )
+    trace, auc = backwards[0]
     given = trace.scale.direction
     other = "lower" if given == "higher" else "higher"
-    change = f'`direction: "{other}"`'
-    if len(context.scores) > 1:
-        change = f'"{other}" for it in `directions`'
+    change = (
+        f'"{other}" for it in `directions`' if context.scores[1:] else f'`direction: "{other}"`'
+    )
     return (
         f"If {other} values of {trace.scale.name} are known to indicate {context.positive}, run "
         f"this again with {change}: with {given} values taken as positive, its AUC is "

@@ -53,8 +53,8 @@ def notices(cohort: Cohort, sample: stats.sample.Sample, rows: Sequence[Subgroup
     sizes = [(wording.quoted(row.name), min(row.n_positive, row.n_negative)) for row in rows]
     if one_class := [name for name, size in sizes if size == 0]:
         found["undefined_subgroup"] = (
-            f"Figures that need both classes are undefined for {wording.listing(one_class, most=6)}, "
-            "with only one."
+            f"With only one class in {wording.listing(one_class, most=6)}, figures that need both "
+            "are undefined there."
         )
     if small := [name for name, size in sizes if 0 < size < SMALL_CLASS]:
         found["small_subgroup"] = (

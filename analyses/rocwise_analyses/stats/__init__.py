@@ -11,8 +11,11 @@ from rocwise_analyses.lazy import submodule
 
 if TYPE_CHECKING:
     from rocwise_analyses.stats import areas as areas
+    from rocwise_analyses.stats import arrays as arrays
     from rocwise_analyses.stats import binormal as binormal
+    from rocwise_analyses.stats import choices as choices
     from rocwise_analyses.stats import comparison as comparison
+    from rocwise_analyses.stats import contrast as contrast
     from rocwise_analyses.stats import criteria as criteria
     from rocwise_analyses.stats import curve as curve
     from rocwise_analyses.stats import inference as inference

@@ -122,7 +122,7 @@ class Clusters:
 
     def _counts(self, times_drawn: Ints) -> list[Counts]:
         return [
-            Counts(*(running_total((table @ times_drawn).T) for table in pair))
+            Counts(*(running_total(np.asarray(table @ times_drawn).T) for table in pair))
             for pair in self._tables
         ]
 

@@ -31,7 +31,7 @@ class Joint(NamedTuple):
 
 
 class Independent(NamedTuple):
-    """An estimate from rows that no other estimate shares."""
+    """An estimate with its variance, for tests that need no covariance with another."""
 
     value: float
     variance: float
@@ -39,14 +39,13 @@ class Independent(NamedTuple):
 
 
 def difference(
-    value: float,
-    variance: float,
-    df: float,
+    estimate: Independent,
     confidence: float,
     alternative: Alternative = "two_sided",
     margin: float = 0,
 ) -> Difference:
     """With a margin, the null hypothesis is that the favoured side trails by at least that."""
+    value, variance, df = estimate
     if math.isnan(variance):
         return Difference(Interval(value))
     error = math.sqrt(variance)
@@ -72,7 +71,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return list(raw.tolist())
 
 
-def all_equal(values: Sequence[float], covariance: Floats) -> Joint:
+def all_equal(values: Sequence[float], covariance: Floats, covariance_df: float) -> Joint:
     """The joint test of DeLong et al. (1988). Scores that rank alike count once."""
     contrasts = np.diff(np.eye(len(values)), axis=0)
     sizes, axes = np.linalg.eigh(contrasts @ covariance @ contrasts.T)
@@ -82,7 +81,12 @@ def all_equal(values: Sequence[float], covariance: Floats) -> Joint:
     df = int(varies.sum())
     if not df:
         return Joint(0, 0, 1.0 if np.ptp(values) == 0 else math.nan)
-    return Joint(statistic, df, float(special.chdtrc(df, statistic)))
+    if covariance_df == math.inf:
+        return Joint(statistic, df, float(special.chdtrc(df, statistic)))
+    left = covariance_df - df + 1  # Hotelling's T squared
+    return Joint(
+        statistic, df, float(special.fdtrc(df, left, statistic * left / df / covariance_df))
+    )
 
 
 def heterogeneity(estimates: Sequence[Independent]) -> Joint | None:
@@ -99,7 +103,11 @@ def heterogeneity(estimates: Sequence[Independent]) -> Joint | None:
     return Joint(statistic, groups - 1, float(p_value))
 
 
-def curves_cross(first: Curve, second: Curve) -> bool:
-    gaps = areas.heights(first, LEAD_GRID) - areas.heights(second, LEAD_GRID)
-    leads = gaps.clip(min=0).mean(), -gaps.clip(max=0).mean()
-    return bool(min(leads) >= LEAD_THAT_MATTERS)
+def crossing(curves: Sequence[Curve], pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The pairs in which each curve leads by a margin that matters."""
+    heights = [areas.heights(curve, LEAD_GRID) for curve in curves]
+
+    def lead(first: int, second: int) -> float:
+        return float((heights[first] - heights[second]).clip(min=0).mean())
+
+    return [pair for pair in pairs if min(lead(*pair), lead(*pair[::-1])) >= LEAD_THAT_MATTERS]

@@ -75,7 +75,7 @@ class _EqualRates(Criterion):
     def ceiling(self, start: Tally, end: Tally) -> Floats:
         """Sensitivity minus specificity only rises, so its size is least where it changes sign."""
         before, after = (np.divide(*_rate_gap(tally)) for tally in (start, end))
-        return np.minimum(0, np.minimum(-before, after))
+        return np.asarray(np.minimum(-before, after).clip(max=0))
 
 
 class _Capacity(Criterion):

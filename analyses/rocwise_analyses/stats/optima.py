@@ -45,7 +45,7 @@ def near_points(curve: Curve, criterion: Criterion, best: int) -> Ints:
     if criterion is CLOSEST_TOPLEFT:
         floor = -(floor**2)
     points = _candidates(curve, criterion, floor)
-    return points[criterion.merit(tally_at(curve, points)) >= floor - DOUBT]
+    return np.compress(criterion.merit(tally_at(curve, points)) >= floor - DOUBT, points)
 
 
 def highest_predictive_values(curve: Curve, prevalence: float) -> tuple[float, float]:

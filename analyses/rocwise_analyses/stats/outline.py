@@ -50,6 +50,13 @@ def band(curve: Curve, units: tuple[int, int], reach: float) -> tuple[Floats, Fl
     return BAND_RATES, np.r_[(centre - half).min(axis=1), 1], np.r_[(centre + half).max(axis=1), 1]
 
 
+def within_scores(curve: Curve, threshold: float) -> float:
+    """The nearest number that an axis of the finite scores can show."""
+    ends = np.r_[curve.values[:2], curve.values[-2:]]
+    ends = ends[np.isfinite(ends)]
+    return float(np.clip(threshold, ends.min(), ends.max())) if len(ends) else 0.0
+
+
 def _along(curve: Curve, count: int) -> Ints:
     """The first point at or past each of so many even distances. A bisection reads few points."""
     distances = np.linspace(0, 2, count + 1)[1:]

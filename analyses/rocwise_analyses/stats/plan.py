@@ -1,6 +1,6 @@
 """How resamples are dealt out: in chunks that depend on the data alone, within a budget of work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -31,7 +31,7 @@ class Plan:
     budget: float = STEPS_IN_A_CALL
     stream: tuple[int, ...] = ()
 
-    def shared(self, portions: list[int]) -> list["Plan"]:
+    def shared(self, portions: Sequence[float]) -> list["Plan"]:
         """Independent plans that divide the budget in these proportions."""
         return [
             replace(self, budget=self.budget * portion / sum(portions), stream=(*self.stream, i))

@@ -142,9 +142,24 @@ def _correlation(first: Share, second: Share) -> float:
     )
 
 
+def implied(rates: list[float], prevalence: float) -> dict[str, float]:
+    """What follows from a sensitivity and a specificity, once brought within 0 and 1."""
+    sensitivity, specificity = np.clip(rates, 0, 1)
+    hit, cleared = prevalence * sensitivity, (1 - prevalence) * specificity
+    miss, alarm = prevalence * (1 - sensitivity), (1 - prevalence) * (1 - specificity)
+    with np.errstate(invalid="ignore"):  # a predictive value of nobody
+        return {
+            "youden_j": sensitivity + specificity - 1,
+            "sensitivity": sensitivity,
+            "specificity": specificity,
+            "ppv": hit / (hit + alarm),
+            "npv": cleared / (cleared + miss),
+        }
+
+
 def cutoffs(curve: Curve) -> Floats:
     """The lowest flagged value at each point; NaN where nobody is flagged."""
-    return np.r_[np.nan, curve.values]
+    return np.append(np.nan, curve.values)
 
 
 def columns(curve: Curve, points: Ints | slice, prevalence: float | None) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import numpy as np
 from rocwise_analyses.stats import search
 from rocwise_analyses.stats.arrays import Floats, Ints
 from rocwise_analyses.stats.bootstrap import STEPS_IN_A_BINOMIAL, Clusters, training_size
+from rocwise_analyses.stats.comparison import Independent
 from rocwise_analyses.stats.criteria import Criterion
 from rocwise_analyses.stats.curve import Counts, Curve
 from rocwise_analyses.stats.plan import Plan
@@ -39,8 +40,12 @@ class Reruns(NamedTuple):
     unreachable: int
 
     @property
+    def unreachable_share(self) -> float:
+        return self.unreachable / (self.unreachable + len(self.point))
+
+    @property
     def is_representative(self) -> bool:
-        return self.unreachable <= MOST_UNREACHABLE * (self.unreachable + len(self.point))
+        return self.unreachable_share <= MOST_UNREACHABLE
 
     @property
     def optimism(self) -> Floats:
@@ -50,6 +55,9 @@ class Reruns(NamedTuple):
     def held_out(self) -> Floats:
         """Meaningful for training splits only."""
         return self._mean(self.outside[:, np.isfinite(self.outside).all(axis=0)])
+
+    def share_choosing(self, point: int) -> float:
+        return np.count_nonzero(self.point == point) / (self.unreachable + len(self.point))
 
     def middle(self, confidence: float) -> tuple[int, int]:
         """The resamples at the ends of the percentile interval, the more sensitive first."""
@@ -61,10 +69,18 @@ class Reruns(NamedTuple):
         return rates.mean(axis=1) if self.is_representative and rates.size else np.full(2, np.nan)
 
 
+def rerun_each(samples: list[Sample], criterion: Criterion, plan: Plan) -> list[Reruns | None]:
+    """Independent bootstraps within one budget; None where a class is too small for one."""
+    plans = plan.shared([_steps(sample) for sample in samples])
+    return [
+        rerun(sample, criterion, own) if sample.allows_intervals else None
+        for sample, own in zip(samples, plans, strict=True)
+    ]
+
+
 def rerun(sample: Sample, criterion: Criterion, plan: Plan, held_out: bool = False) -> Reruns:
     curve = sample.curve
     # The ranges alive at once number about the cube root of the points, or more on pure noise.
-    steps = 8 * STEPS_IN_A_BINOMIAL * math.log2(curve.last + 1) * (1 + curve.last**0.5 / 40)
     in_memory = 8 * curve.last ** (1 / 3) + 60
     draw: Callable[[np.random.Generator, int], Resamples]
     if sample.cluster is None:
@@ -72,7 +88,6 @@ def rerun(sample: Sample, criterion: Criterion, plan: Plan, held_out: bool = Fal
     else:
         clusters = Clusters(sample, [np.arange(curve.last + 1)])
         draw = partial(_whole_clusters, clusters.draw_training if held_out else clusters.draw)
-        steps += clusters.steps
         in_memory += clusters.steps / 20
 
     def chunk(rng: np.random.Generator, size: int) -> Floats:
@@ -80,7 +95,13 @@ def rerun(sample: Sample, criterion: Criterion, plan: Plan, held_out: bool = Fal
         choices = search.choose(resamples, criterion, curve.last)
         return np.array([*choices, resamples.positives, resamples.negatives], dtype=np.float64)
 
-    return _judge(curve, plan.run(chunk, steps, in_memory).astype(np.int64))
+    return _judge(curve, plan.run(chunk, _steps(sample), in_memory).astype(np.int64))
+
+
+def _steps(sample: Sample) -> float:
+    points = sample.curve.last
+    searching = 8 * STEPS_IN_A_BINOMIAL * math.log2(points + 1) * (1 + math.sqrt(points) / 40)
+    return searching if sample.cluster is None else searching + 6 * len(sample.cluster)
 
 
 def drawn_beforehand(counts: Counts) -> Resamples:
@@ -146,19 +167,36 @@ def _drawn_lazily(
     return Resamples(np.full(size, positives), np.full(size, negatives), draw)
 
 
-def _judge(curve: Curve, chosen: Ints) -> Reruns:
-    """Apply each resample's rule to the data."""
-    is_reached = chosen[0] >= 0
-    tp, fp, first, last, positives, negatives = chosen[:, is_reached]
+def threshold_at(curve: Curve, point: int) -> float:
+    return float(_midpoints(curve, np.array(point), np.array(point)))
+
+
+def position(whole: Curve, own: float, reruns: Reruns, units: tuple[int, int]) -> Independent:
+    """A subgroup's cutoff as the share of all cases that it flags, which no scale can distort."""
+    tp, fp = whole.at(whole.points_of(np.append(own, reruns.threshold)))
+    shares = (tp + fp) / (whole.positives + whole.negatives)
+    # A cutoff that never moves is still known no better than to one case.
+    return Independent(shares[0], max(shares[1:].var(), sum(units) ** -2), min(units) - 1)
+
+
+def _midpoints(curve: Curve, first: Ints, last: Ints) -> Floats:
+    """Between the lowest score flagged at `first` and the highest not flagged at `last`."""
     lowest_flagged = curve.values[np.maximum(first - 1, 0)]
     highest_unflagged = curve.values[np.minimum(last, curve.last - 1)]
     with np.errstate(invalid="ignore"):  # between the two infinities, any number will do
         midpoint = np.nan_to_num(
             lowest_flagged / 2 + highest_unflagged / 2, posinf=np.inf, neginf=-np.inf
         )
-    is_trivial = [first == 0, last == curve.last]
-    threshold = np.select(is_trivial, [np.inf, -np.inf], midpoint)
-    point = np.select(is_trivial, [0, curve.last], curve.points_of(midpoint).clip(first, last))
+    return np.select([first == 0, last == curve.last], [np.inf, -np.inf], midpoint)
+
+
+def _judge(curve: Curve, chosen: Ints) -> Reruns:
+    """Apply each resample's rule to the data."""
+    is_reached = chosen[0] >= 0
+    tp, fp, first, last, positives, negatives = chosen[:, is_reached]
+    threshold = _midpoints(curve, first, last)
+    between = curve.points_of(threshold).clip(first, last)
+    point = np.select([first == 0, last == curve.last], [0, curve.last], between)
 
     right_inside, sizes_inside = np.array([tp, negatives - fp]), np.array([positives, negatives])
     right = np.array([curve.tp[point], curve.negatives - curve.fp[point]])

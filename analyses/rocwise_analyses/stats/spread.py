@@ -20,10 +20,7 @@ class Variance(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """Deviations, a row for each measure, scaled so that their inner products are covariances.
-
-    The variance of a difference is summed from differences, so it cannot cancel to noise.
-    """
+    """Deviations, a row for each measure, scaled so that their inner products are covariances."""
 
     # From influence values, the first part belongs to the positives and the second to negatives.
     parts: list[Floats]
@@ -37,6 +34,10 @@ class Spread:
         return Variance(sum(squares), squares[0] if len(squares) == 2 else np.nan)
 
     def variance_of_difference(self, first: int, second: int) -> float:
+        (one, shared), (_, other) = self.covariance[np.ix_([first, second], [first, second])]
+        if (variance := one + other - 2 * shared) > 1e-3 * (one + other):
+            return float(variance)
+        # Most digits have cancelled, so sum the differences themselves.
         return sum(_sum_of_squares(part[first] - part[second]) for part in self.parts)
 
 

@@ -4,6 +4,7 @@ Both need untied ranks. Ties are broken afresh for each permutation, in the obse
 too, so that the p-value does not hang on one arbitrary order.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +21,28 @@ class Permuted(NamedTuple):
     p_value: float
 
 
-def paired(sample: Sample, plan: Plan) -> Permuted:
+def of_pairs(
+    samples: Sequence[Sample], pairs: Sequence[tuple[int, int]], plan: Plan
+) -> list[Permuted]:
+    """The pairs are of scores if there is one sample, and otherwise of samples."""
+    sides = [[samples[0]] if len(samples) == 1 else [samples[i] for i in pair] for pair in pairs]
+    plans = plan.shared([sum(sum(sample.cases) for sample in each) for each in sides])
+    tests = []
+    for pair, each, own in zip(pairs, sides, plans, strict=True):
+        if not all(sample.allows_intervals for sample in each):
+            tests.append(Permuted(np.nan, np.nan))
+        elif len(each) == 1:
+            tests.append(_paired(each[0], pair, own))
+        else:
+            tests.append(_unpaired(each[0], each[1], own))
+    return tests
+
+
+def _paired(sample: Sample, scores: Sequence[int], plan: Plan) -> Permuted:
     """Venkatraman and Begg (1996): each row swaps its two ranks by the toss of a coin."""
     steps = STEPS_IN_A_ROW * sum(sample.cases)
     plan.check(steps)
-    positive, cells = _one_row_for_each_case(sample)
+    positive, cells = _one_row_for_each_case(sample, scores)
 
     def distance(first: Bools, second: Bools) -> Floats:
         """The difference in errors between the two scores, summed over all ranks."""
@@ -48,12 +66,12 @@ def paired(sample: Sample, plan: Plan) -> Permuted:
     return _judge(plan.run(chunk, steps, steps / 10))
 
 
-def unpaired(first: Sample, second: Sample, plan: Plan) -> Permuted:
+def _unpaired(first: Sample, second: Sample, plan: Plan) -> Permuted:
     """Venkatraman (2000): rows change group within their class, on a scale common to both."""
     sizes = sum(first.cases), sum(second.cases)
     steps = 2 * STEPS_IN_A_ROW * sum(sizes)
     plan.check(steps)
-    groups = [_one_row_for_each_case(sample) for sample in (first, second)]
+    groups = [_one_row_for_each_case(sample, [0]) for sample in (first, second)]
     prevalence = sum(positive.sum() for positive, _ in groups) / sum(sizes)
     grid = (np.arange(sum(sizes)) + 0.5) / sum(sizes)
     is_first = np.arange(sum(sizes)) < sizes[0]
@@ -82,11 +100,12 @@ def unpaired(first: Sample, second: Sample, plan: Plan) -> Permuted:
     return _judge(plan.run(lambda rng, size: np.array([once(rng) for _ in range(size)]).T, steps))
 
 
-def _one_row_for_each_case(sample: Sample) -> tuple[Bools, list[Ints]]:
+def _one_row_for_each_case(sample: Sample, scores: Sequence[int]) -> tuple[Bools, list[Ints]]:
     """In an order that the order of the table cannot change."""
-    order = np.lexsort([sample.positive, *sample.cells])
+    cells = [sample.cells[score] for score in scores]
+    order = np.lexsort([sample.positive, *cells])
     rows = np.repeat(order, sample.weight[order])
-    return sample.positive[rows], [cells[rows] for cells in sample.cells]
+    return sample.positive[rows], [each[rows] for each in cells]
 
 
 def _order(cells: Ints, luck: Floats) -> Ints:

@@ -1,7 +1,7 @@
 """Cards: what a result shows beside its narrative. A renderer needs only their `kind`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, computed_field
 
@@ -49,6 +49,12 @@ class BaseTable(BaseCard):
 
 class TableCard(BaseTable):
     kind: Literal["table"] = "table"
+
+    @classmethod
+    def of_columns(cls, cells: Mapping[str, Sequence[str]], **fields: Any) -> Self:
+        """Build from the cells under each heading."""
+        rows = [list(row) for row in zip(*cells.values(), strict=True)]
+        return cls(columns=list(cells), rows=rows, **fields)
 
 
 class CutoffSteps(Model):

@@ -1,0 +1,32 @@
+"""compare_rocs: is one score better than another, or better in one group than in another?"""
+
+from rocwise.plugin import Analysis, Clustered, Grouped, SeveralScores
+from rocwise_analyses import stats
+from rocwise_analyses.compare_rocs.cards import cards
+from rocwise_analyses.compare_rocs.compute import compute
+from rocwise_analyses.compare_rocs.narrate import narrate
+from rocwise_analyses.compare_rocs.options import Options
+from rocwise_analyses.compare_rocs.result import CompareRocs
+
+
+class Columns(Clustered, Grouped, SeveralScores):
+    pass
+
+
+analysis = Analysis(
+    name="compare_rocs",
+    title="Compare ROC curves",
+    description="Is one score better than another? Compares 2 to 50 `scores` of the same rows "
+    "(paired DeLong), or one score between the values of `group` (unpaired): by AUC, partial AUC, "
+    "one rate at a fixed other, or the whole curve (Venkatraman). Gives each difference with its "
+    "interval and Holm-adjusted p-value, a joint test and a ranked table; `margin` tests "
+    "non-inferiority. Two scores with `group` are also compared within each subgroup. To compare "
+    "two tests at fixed cutoffs, use evaluate_cutoff.",
+    roles=Columns,
+    options=Options,
+    result=CompareRocs,
+    compute=compute,
+    narrate=narrate,
+    cards=cards,
+    numerics=stats,
+)

@@ -1,0 +1,139 @@
+"""The cards of compare_rocs."""
+
+from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
+from rocwise_analyses import charts
+from rocwise_analyses.common import methods, regions, subgroups
+from rocwise_analyses.compare_rocs.narrate import subgroup_verdict, test_name
+from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs
+
+VENKATRAMAN = {
+    True: "Venkatraman ES, Begg CB (1996). Biometrika 83:835-848.",
+    False: "Venkatraman ES (2000). Biometrics 56:1134-1138.",
+}
+NESTED = (
+    "DeLong's test does not hold for nested models fitted on these same rows. Test the added "
+    "terms in the model, or compare the scores on new rows."
+)
+
+
+def cards(result: CompareRocs, context: Context) -> list[Card]:
+    ranked = sorted(result.curves, key=lambda curve: curve.rank)
+    return [
+        _ranking(ranked, result, context),
+        ChartCard(
+            id="comparison_chart",
+            title="Curves and their differences",
+            interpretation=f"A difference in {result.options.subject} whose interval leaves out "
+            "zero is unlikely to be chance alone.",
+            spec=lambda: charts.comparison.curves_and_differences(
+                [(curve.name, curve.trace, curve.auc) for curve in ranked],
+                [(pair.first, pair.second, pair.difference) for pair in result.comparisons],
+                result.options.compared(),
+                result.options.subject,
+                result.confidence,
+                result.margin and result.margin * (1 if result.alternative == "less" else -1),
+            ),
+        ),
+        _pairs(result, context),
+        *(_subgroup_cards(result, context) if result.subgroups else []),
+        _method(result, context),
+    ]
+
+
+def _ranking(ranked: list[ComparedCurve], result: CompareRocs, context: Context) -> TableCard:
+    options = result.options
+    table = {"Score" if result.paired else str(context.group): [curve.name for curve in ranked]}
+    if not result.paired:
+        table["Positive / negative"] = [f"{c.n_positive:,} / {c.n_negative:,}" for c in ranked]
+    if options.subject != "AUC":
+        heading = options.subject[0].upper() + options.subject[1:]
+        table[heading] = [wording.interval(curve.value, options.style) for curve in ranked]
+    points = [curve.youden for curve in ranked]
+    table["AUC"] = [wording.interval(curve.auc) for curve in ranked]
+    table["Youden rule"] = [point.rule for point in points]
+    table["Sensitivity"] = [wording.interval(p.sensitivity, wording.percent) for p in points]
+    table["Specificity"] = [wording.interval(p.specificity, wording.percent) for p in points]
+    return TableCard.of_columns(
+        table,
+        id="curves",
+        title=f"Ranked by {options.subject}",
+        interpretation=f"With {wording.level(result.confidence)} intervals. The figures of each "
+        "Youden rule are apparent.",
+        key=True,
+    )
+
+
+def _pairs(result: CompareRocs, context: Context) -> TableCard:
+    pairs = result.comparisons
+    table = {
+        "First minus second": [f"{pair.first} - {pair.second}" for pair in pairs],
+        "Difference": [wording.interval(pair.difference, result.options.style) for pair in pairs],
+        "Test": [wording.p_value(pair.p_value) for pair in pairs],
+    }
+    if len(pairs) > 1:
+        table["Holm-adjusted"] = [wording.p_value(pair.p_adjusted) for pair in pairs]
+    if result.whole_auc:
+        table["By whole AUC"] = [wording.p_value(pair.p_value) for pair in result.whole_auc]
+    return TableCard.of_columns(
+        table,
+        id="comparisons",
+        title=f"Differences in {result.options.subject}",
+        interpretation=f"By the {test_name(result, context)}. The intervals are two-sided, and "
+        "not adjusted for the number of pairs.",
+        key=len(pairs) > 1,
+    )
+
+
+def _subgroup_cards(result: CompareRocs, context: Context) -> list[Card]:
+    pair, rows = result.comparisons[0], result.subgroups
+    gap = f"{pair.first} - {pair.second}"
+    return subgroups.cards(
+        f"Difference in {result.options.subject}",
+        subgroup_verdict(result, context),
+        rows,
+        {
+            gap: [wording.interval(row.difference, result.options.style) for row in rows],
+            "Unadjusted": [wording.p_value(row.p_value) for row in rows],
+        },
+        lambda: charts.forest.forest(
+            [(row.name, row.difference) for row in rows],
+            gap,
+            result.confidence,
+            overall=pair.difference,
+            null=0,
+        ),
+        context,
+    )
+
+
+def _method(result: CompareRocs, context: Context) -> MethodCard:
+    options = result.options
+    subject = "their whole course" if result.measure == "whole_curve" else options.subject
+    sentences = [f"ROC curves were compared in {subject} by the {test_name(result, context)}."]
+    citations = [methods.DELONG, *methods.design_citations(context)]
+    if result.method == "permutation":
+        sentences.append(f"It used {options.resamples:,} permutations, breaking ties at random.")
+        citations.append(VENKATRAMAN[result.paired])
+    elif result.method == "bootstrap":
+        source = methods.resamples_phrase(options.resamples, context)
+        if any(notice.code == "large_sample_form" for notice in result.warnings):
+            source = "its influence function"
+        sentences.append(f"The statistic is the difference over its standard error, from {source}.")
+        citations.append(methods.EFRON)
+    if not result.paired and result.method != "permutation":
+        sentences.append("It was referred to a t distribution with Welch's degrees of freedom.")
+    if result.margin:
+        sentences.append(
+            f"Non-inferiority at a margin of {wording.exact(result.margin)} was claimed at a "
+            f"one-sided level of {wording.level(options.alpha)}."
+        )
+    if result.n_comparisons > 1:
+        sentences.append("P-values of pairs were adjusted by Holm's method.")
+        citations.append(methods.HOLM)
+    beforehand = [regions.BEFOREHAND] if result.measure == "partial_auc" or options.is_rate else []
+    return MethodCard(
+        interpretation=" ".join(sentences),
+        assumptions=[*methods.assumptions(context), *beforehand],
+        limits=["A large p-value does not show equivalence.", NESTED],
+        citations=citations,
+    )

@@ -1,0 +1,267 @@
+"""Measures each curve, and tests the differences."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable
+
+from rocwise.plugin import Cohort, Estimate, InputError, Notice, Scale, find_label, finite, wording
+from rocwise.plugin.options import MOST_SCORES
+from rocwise_analyses import stats
+from rocwise_analyses.common import notices, points, regions, samples, subgroups
+from rocwise_analyses.common.subgroups import JointTest
+from rocwise_analyses.common.trace import Trace
+from rocwise_analyses.compare_rocs.options import Options
+from rocwise_analyses.compare_rocs.result import (
+    SHOWN,
+    ComparedCurve,
+    CompareRocs,
+    Comparison,
+    SubgroupDifference,
+    YoudenPoint,
+)
+
+Pair = tuple[int, int]
+
+
+def compute(cohort: Cohort, options: Options) -> CompareRocs:
+    context = cohort.context
+    sample = samples.sample_of(cohort)
+    is_paired = len(context.scores) > 1
+    groups = samples.groups_of(cohort, sample, samples.MOST_GROUPS if is_paired else MOST_SCORES)
+    usable = {name: group for name, group in groups.items() if all(group.cases)}
+    _check_design(cohort, sample, len(usable), options)
+    names = [scale.name for scale in context.scores] if is_paired else list(usable)
+    pairs = _pairs(names, options.reference)
+    compared = [sample] if is_paired else list(usable.values())
+    within = usable if is_paired else {}
+
+    with samples.resampling(options) as plan:
+        bootstrap = plan if options.used_method == "bootstrap" else None
+        measured = stats.measurement.of_each(
+            [*compared, *within.values()], options.compared(), bootstrap
+        )
+        by_measure = by_area = stats.contrast.Contrast(measured[: len(compared)])
+        if bootstrap:
+            by_area = stats.contrast.Contrast([*map(stats.measurement.by_formula, compared)])
+        comparisons = _comparisons(by_measure, names, pairs, options)
+        if options.measure == "whole_curve":
+            comparisons = _by_permutation(comparisons, compared, pairs, plan)
+
+    whole_auc = []
+    if options.measure != "auc":
+        whole_auc = _comparisons(by_area, names, pairs, Options(confidence=options.confidence))
+    curves = _curves(by_measure, by_area, names, context.scores, options)
+    warnings = _notices(curves, by_area, pairs, cohort)
+    if options.compared().width < 1:
+        warnings += regions.sparse(options.compared(), *compared)
+    if bootstrap:
+        warnings += notices.large_sample(*measured)
+
+    differences = {
+        name: stats.contrast.Contrast([each]).difference(*pairs[0])
+        for name, each in zip(within, measured[len(compared) :], strict=True)
+    }
+    rows = [
+        _subgroup(name, group, differences.get(name), options) for name, group in groups.items()
+    ]
+    warnings += subgroups.notices(cohort, sample, rows)
+    test = None
+    if is_paired and subgroups.are_independent(cohort, sample):
+        test = stats.comparison.heterogeneity(list(differences.values()))
+
+    has_joint_test = len(names) > 2 and options.measure != "whole_curve"
+    if len(pairs) > SHOWN.most:
+        order = sorted(range(len(pairs)), key=lambda i: _or_last(comparisons[i].p_value))
+        comparisons = [comparisons[i] for i in order]
+        whole_auc = whole_auc and [whole_auc[i] for i in order]
+    return CompareRocs(
+        measure=options.measure,
+        method=options.used_method,
+        paired=is_paired,
+        alternative=options.sides,
+        margin=options.margin,
+        confidence=options.confidence,
+        curves=sorted(curves, key=lambda curve: curve.rank) if len(curves) > SHOWN.most else curves,
+        n_curves=len(curves),
+        comparisons=comparisons,
+        n_comparisons=len(comparisons),
+        n_significant=sum(_or_last(each.p_adjusted) < options.alpha for each in comparisons),
+        omnibus=JointTest.of(by_measure.all_equal()) if has_joint_test else None,
+        whole_auc=whole_auc,
+        subgroups=rows if is_paired else [],
+        n_subgroups=len(rows) if is_paired else 0,
+        heterogeneity=JointTest.of(test),
+        options=options,
+        warnings=warnings,
+    )
+
+
+def _check_design(
+    cohort: Cohort, sample: stats.sample.Sample, usable_groups: int, options: Options
+) -> None:
+    context, scores = cohort.context, len(cohort.context.scores)
+    if options.measure == "whole_curve" and context.cluster:
+        raise InputError("`whole_curve` cannot honour `cluster`. Choose another `measure`.")
+    if cohort.group is None:
+        if scores == 1:
+            raise InputError(
+                "There is nothing to compare. Give `column_mapping` two or more `scores`, or "
+                "one score and a `group`. For one curve, use roc_curve."
+            )
+    elif scores > 2 or (scores == 2 and options.measure == "whole_curve"):
+        raise InputError(
+            "Within subgroups, two scores can be compared by any `measure` but `whole_curve`. "
+            "Leave out `group`, or choose one subgroup with `filter`."
+        )
+    elif scores == 1 and usable_groups < 2:
+        raise InputError(
+            f"Fewer than two values of `{context.group}` have both classes, so there is nothing "
+            "to compare. Map another `group`."
+        )
+    elif scores == 1 and sample.has_cluster_across(cohort.group):
+        raise InputError(
+            f"Some values of `{context.cluster}` have rows in more than one `{context.group}`, "
+            "so the groups are not independent. If each subject was measured in every group, "
+            "put the measurements in columns and map them as `scores`."
+        )
+
+
+def _pairs(names: list[str], reference: str | None) -> list[Pair]:
+    if reference is None:
+        return list(itertools.combinations(range(len(names)), 2))
+    second = find_label(reference, names, "reference")
+    return [(first, second) for first in range(len(names)) if first != second]
+
+
+def _test(estimate: stats.comparison.Independent, options: Options) -> stats.comparison.Difference:
+    margin = (options.margin or 0) / options.unit
+    return stats.comparison.difference(estimate, options.confidence, options.sides, margin)
+
+
+def _scaled(interval: Iterable[float], options: Options) -> Estimate:
+    unit = options.unit
+    return Estimate.of(*(each * unit for each in interval))
+
+
+def _comparisons(
+    contrast: stats.contrast.Contrast, names: list[str], pairs: list[Pair], options: Options
+) -> list[Comparison]:
+    tests = [_test(contrast.difference(*pair), options) for pair in pairs]
+    adjusted = stats.comparison.holm([test.p_value for test in tests])
+    return [
+        Comparison(
+            first=names[first],
+            second=names[second],
+            difference=_scaled(test.interval, options),
+            statistic=finite(test.statistic),
+            p_value=finite(test.p_value),
+            p_adjusted=finite(p_adjusted),
+            covariance=finite(contrast.covariance(first, second) * options.unit**2),
+        )
+        for (first, second), test, p_adjusted in zip(pairs, tests, adjusted, strict=True)
+    ]
+
+
+def _by_permutation(
+    by_area: list[Comparison],
+    compared: list[stats.sample.Sample],
+    pairs: list[Pair],
+    plan: stats.plan.Plan,
+) -> list[Comparison]:
+    """The differences stay those of the areas, and the tests become Venkatraman's."""
+    tests = stats.venkatraman.of_pairs(compared, pairs, plan)
+    adjusted = stats.comparison.holm([test.p_value for test in tests])
+    return [
+        comparison.model_copy(
+            update={
+                "statistic": finite(test.statistic),
+                "p_value": finite(test.p_value),
+                "p_adjusted": finite(p_adjusted),
+            }
+        )
+        for comparison, test, p_adjusted in zip(by_area, tests, adjusted, strict=True)
+    ]
+
+
+def _curves(
+    by_measure: stats.contrast.Contrast,
+    by_area: stats.contrast.Contrast,
+    names: list[str],
+    scales: tuple[Scale, ...],
+    options: Options,
+) -> list[ComparedCurve]:
+    values = [by_measure.value(index) for index in range(len(names))]
+    curves = []
+    for index, name in enumerate(names):
+        (measured, score), (areas, _) = by_measure.locate(index), by_area.locate(index)
+        sample = measured.sample
+        trace = Trace.of(sample, scales[score], score)
+        best = int(stats.optima.best_points(trace.curve, stats.criteria.YOUDEN)[0])
+        point = points.point_at(sample, best, trace.cut(best), None, options.confidence, score)
+        curves.append(
+            ComparedCurve(
+                name=name,
+                rank=1 + sum(value > values[index] for value in values),
+                n_positive=sample.cases[0],
+                n_negative=sample.cases[1],
+                auc=Estimate.of(*stats.inference.of_measure(areas, options.confidence, score)),
+                value=_scaled(
+                    stats.inference.of_measure(measured, options.confidence, score), options
+                ),
+                youden=YoudenPoint(
+                    **{key: getattr(point, key) for key in YoudenPoint.model_fields}
+                ),
+                trace=trace,
+            )
+        )
+    return curves
+
+
+def _subgroup(
+    name: str,
+    group: stats.sample.Sample,
+    estimate: stats.comparison.Independent | None,
+    options: Options,
+) -> SubgroupDifference:
+    test = _test(estimate, options) if estimate else None
+    return SubgroupDifference(
+        name=name,
+        n_positive=group.cases[0],
+        n_negative=group.cases[1],
+        difference=_scaled(test.interval, options) if test else Estimate(estimate=None),
+        p_value=finite(test.p_value) if test else None,
+    )
+
+
+def _notices(
+    curves: list[ComparedCurve], by_area: stats.contrast.Contrast, pairs: list[Pair], cohort: Cohort
+) -> list[Notice]:
+    if by_area.is_paired:
+        found = notices.of_scores(
+            [(curve.trace, by_area.value(i)) for i, curve in enumerate(curves)], cohort.context
+        )
+    else:
+        found = notices.of_groups(
+            {curve.name: (curve.trace, by_area.value(i)) for i, curve in enumerate(curves)},
+            cohort.context,
+        )
+
+    def named(chosen: Iterable[Pair]) -> str:
+        both = (f"{curves[first].name} and {curves[second].name}" for first, second in chosen)
+        return wording.listing(both, "and for", most=3)
+
+    if alike := named(pair for pair in pairs if by_area.ranks_alike(*pair)):
+        message = f"For {alike}, every positive ranks the same against every negative."
+        found.append(Notice(code="identical_ranking", message=message))
+    if crossing := named(stats.comparison.crossing([c.trace.curve for c in curves], pairs)):
+        message = (
+            f"The curves cross for {crossing}: each is better over part of the range, which one "
+            "figure hides."
+        )
+        found.append(Notice(code="curves_cross", message=message))
+    return found
+
+
+def _or_last(p_value: float | None) -> float:
+    return 2 if p_value is None else p_value

@@ -1,0 +1,142 @@
+"""The narrative of compare_rocs."""
+
+from rocwise.plugin import Context, wording
+from rocwise_analyses.common import methods, notices, regions, subgroups
+from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs, Comparison
+
+MOST_NAMED = 3
+
+
+def narrate(result: CompareRocs, context: Context) -> list[str]:
+    is_pair = result.n_curves == 2
+    sentences = [
+        *notices.told(result.warnings, "below_chance"),
+        *(_two(result, context) if is_pair else _many(result, context)),
+        *notices.told(result.warnings, "identical_ranking", "perfect_separation"),
+        *notices.told(result.warnings, "sparse_region", "large_sample_form", "undefined_subgroup"),
+    ]
+    if is_pair and result.measure == "auc":
+        sentences += notices.told(result.warnings, "curves_cross")
+    if result.subgroups:
+        sentences.append(subgroup_verdict(result, context))
+    if result.measure == "partial_auc":
+        sentences.append(regions.BEFOREHAND)
+    return sentences
+
+
+def subgroup_verdict(result: CompareRocs, context: Context) -> str:
+    return subgroups.verdict("this gap", result.heterogeneity, result.confidence, context)
+
+
+def test_name(result: CompareRocs, context: Context) -> str:
+    delong = "DeLong-Obuchowski" if context.cluster else "DeLong"
+    name = {"delong": delong, "bootstrap": "bootstrap", "permutation": "Venkatraman"}[result.method]
+    sides = "" if result.alternative == "two_sided" else "one-sided "
+    return f"{sides}{'paired' if result.paired else 'unpaired'} {name} test"
+
+
+def _called(name: str, result: CompareRocs, context: Context) -> str:
+    return name if result.paired else f'{context.group} "{name}"'
+
+
+def _two(result: CompareRocs, context: Context) -> list[str]:
+    pair, options = result.comparisons[0], result.options
+    values = {curve.name: options.style(curve.value.estimate) for curve in result.curves}
+    difference = wording.interval(pair.difference, options.style, result.confidence)
+    figures = f"{values[pair.first]} against {values[pair.second]}, a difference of {difference}"
+    test = f"{wording.p_value(pair.p_value)}, {test_name(result, context)}"
+    verdict = _verdict(pair, result, context)
+    if result.measure == "whole_curve":
+        sentences = [f"{verdict} ({test}).", f"Their AUCs are {figures}."]
+    elif pair.p_value is None:
+        sentences = [f"{verdict}: {figures}."]
+    else:
+        sentences = [f"{verdict} ({test}): {figures}."]
+    is_alike = notices.told(result.warnings, "identical_ranking")
+    if pair.p_value is not None and not (result.n_significant or result.margin or is_alike):
+        sentences.append("That is not evidence that they are equivalent.")
+    if result.whole_auc and result.measure != "whole_curve":
+        whole = result.whole_auc[0]
+        sentences.append(
+            f"Over the whole curve, the difference in AUC is {wording.interval(whole.difference)}, "
+            f"{wording.p_value(whole.p_value)}."
+        )
+    if result.paired:
+        sentences.append(_pairing(pair, result, context))
+    return sentences
+
+
+def _verdict(pair: Comparison, result: CompareRocs, context: Context) -> str:
+    first, second = (_called(name, result, context) for name in (pair.first, pair.second))
+    subject = result.options.subject
+    if not result.paired:
+        subject = f"{subject} of {context.score.name}"
+    if pair.p_value is None:
+        return f"No test is possible of {subject} between {first} and {second}"
+    shows = "show" if result.n_significant else "do not show"
+    if result.measure == "whole_curve":
+        return f"The data {shows} that the ROC curves of {first} and {second} differ"
+    if result.margin:
+        if result.alternative == "less":
+            first, second = second, first
+        return (
+            f"The data {shows} that {first} is non-inferior to {second} in {subject}, at a margin "
+            f"of {wording.exact(result.margin)}"
+        )
+    if result.alternative == "two_sided" and not result.n_significant:
+        return f"The data do not show that {first} and {second} differ in {subject}"
+    is_ahead = result.alternative == "greater"
+    if result.alternative == "two_sided":
+        is_ahead = (pair.difference.estimate or 0) > 0
+    side = "higher" if is_ahead else "lower"
+    return f"The data {shows} that {first} is {side} than {second} in {subject}"
+
+
+def _pairing(pair: Comparison, result: CompareRocs, context: Context) -> str:
+    rows = f"Both were measured on the same {methods.cases_phrase(context)}"
+    if not pair.covariance or result.measure == "whole_curve":
+        return f"{rows}."
+    effect = "made the comparison more precise" if pair.covariance > 0 else "gained no precision"
+    return f"{rows}; pairing {effect} (covariance {wording.number(pair.covariance)})."
+
+
+def _many(result: CompareRocs, context: Context) -> list[str]:
+    options = result.options
+
+    def described(curve: ComparedCurve) -> str:
+        figure = wording.interval(curve.value, options.style, result.confidence)
+        return f"{_called(curve.name, result, context)}, at {figure}"
+
+    ranked = sorted(result.curves, key=lambda curve: curve.rank)
+    things = "scores" if result.paired else "groups"
+    sentences = [
+        f"Of {result.n_curves} {things}, the highest in {options.subject} is "
+        f"{described(ranked[0])}, and the lowest is {described(ranked[-1])}."
+    ]
+    if result.omnibus and result.omnibus.p_value is not None:
+        shows = "show" if result.omnibus.p_value < 1 - result.confidence else "do not show"
+        p = wording.p_value(result.omnibus.p_value)
+        sentences.append(f"Taken together, the data {shows} that they differ (joint test, {p}).")
+    return [
+        *sentences,
+        _pairs(result, context),
+        "The highest of several is flattered by having been picked, and a pair that is not shown "
+        "to differ is not thereby equivalent.",
+    ]
+
+
+def _pairs(result: CompareRocs, context: Context) -> str:
+    finding = "non-inferiority" if result.margin else "a difference"
+    opening = f"After Holm's adjustment, the {test_name(result, context)} shows {finding} in"
+    total = wording.count(result.n_comparisons, "pair")
+    if not result.n_significant:
+        return f"{opening} none of the {total}."
+    tested = [pair for pair in result.comparisons if pair.p_adjusted is not None]
+    clearest = sorted(tested, key=lambda pair: pair.p_value or 0)[: result.n_significant]
+    named = [
+        f"{pair.first} minus {pair.second}, {result.options.style(pair.difference.estimate)} "
+        f"({wording.p_value(pair.p_adjusted)})"
+        for pair in clearest[:MOST_NAMED]
+    ]
+    lead = ", most clearly" if result.n_significant > MOST_NAMED else ""
+    return f"{opening} {result.n_significant:,} of the {total}{lead}: {'; '.join(named)}."

@@ -1,0 +1,98 @@
+"""What compare_rocs compares, and how."""
+
+from __future__ import annotations
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from rocwise.plugin import InputError, Label, wording
+from rocwise_analyses import stats
+from rocwise_analyses.common.regions import RegionOptions
+from rocwise_analyses.stats.choices import Alternative
+
+MeasureName = Literal[
+    "auc", "partial_auc", "sensitivity_at_specificity", "specificity_at_sensitivity", "whole_curve"
+]
+Method = Literal["delong", "bootstrap", "permutation"]
+
+
+class Options(RegionOptions):
+    measure: MeasureName = "auc"
+    method: Literal["delong", "bootstrap"] | None = Field(
+        None, description="Default delong for auc, else bootstrap."
+    )
+    at: float | None = Field(None, ge=0, le=1, description="The fixed rate of an _at_ measure.")
+    alternative: Alternative = Field("two_sided", description="greater: the first is better.")
+    margin: float | None = Field(
+        None, gt=0, lt=1, description="Test that the first trails by less than this."
+    )
+    reference: Label | None = Field(None, description="Compare all others with this one only.")
+
+    @model_validator(mode="after")
+    def _nothing_is_ignored_or_missing(self) -> Self:
+        if self.measure != "partial_auc":
+            self.refuse_ignored(
+                "focus", "range_low", "range_high", needs='`measure: "partial_auc"`'
+            )
+        if not self.is_rate:
+            self.refuse_ignored("at", needs="a `measure` such as `sensitivity_at_specificity`")
+        elif self.at is None:
+            raise InputError(f"`{self.measure}` needs `at`, the rate to hold fixed, such as 0.9.")
+        if self.measure == "whole_curve":
+            self.refuse_ignored("method", "margin", needs="another `measure`")
+            if self.alternative != "two_sided":
+                self.refuse_ignored("alternative", needs="another `measure`")
+        elif self.method == "delong" and self.measure != "auc":
+            raise InputError("DeLong's test is for the whole AUC. Leave out `method`.")
+        if self.used_method == "delong":
+            self.refuse_ignored("resamples", "seed", needs='`method: "bootstrap"`')
+        if (
+            self.margin
+            and self.sides != self.alternative
+            and "alternative" in self.model_fields_set
+        ):
+            raise InputError("A test with `margin` is one-sided. Leave out `alternative`.")
+        return self
+
+    @property
+    def is_rate(self) -> bool:
+        return "_at_" in self.measure
+
+    @property
+    def used_method(self) -> Method:
+        if self.measure == "whole_curve":
+            return "permutation"
+        return self.method or ("delong" if self.measure == "auc" else "bootstrap")
+
+    @property
+    def sides(self) -> Alternative:
+        return "greater" if self.margin and self.alternative == "two_sided" else self.alternative
+
+    @property
+    def alpha(self) -> float:
+        """Non-inferiority is claimed when one end of the two-sided interval clears the margin."""
+        return (1 - self.confidence) / (2 if self.margin else 1)
+
+    @property
+    def subject(self) -> str:
+        """What is compared, as in "the difference in AUC"."""
+        if self.is_rate:
+            rate, _, fixed = self.measure.partition("_at_")
+            return f"{rate} at {wording.level(self.at or 0)} {fixed}"
+        return f"partial AUC over {self.region}" if self.measure == "partial_auc" else "AUC"
+
+    @property
+    def unit(self) -> float:
+        """Numerics take a partial area as its mean height. This turns that into the area."""
+        return self.region_measure().width if self.measure == "partial_auc" else 1
+
+    def compared(self) -> stats.areas.Measure:
+        if self.at is not None:
+            is_sensitivity = self.measure == "sensitivity_at_specificity"
+            focus: stats.choices.Focus = "specificity" if is_sensitivity else "sensitivity"
+            return stats.areas.Measure(focus, self.at, self.at)
+        return self.region_measure() if self.measure == "partial_auc" else stats.areas.AUC
+
+    def style(self, value: float | None) -> str:
+        return wording.number(value, 4 if self.measure == "partial_auc" else 3)

@@ -1,0 +1,74 @@
+"""The values of compare_rocs."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rocwise.plugin import Capped, Detail, Estimate, Model, Result
+from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
+from rocwise_analyses.common.trace import Trace
+from rocwise_analyses.compare_rocs.options import MeasureName, Method, Options
+from rocwise_analyses.stats.choices import Alternative
+
+SHOWN = Capped(15)
+
+
+class YoudenPoint(Model):
+    """Apparent figures."""
+
+    recommended: float | None
+    rule: str
+    sensitivity: Estimate
+    specificity: Estimate
+
+
+class ComparedCurve(Model):
+    name: str
+    rank: int
+    n_positive: int
+    n_negative: int
+    auc: Estimate
+    value: Estimate = Field(description="Of the measure that is compared.")
+    youden: YoudenPoint
+    trace: Detail[Trace]
+
+
+class Comparison(Model):
+    first: str
+    second: str
+    difference: Estimate = Field(description="First minus second. The interval is unadjusted.")
+    statistic: float | None
+    p_value: float | None
+    p_adjusted: float | None
+    covariance: float | None = Field(description="Null if unpaired.")
+
+
+class SubgroupDifference(Subgroup):
+    difference: Estimate
+    p_value: float | None
+
+
+class CompareRocs(Result):
+    measure: MeasureName
+    method: Method
+    paired: bool
+    alternative: Alternative
+    margin: float | None
+    confidence: float
+    curves: Annotated[list[ComparedCurve], SHOWN] = Field(
+        description="In the order given; the best first if there are over 15."
+    )
+    n_curves: int
+    comparisons: Annotated[list[Comparison], SHOWN] = Field(
+        description="In the order given; the smallest p-values first if there are over 15."
+    )
+    n_comparisons: int
+    n_significant: int = Field(description="After Holm's adjustment.")
+    omnibus: JointTest | None
+    whole_auc: Annotated[list[Comparison], Capped(3)] = Field(
+        description="The same pairs by whole AUC, if another measure is compared."
+    )
+    subgroups: Annotated[list[SubgroupDifference], GROUP_ROWS]
+    n_subgroups: int
+    heterogeneity: JointTest | None
+    options: Detail[Options]

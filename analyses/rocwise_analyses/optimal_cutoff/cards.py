@@ -1,0 +1,132 @@
+"""The cards of optimal_cutoff."""
+
+from functools import partial
+
+from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
+from rocwise_analyses import charts
+from rocwise_analyses.common import choosing, methods, points, subgroups
+from rocwise_analyses.optimal_cutoff.narrate import subgroup_verdict, summit
+from rocwise_analyses.optimal_cutoff.result import CostRow, OptimalCutoff
+
+SIDE_BY_SIDE = 2
+
+
+def cards(result: OptimalCutoff, context: Context) -> list[Card]:
+    shown = result.optima[:SIDE_BY_SIDE]
+    names = ["Optimum"] if len(shown) == 1 else ["Most sensitive optimum", "Next optimum"]
+    near = result.near_optimal
+    return [
+        points.cutoff_card(
+            "cutoff_metrics",
+            "Apparent figures of the cutoff",
+            f"PPV, NPV and accuracy are at {points.prevalence_phrase(result.prevalence, context)}.",
+            dict(zip(names, shown, strict=True)),
+            points.steps_of(result.trace, result.best[:10].tolist(), result.prevalence),
+            key=True,
+        ),
+        ChartCard(
+            id="cutoff_chart",
+            title="Scores and the cutoff",
+            interpretation=" ".join([f"The line marks {shown[0].rule}.", *summit(result)]),
+            spec=lambda: charts.cutoff.choice(
+                result.trace, result.options, result.best, near.points if near else None, context
+            ),
+        ),
+        *([_ties(result)] if result.n_optima > SIDE_BY_SIDE else []),
+        _cost_table(result, context),
+        *(_subgroup_cards(result, context) if result.subgroups else []),
+        _method(result, context),
+    ]
+
+
+def _ties(result: OptimalCutoff) -> TableCard:
+    return TableCard(
+        id="tied_optima",
+        title="Tied optima",
+        interpretation=f"{result.n_optima:,} rules are exactly as good by this criterion.",
+        columns=["Rule", "Sensitivity", "Specificity"],
+        rows=[
+            [
+                point.rule,
+                *map(wording.percent, (point.sensitivity.estimate, point.specificity.estimate)),
+            ]
+            for point in result.optima
+        ],
+        export=partial(result.trace.export, result.prevalence, result.best),
+    )
+
+
+def _cost_table(result: OptimalCutoff, context: Context) -> TableCard:
+    def cells(row: CostRow) -> list[str]:
+        is_youden = row.cost_ratio == result.youden_cost_ratio
+        return [
+            wording.ratio(row.cost_ratio) + (" (Youden)" if is_youden else ""),
+            row.rule + (f" ({row.n_optima:,} tie)" if row.n_optima > 1 else ""),
+            wording.percent(row.tp / context.n_positive),
+            wording.percent(1 - row.fp / context.n_negative),
+        ]
+
+    ratios = [row.cost_ratio for row in result.cost_table]
+    own = {"youden": result.youden_cost_ratio, "accuracy": 1, "cost": result.options.cost_ratio}
+    ratio = own.get(result.criterion)
+    return TableCard(
+        id="cost_table",
+        title="The cutoff at other costs",
+        interpretation="The cheapest rule when a miss costs so many false alarms, at "
+        f"{points.prevalence_phrase(result.prevalence, context)}.",
+        columns=["Cost ratio", "Rule", "Sensitivity", "Specificity"],
+        rows=[cells(row) for row in result.cost_table],
+        highlight=None if ratio is None else ratios.index(ratio),
+        key=result.criterion == "cost" and not result.subgroups,
+    )
+
+
+def _subgroup_cards(result: OptimalCutoff, context: Context) -> list[Card]:
+    rows = result.subgroups
+    figures = {
+        "Own best rule": [row.rule or wording.UNDEFINED for row in rows],
+        "Its interval": [choosing.span(row.cutoff_interval, row.interval_rules) for row in rows],
+        "Sensitivity, overall rule": [wording.percent(row.sensitivity_at_overall) for row in rows],
+        "Specificity, overall rule": [wording.percent(row.specificity_at_overall) for row in rows],
+    }
+    axis = f"Cutoff of {context.score.name}"
+    if context.score.ordinal:
+        axis += ", in levels above the lowest"
+    return subgroups.cards(
+        "Cutoff",
+        subgroup_verdict(result, context),
+        rows,
+        figures,
+        lambda: charts.forest.forest(
+            [(row.name, row.drawn) for row in rows], axis, result.confidence, result.drawn_interval
+        ),
+        context,
+    )
+
+
+def _method(result: OptimalCutoff, context: Context) -> MethodCard:
+    text = (
+        f"Every observed value of {context.score.name} was tried as a cutoff, and the one with "
+        f"{result.options.aim} was found in exact arithmetic. Its interval holds the middle "
+        f"{wording.level(result.confidence)} of the cutoffs chosen in "
+        f"{methods.resamples_phrase(result.options.resamples, context)}. {methods.RATE_INTERVALS}"
+    )
+    if result.heterogeneity:
+        text += (
+            " Subgroups were compared by Welch's test on the share of all cases that their "
+            "cutoffs flag, with bootstrap variances."
+        )
+    return MethodCard(
+        interpretation=text,
+        assumptions=methods.assumptions(context),
+        limits=[
+            methods.APPARENT,
+            "The intervals of the rates treat the cutoff as fixed beforehand.",
+            "The range of cutoffs that do almost as well is not a confidence interval.",
+        ],
+        citations=[
+            *([methods.YOUDEN] if result.criterion == "youden" else []),
+            *(methods.EFRON, methods.WILSON),
+            *([methods.WELCH] if result.heterogeneity else []),
+        ],
+    )

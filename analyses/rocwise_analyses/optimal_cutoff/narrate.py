@@ -1,0 +1,77 @@
+"""The narrative of optimal_cutoff."""
+
+from rocwise.plugin import Context, Estimate, wording
+from rocwise_analyses.common import choosing, notices, points, subgroups
+from rocwise_analyses.common.trace import EVERYONE, NOBODY
+from rocwise_analyses.optimal_cutoff.result import OptimalCutoff
+
+
+def narrate(result: OptimalCutoff, context: Context) -> list[str]:
+    sentences = [
+        *notices.told(result.warnings, "below_chance"),
+        *_answer(result, context),
+        *notices.told(result.warnings, "no_clear_signal", "tied_optima", "perfect_separation"),
+        *_target_may_slip(result),
+        *choosing.variation_sentence(
+            result.cutoff_interval, result.cutoff_interval_rules, result.confidence
+        ),
+        *notices.told(result.warnings, "target_unreachable"),
+        *summit(result),
+    ]
+    if result.criterion == "youden":
+        ratio = wording.ratio(result.youden_cost_ratio)
+        sentences.append(f"Here Youden's index prices a miss at {ratio} times a false alarm.")
+    if result.subgroups:
+        sentences.append(subgroup_verdict(result, context))
+    if result.optima[0].rule not in {EVERYONE, NOBODY}:
+        sentences.append(points.apparent_sentence(context))
+    return sentences
+
+
+def summit(result: OptimalCutoff) -> list[str]:
+    near = result.near_optimal
+    if near is None or near.count <= result.n_optima:
+        return []
+    extent = choosing.span(Estimate(estimate=None, low=near.low, high=near.high), near.rules)
+    closeness = "almost as well"
+    if result.criterion == "youden":
+        closeness = "to within 0.05 of the best index"
+    return [f"{near.count:,} observed cutoffs, from {extent}, do {closeness}."]
+
+
+def subgroup_verdict(result: OptimalCutoff, context: Context) -> str:
+    return subgroups.verdict("the best cutoff", result.heterogeneity, result.confidence, context)
+
+
+def _answer(result: OptimalCutoff, context: Context) -> list[str]:
+    point = result.optima[0]
+    opening = (
+        f"For detecting {context.actual} {context.positive}, the rule with {result.options.aim}"
+    )
+    if point.rule in {EVERYONE, NOBODY}:
+        return [
+            f"{opening} is to {point.rule}: at "
+            f"{points.prevalence_phrase(result.prevalence, context)}, no cutoff of "
+            f"{context.score.name} does better."
+        ]
+    return [
+        f"{opening} is {point.rule}, with apparent {points.rates_phrase(point)}.",
+        f"In this sample it flags {point.tp:,} of {context.n_positive:,} positive and "
+        f"{point.fp:,} of {context.n_negative:,} negative cases.",
+        points.predictive_sentence(point, result.prevalence, context),
+    ]
+
+
+def _target_may_slip(result: OptimalCutoff) -> list[str]:
+    point, target = result.optima[0], result.options.target
+    if target is None or point.rule in {EVERYONE, NOBODY}:
+        return []
+    if result.criterion == "max_flagged_share":
+        return [f"It flags {wording.percent(point.flagged_share)} of all cases."]
+    low = getattr(point, result.criterion.removeprefix("min_")).low
+    if low is None or low >= target:
+        return []
+    return [
+        f"The target is met in this sample, but on new cases that rate may be as low as "
+        f"{wording.percent(low)}."
+    ]

@@ -1,0 +1,66 @@
+"""The values of optimal_cutoff."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from rocwise.plugin import Capped, Detail, Estimate, Model, Result
+from rocwise_analyses.common.choosing import CriterionName, CutoffOptions
+from rocwise_analyses.common.points import Point
+from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
+from rocwise_analyses.common.trace import Trace
+
+
+class NearOptimal(Model):
+    """The observed cutoffs that do almost as well. It is no confidence interval."""
+
+    count: int
+    low: float | None
+    high: float | None
+    rules: list[str] = Field(description="The most and the least sensitive of them.")
+    points: Detail[tuple[int, int]]
+
+
+class CostRow(Model):
+    """The most sensitive of the rules that cost least at one ratio."""
+
+    cost_ratio: float
+    cutoff: float | None
+    rule: str
+    tp: int
+    fp: int
+    n_optima: int
+
+
+class SubgroupCutoff(Subgroup):
+    """`rule` is the subgroup's own optimum. Its rates are those of the rule for all rows."""
+
+    rule: str | None
+    cutoff_interval: Estimate
+    sensitivity_at_overall: float | None
+    specificity_at_overall: float | None
+    interval_rules: Detail[list[str]]
+    drawn: Detail[Estimate]
+
+
+class OptimalCutoff(Result):
+    criterion: CriterionName
+    confidence: float
+    prevalence: float | None = Field(description="Null: the sample's.")
+    optima: Annotated[list[Point], Capped(6)] = Field(description="Most sensitive first; apparent.")
+    n_optima: int
+    near_optimal: NearOptimal | None
+    cutoff_interval: Estimate
+    cutoff_interval_rules: list[str]
+    unreachable_share: float = Field(description="Of resamples, in which no rule met the target.")
+    auc: Estimate
+    youden_cost_ratio: float = Field(description="The cost ratio that Youden's index implies.")
+    cost_table: Annotated[list[CostRow], Capped(24)]
+    subgroups: Annotated[list[SubgroupCutoff], GROUP_ROWS]
+    n_subgroups: int
+    heterogeneity: JointTest | None
+    options: Detail[CutoffOptions]
+    trace: Detail[Trace]
+    # An array of where all the optima lie on the trace.
+    best: Detail[Any]
+    drawn_interval: Detail[Estimate]
