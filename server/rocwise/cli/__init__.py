@@ -1,5 +1,6 @@
 """The `rocwise` command."""
 
+import gc
 import io
 import os
 import sys
@@ -72,6 +73,7 @@ def _dispatch(words: list[str]) -> None:
                 "Use `rocwise run TOOL` or `rocwise serve`."
             )
         case ["serve", *rest] | [*rest]:
+            gc.disable()  # collecting amid imports takes a tenth of the start; `serve` resumes it
             from rocwise.cli.serve import serve
 
             serve(rest)

@@ -1,23 +1,18 @@
 """`rocwise serve`: the server's settings, from flags and the environment."""
 
 import argparse
-import os
-from functools import partial
+import gc
 from pathlib import Path
 
 from rocwise.calls.command import flag_name
 from rocwise.calls.registry import Registry
 from rocwise.cli.parser import Parser, connections
-from rocwise.plugin import InputError
-from rocwise.serving import auth, logs
+from rocwise.serving import DEFAULT_HOST, DEFAULT_PORT, TOKEN_VARIABLE, logs
 from rocwise.serving.admission import LONG_CALLS, Admission
-from rocwise.serving.http import Endpoint, serve_http
 from rocwise.serving.server import build_server
 from rocwise.serving.stdio import serve_stdio
 from rocwise.workspace import REPORTS_FOLDER, Workspace
 
-HOST = "127.0.0.1"
-PORT = 8000
 # The flags that would be ignored without another.
 NEEDS = {
     "host": "http",
@@ -33,9 +28,19 @@ NEEDS = {
 def serve(words: list[str]) -> None:
     parsed = parse(words)
     workspace = workspace_of(parsed)
-    transport = partial(serve_http, endpoint=endpoint_of(parsed)) if parsed.http else serve_stdio
     logs.configure()
-    transport(build_server(Registry.discover(), workspace, Admission(parsed.long_calls)))
+    server = build_server(Registry.discover(), workspace, Admission(parsed.long_calls))
+    # Collection was off for the start. What that made lives on, so no later one need visit it.
+    gc.freeze()
+    gc.enable()
+    if parsed.http:
+        # A client on stdio should not wait for the cryptography that these import.
+        from rocwise.cli.endpoint import endpoint_of
+        from rocwise.serving.http import serve_http
+
+        serve_http(server, endpoint_of(parsed))
+    else:
+        serve_stdio(server)
 
 
 def parse(words: list[str]) -> argparse.Namespace:
@@ -61,23 +66,6 @@ def workspace_of(parsed: argparse.Namespace) -> Workspace:
         if data_dirs and not output_dir:
             output_dir = data_dirs[0] / REPORTS_FOLDER
     return Workspace(tuple(data_dirs), output_dir, connections=connections(parsed.connection))
-
-
-def endpoint_of(parsed: argparse.Namespace) -> Endpoint:
-    port = PORT if parsed.port is None else parsed.port
-    return Endpoint(parsed.host or HOST, port, parsed.allowed_host or (), _authentication(parsed))
-
-
-def _authentication(parsed: argparse.Namespace) -> auth.Authentication | None:
-    # An empty token is refused as too short: it must not switch authentication off.
-    token = os.environ.get(auth.TOKEN_VARIABLE)
-    if parsed.issuer is None:
-        return None if token is None else auth.by_token(token.strip())
-    if token is not None:
-        raise InputError(f"Use either {auth.TOKEN_VARIABLE} or --issuer, not both.")
-    if not parsed.public_url:
-        raise InputError("--issuer needs --public-url, the URL that clients connect to.")
-    return auth.by_issuer(parsed.issuer, parsed.public_url, parsed.audience, parsed.scope or ())
 
 
 def _add_workspace_flags(parser: Parser) -> None:
@@ -112,11 +100,11 @@ def _add_http_flags(parser: Parser) -> None:
     add = parser.add_argument_group(
         "HTTP",
         f"Beyond loopback the server needs --allowed-host, and either a bearer token in "
-        f"{auth.TOKEN_VARIABLE} or --issuer.",
+        f"{TOKEN_VARIABLE} or --issuer.",
     ).add_argument
     add("--http", action="store_true", help="Serve at /mcp, with a health check at /health.")
-    add("--host", help=f"The address to listen on. Default {HOST}.")
-    add("--port", type=int, metavar="N", help=f"Default {PORT}; 0 takes a free one.")
+    add("--host", help=f"The address to listen on. Default {DEFAULT_HOST}.")
+    add("--port", type=int, metavar="N", help=f"Default {DEFAULT_PORT}; 0 takes a free one.")
     add("--allowed-host", action="append", metavar="NAME", help="A name that clients may use.")
     add("--issuer", metavar="URL", help="Accept JWTs from this OAuth issuer.")
     add("--public-url", metavar="URL", help="The URL that clients connect to, ending in /mcp.")

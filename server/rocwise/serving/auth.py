@@ -16,8 +16,8 @@ from mcp.server.auth.provider import AccessToken, TokenVerifier
 from mcp.server.auth.settings import AuthSettings
 
 from rocwise.plugin import InputError
+from rocwise.serving import TOKEN_VARIABLE
 
-TOKEN_VARIABLE = "ROCWISE_TOKEN"
 SHORTEST_TOKEN = 16
 ISSUER_SECONDS = 10
 # A published key is public, so a token signed with a symmetric one proves nothing.

@@ -16,7 +16,8 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from rocwise.plugin import InputError
-from rocwise.serving.auth import TOKEN_VARIABLE, Authentication, is_loopback
+from rocwise.serving import TOKEN_VARIABLE
+from rocwise.serving.auth import Authentication, is_loopback
 from rocwise.serving.cancelling import CallsInFlight, tagging
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")

@@ -44,7 +44,8 @@ FRESH = CacheHint(ttl_ms=60_000)
 def build_server(registry: Registry, workspace: Workspace, admission: Admission) -> Server[Any]:
     # The card's own tool is for no other skin, so it is in no other registry.
     served = Registry({**registry.tools, CARD_DATA_TOOL: card_data_tool(registry)})
-    tools, resources = _Tools(served, workspace, admission), Resources()
+    listing = [_listed(tool) for tool in served.tools.values()]
+    tools, resources = _Tools(served, listing, workspace, admission), Resources()
     schemas = {name: tool.input_schema for name, tool in served.tools.items()}
     server = Server(
         "rocwise",
@@ -69,11 +70,12 @@ def build_server(registry: Registry, workspace: Workspace, admission: Admission)
 @dataclass(frozen=True)
 class _Tools:
     registry: Registry
+    listing: list[types.Tool]
     workspace: Workspace
     admission: Admission
 
     async def listed(self, _context: Context, _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_listed(tool) for tool in self.registry.tools.values()])
+        return types.ListToolsResult(tools=self.listing)
 
     async def call(
         self, context: Context, params: types.CallToolRequestParams
