@@ -1,0 +1,91 @@
+"""Areas and their variances, against pairs of rows, and resamples against resamples of rows."""
+
+import numpy as np
+import pytest
+
+from rocwise_analyses.stats import measurement
+from rocwise_analyses.stats.areas import AUC, Measure
+from rocwise_analyses.stats.curve import Counts, curve_of
+from rocwise_analyses.stats.plan import Plan, TooMuchWorkError
+from rocwise_analyses.stats.sample import Sample
+from tests import witness
+
+REGIONS = [("specificity", 0.9, 1), ("specificity", 0.3, 0.65), ("sensitivity", 0.8, 0.95)]
+
+
+def two_scores(positives, negatives, decimals):
+    first, positive = witness.scores(5, positives, negatives, decimals)
+    noise = np.random.default_rng(6).normal(size=len(first))
+    return [first, (first + noise).round(decimals)], positive
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_area_is_the_share_of_pairs_won(seed):
+    score, positive = witness.scores(seed, 7 + seed, 30, decimals=seed % 3)
+    assert AUC.of(curve_of(score, positive)) == pytest.approx(witness.wins(score, positive).mean())
+
+
+@pytest.mark.parametrize("region", REGIONS, ids=str)
+def test_partial_areas_are_trapezoids_cut_at_the_bounds(region):
+    for seed in range(15):
+        score, positive = witness.scores(seed, 20, 10 + seed, decimals=seed % 3)
+        measure = Measure(*region)
+        area = measure.of(curve_of(score, positive)) * measure.width
+        assert area == pytest.approx(witness.partial_area(score, positive, *region), abs=1e-14)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_the_covariance_is_delongs(count):
+    scores, positive = two_scores(25, 40, 1)
+    found = measurement.by_formula(Sample(scores[:count], positive)).spread.covariance
+    assert found == pytest.approx(witness.delong_covariance(scores[:count], positive))
+
+
+def test_the_covariance_of_clusters_is_obuchowskis():
+    scores, positive = two_scores(25, 40, 1)
+    cluster = np.unique_inverse(np.random.default_rng(0).integers(0, 20, 65)).inverse_indices
+    found = measurement.by_formula(Sample(scores, positive, cluster=cluster)).spread.covariance
+    plain = [
+        [witness.obuchowski_covariance(a, b, positive, cluster) for a in scores] for b in scores
+    ]
+    assert found == pytest.approx(np.array(plain))
+
+
+@pytest.mark.parametrize("region", [*REGIONS, ("sensitivity", 0.9, 0.9), ()], ids=str)
+@pytest.mark.parametrize(("count", "decimals"), [(1, 6), (2, 6), (2, 0)])
+def test_windowed_resamples_vary_as_resamples_of_rows_do(region, count, decimals):
+    scores, positive = two_scores(900, 1500, decimals)
+    scores, measure, rng = scores[:count], Measure(*region), np.random.default_rng(0)
+    plain = []
+    for _ in range(500):
+        rows = witness.resample(rng, positive)
+        values = [measure.of(curve_of(score[rows], positive[rows])) for score in scores]
+        plain.append(values[0] - sum(values[1:]))
+    drawn = measurement.by_bootstrap(Sample(scores, positive), measure, Plan(3000, 1)).replicates
+    found = drawn[0] - drawn[1:].sum(axis=0)
+    assert found.mean() == pytest.approx(np.mean(plain), abs=0.2 * np.std(plain))
+    assert found.std() == pytest.approx(np.std(plain), rel=0.13)
+
+
+@pytest.mark.parametrize("region", REGIONS, ids=str)
+def test_a_window_holds_all_that_its_measure_needs(region):
+    curve, measure = curve_of(*witness.scores(1, 20_000, 30_000, 6)), Measure(*region)
+    window = measure.window(curve)
+    tp, fp = curve.at(window)
+    assert len(window) < 0.6 * len(curve.corners)
+    assert measure.of_each(Counts(tp[None], fp[None]))[0] == pytest.approx(measure.of(curve))
+
+
+@pytest.mark.parametrize("region", REGIONS, ids=str)
+def test_past_the_budget_the_formula_stands_in_and_agrees_with_resampling(region):
+    sample, measure = Sample(*two_scores(10_000, 15_000, 2)), Measure(*region)
+    resampled = measurement.by_bootstrap(sample, measure, Plan(2000, 1))
+    instead = measurement.by_bootstrap(sample, measure, Plan(2000, 1, budget=10))
+    assert instead.replicates is None
+    assert instead.spread.covariance == pytest.approx(resampled.spread.covariance, rel=0.15)
+
+
+def test_past_the_budget_a_rate_at_one_place_is_refused():
+    sample = Sample(*two_scores(100, 100, 2))
+    with pytest.raises(TooMuchWorkError):
+        measurement.by_bootstrap(sample, Measure("specificity", 0.9, 0.9), Plan(2000, 1, budget=10))

@@ -1,0 +1,21 @@
+import numpy as np
+
+from rocwise_analyses.stats import outline
+from rocwise_analyses.stats.curve import curve_of
+from tests import witness
+
+
+def test_a_thinned_curve_keeps_its_ends_its_marked_point_and_the_corners_of_a_long_step():
+    score, positive = witness.scores(1, 20_000, 30_000, 6)
+    curve = curve_of(np.where(np.abs(score) < 0.3, 0, score), positive)
+    step = int(curve.points_of(0))
+    points = outline.thinned(curve, keep=[4321])
+    assert len(points) <= 1000
+    assert {0, 4321, step - 1, step, curve.last} <= set(points)
+
+
+def test_spaced_points_span_both_rates_when_positives_are_rare():
+    curve = curve_of(*witness.scores(1, 200, 100_000, 6, shift=3))
+    tp, fp = curve.at(outline.spaced(curve, 20, keep=[77]))
+    assert len(tp) <= 20
+    assert max(np.diff(tp).max() / 200, np.diff(fp).max() / 100_000) < 0.12
