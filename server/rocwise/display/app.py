@@ -24,7 +24,7 @@ def app_html() -> str:
         "version": __version__,
         "metaKey": META_KEY,
         "dataTool": CARD_DATA_TOOL,
-        "chartConfig": theme.CONFIG,
+        "chartConfig": theme.IN_PAGE,
     }
     vega = vl_convert.javascript_bundle()  # type: ignore[call-arg]
     body = join(

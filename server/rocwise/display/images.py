@@ -1,6 +1,8 @@
 """A chart as a file: PNG, SVG or PDF. vl-convert is imported by the first drawing."""
 
 import logging
+import math
+import re
 from typing import Any, Literal
 
 from rocwise.calls.report import Report
@@ -10,8 +12,9 @@ from rocwise.plugin import ChartCard
 ImageFormat = Literal["svg", "pdf", "png"]
 
 MOST_PNG_BYTES = 150_000
-# Tried in turn until the picture is small enough.
-SCREEN_SCALES = (1.5, 1.0, 0.7, 0.5)
+# So many pixels of a usual chart stay under that limit.
+USUAL_PIXELS = 450_000
+LARGEST_SCALE = 1.5
 PRINT_PPI = 300
 
 logger = logging.getLogger(__name__)
@@ -25,18 +28,25 @@ def png(report: Report[Any]) -> bytes | None:
     if chart is None:
         return None
     try:
-        drawing = svg(chart.spec(), background="white")
-        pictures = (vl_convert.svg_to_png(drawing, scale=scale) for scale in SCREEN_SCALES)
+        drawing = svg(chart.vega_lite)
+        pictures = (vl_convert.svg_to_png(drawing, scale=scale) for scale in _scales(drawing))
         return next((picture for picture in pictures if len(picture) < MOST_PNG_BYTES), None)
     except Exception:  # a plugin's broken chart must not cost the caller the figures
         logger.exception("The chart %s of %s could not be drawn", chart.id, report.tool)
         return None
 
 
+def _scales(drawing: str) -> list[float]:
+    """Scales to try in turn, until the picture is small enough."""
+    width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', drawing)[0])
+    first = min(LARGEST_SCALE, math.sqrt(USUAL_PIXELS / (width * height)))
+    return [first * 0.75**attempt for attempt in range(5)]
+
+
 def for_print(chart: ChartCard, image_format: ImageFormat) -> bytes:
     import vl_convert
 
-    drawing = svg(chart.spec(), background="white")
+    drawing = svg(chart.vega_lite)
     match image_format:
         case "svg":
             return drawing.encode()
@@ -46,10 +56,9 @@ def for_print(chart: ChartCard, image_format: ImageFormat) -> bytes:
             return vl_convert.svg_to_png(drawing, ppi=PRINT_PPI)
 
 
-def svg(spec: dict[str, Any], background: str | None = None) -> str:
+def svg(spec: dict[str, Any], config: dict[str, Any] = theme.IN_FILE) -> str:
     import vl_convert
 
-    config = theme.CONFIG | {"background": background}
     return vl_convert.vegalite_to_svg(spec, config=config, allowed_base_urls=[])
 
 

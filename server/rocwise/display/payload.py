@@ -28,7 +28,7 @@ class CardData(Answer):
         charts = []
 
         def place(chart: ChartCard) -> Html:
-            charts.append(chart.spec())
+            charts.append(chart.vega_lite)
             return tag("div", class_="live")
 
         html = Renderer(in_full=False, chart=place).report(report)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rocwise.calls.report import Report
-from rocwise.display import images
+from rocwise.display import images, theme
 from rocwise.display.markup import Html, join, prose, tag
 from rocwise.plugin import Card, ChartCard, CutoffCard, CutoffSteps, MethodCard, MetricsCard
 from rocwise.plugin.cards import BaseTable
@@ -23,7 +23,7 @@ _SVG_NAME = re.compile(r'(<[^<>]*? (?:id="|[\w-]+="url\(#))')
 
 def drawn(chart: ChartCard) -> Html:
     """The chart as inline SVG."""
-    drawing = images.svg(chart.spec())
+    drawing = images.svg(chart.vega_lite, theme.IN_PAGE)
     # Every drawing numbers its clip paths from 1, and a page holds several.
     digest = hashlib.sha256(drawing.encode()).hexdigest()[:8]
     return Html(_SVG_NAME.sub(rf"\1c{digest}", drawing))

@@ -2,54 +2,68 @@
 
 from typing import Any
 
-# Ink takes the colour of the text around it, so one drawing serves light and dark. Alone, in a
-# file, it is black.
-INK = "currentColor"
+# No title or legend is drawn wider than this, whatever a plugin or a user puts in it.
+WIDEST_TEXT = 350
 
-_LABELS = {"labelColor": INK, "labelFontSize": 11, "titleColor": INK, "titleFontSize": 12}
 
-CONFIG: dict[str, Any] = {
-    # Vega-Lite builds each mark's description as an expression, into which it pastes titles, and
-    # so users' text. The page describes the chart as a whole instead.
-    "aria": False,
-    "background": None,
-    "padding": 8,
-    # vl-convert carries the last of these, and all three have the same widths.
-    "font": "Helvetica, Arial, Liberation Sans, sans-serif",
-    "view": {"stroke": None},
-    "mark": {"color": INK},
-    "line": {"strokeWidth": 2, "strokeJoin": "round"},
-    "rule": {"color": INK},
-    "text": {"color": INK, "fontSize": 11},
-    "title": {
-        "anchor": "start",
-        "frame": "group",
-        "color": INK,
-        "fontSize": 13,
-        "offset": 10,
-        "subtitleColor": INK,
-        "subtitleFontSize": 11,
-        "subtitleLineHeight": 14,
-        "subtitlePadding": 4,
-    },
-    "axis": {
-        **_LABELS,
-        "domainColor": INK,
-        "tickColor": INK,
-        "tickSize": 4,
-        "gridColor": INK,
-        "gridOpacity": 0.1,
-        "labelPadding": 3,
+def _config(ink: str, background: str | None) -> dict[str, Any]:
+    labels = {
+        "labelColor": ink,
+        "labelFontSize": 11,
+        "titleColor": ink,
+        "titleFontSize": 12,
         "titleFontWeight": "normal",
-        "titlePadding": 8,
-    },
-    "legend": {
-        **_LABELS,
-        "orient": "bottom",
-        "offset": 12,
-        "labelLimit": 310,
-        "symbolBaseStrokeColor": INK,
-        "titleFontWeight": "normal",
-    },
-    "header": _LABELS,
-}
+    }
+    return {
+        # Vega-Lite builds each mark's description as an expression, into which it pastes titles,
+        # and so users' text. The page describes the chart as a whole instead.
+        "aria": False,
+        "background": background,
+        "padding": 8,
+        # vl-convert carries the first of these, and the next two have the same widths.
+        "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+        "view": {"stroke": None},
+        "mark": {"color": ink},
+        "line": {"strokeWidth": 2, "strokeJoin": "round"},
+        "rule": {"color": ink},
+        "text": {"color": ink, "fontSize": 11},
+        "title": {
+            "anchor": "start",
+            "frame": "group",
+            "color": ink,
+            "fontSize": 13,
+            "offset": 10,
+            "limit": WIDEST_TEXT,
+            "subtitleColor": ink,
+            "subtitleFontSize": 11,
+            "subtitleLineHeight": 14,
+            "subtitlePadding": 4,
+        },
+        "axis": {
+            **labels,
+            "domainColor": ink,
+            "tickColor": ink,
+            "tickSize": 4,
+            "gridColor": ink,
+            "gridOpacity": 0.1,
+            "labelPadding": 3,
+            "titlePadding": 8,
+            "titleLimit": WIDEST_TEXT,
+        },
+        # Measuring text is most of what a drawing costs, and numbers need no trimming.
+        "axisQuantitative": {"labelLimit": 0, "labelFlush": False},
+        "legend": {
+            **labels,
+            "orient": "bottom",
+            "layout": {"bottom": {"direction": "vertical", "margin": 3}},
+            "offset": 12,
+            "labelLimit": WIDEST_TEXT,
+            "symbolBaseStrokeColor": ink,
+        },
+        "header": labels,
+    }
+
+
+# In a page, ink takes the colour of the text around it, so one drawing serves light and dark.
+IN_PAGE = _config(ink="currentColor", background=None)
+IN_FILE = _config(ink="#000000", background="white")

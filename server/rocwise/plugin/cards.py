@@ -1,6 +1,7 @@
 """Cards: what a result shows beside its narrative. A renderer needs only their `kind`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, computed_field
@@ -83,6 +84,11 @@ class ChartCard(BaseCard):
     kind: Literal["chart"] = "chart"
     # Makes the Vega-Lite spec, so that a call that shows no chart does not pay for one.
     spec: Detail[Callable[[], dict[str, Any]]]
+
+    @cached_property
+    def vega_lite(self) -> dict[str, Any]:
+        """The spec, made once however many places show it."""
+        return self.spec()
 
 
 class MethodCard(BaseCard):
