@@ -1,9 +1,14 @@
 """The pieces from which every chart is put together."""
 
+import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+
+from rocwise.plugin import wording
+from rocwise_analyses.common.trace import Trace
 
 Spec = dict[str, Any]
 
@@ -12,6 +17,11 @@ WIDTH = 340
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
 DASHES = [[1, 0], [7, 3], [2, 2], [8, 3, 2, 3], [12, 3], [4, 4]]
 GREY = "#888888"
+# A line of reference, such as chance or a target.
+GUIDE = {"color": GREY, "strokeDash": [4, 4], "strokeWidth": 1}
+# A legend for one panel of several, where it cannot be taken for that of the next.
+ABOVE = {"title": None, "orient": "top", "direction": "horizontal", "offset": 4}
+LONGEST_NAME = 24
 
 
 def data(**columns: Any) -> Spec:
@@ -29,6 +39,38 @@ def share(field: str, title: str) -> Spec:
     return quantity(field, title, scale={"domain": [0, 1]}, axis={"format": "%", "tickCount": 5})
 
 
+def constant(field: str, text: str) -> Spec:
+    """A transform that gives every row the same text. As JSON, a user's text stays text."""
+    return {"calculate": json.dumps(text), "as": field}
+
+
+def caption(text: str) -> Spec:
+    """The title of a lesser panel."""
+    return {"text": text, "fontSize": 11, "fontWeight": "normal", "offset": 6}
+
+
+def stacked(*charts: Spec) -> Spec:
+    """Charts that share no axis, one above another, aligned by their outer edges."""
+    return {
+        "concat": list(charts),
+        "columns": 1,
+        "align": "none",
+        "resolve": {"scale": {"color": "independent", "strokeDash": "independent"}},
+    }
+
+
+def tooltip(**titles: str) -> list[Spec]:
+    """Fields that hold words, under titles that never hold a user's text."""
+    return [{"field": field, "title": title} for field, title in titles.items()]
+
+
+def keyed(channel: str, lines: list[str], value: Any, **legend: Any) -> Spec:
+    """An encoding that gives a layer one value of a channel, and so its own entry in the legend."""
+    scale = {"range": [value]}
+    legend |= {"title": None, "labelExpr": json.dumps(lines)}
+    return {channel: {"datum": channel, "type": "nominal", "scale": scale, "legend": legend}}
+
+
 def series(field: str, names: Sequence[str]) -> Spec:
     """Colour and dash for each of the names, under one legend."""
     channel = {"field": field, "type": "nominal", "title": None}
@@ -37,6 +79,40 @@ def series(field: str, names: Sequence[str]) -> Spec:
         "color": {**channel, "scale": {"domain": names, "range": COLOURS}, "legend": legend},
         "strokeDash": {**channel, "scale": {"domain": names, "range": DASHES}, "legend": legend},
     }
+
+
+def elided(name: str, most: int = LONGEST_NAME) -> str:
+    """Cut in the middle, since long names tend to differ at their ends."""
+    name = re.sub(r"(….{14})#[0-9a-f]{4}", r"\1", name)  # the digest of a name that was cut before
+    if len(name) <= most:
+        return name
+    tail = most // 3
+    return f"{name[: most - tail - 1].rstrip()}…{name[-tail:].lstrip()}"
+
+
+def rule(trace: Trace, point: int) -> str:
+    """The rule at a point, with a short name and the signs of print."""
+    words, name = trace.cut(point).rule, trace.scale.name
+    if point in {0, trace.curve.last}:
+        return words
+    condition = words.removeprefix(name)
+    if not condition.startswith(" is "):
+        condition = condition.replace(">=", "≥").replace("<=", "≤")
+    return elided(name) + condition
+
+
+def operating_points(trace: Trace, points: Any) -> dict[str, list[str]]:
+    """The columns that RATES_TOOLTIP shows."""
+    curve = trace.curve
+    tp, fp = curve.at(points)
+    return {
+        "rule": [rule(trace, point) for point in points.tolist()],
+        "se": [*map(wording.percent, (tp / curve.positives).tolist())],
+        "sp": [*map(wording.percent, ((curve.negatives - fp) / curve.negatives).tolist())],
+    }
+
+
+RATES_TOOLTIP = tooltip(rule="Rule", se="Sensitivity", sp="Specificity")
 
 
 def _short(value: Any) -> Any:
