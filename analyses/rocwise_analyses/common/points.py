@@ -22,7 +22,7 @@ Prevalence = Annotated[
 
 
 class Point(Model):
-    cutoff: float | None = Field(description="The least extreme observed score that is flagged.")
+    cutoff: float | None = Field(description="The least extreme flagged score, or the one given.")
     midpoint: float | None
     recommended: float | None = Field(description="The cutoff to use: short, and flags the same.")
     rule: str
@@ -143,14 +143,14 @@ def _figures(point: Point) -> dict[str, str]:
         "PPV": wording.interval(point.ppv, wording.percent),
         "NPV": wording.interval(point.npv, wording.percent),
         "Accuracy": wording.interval(point.accuracy, wording.percent),
-        "LR+": _ratio(point.lr_positive),
-        "LR-": _ratio(point.lr_negative),
+        "LR+": ratio_phrase(point.lr_positive),
+        "LR-": ratio_phrase(point.lr_negative),
         "Youden J": wording.number(point.youden_j),
         "Flagged": wording.percent(point.flagged_share),
     }
 
 
-def _ratio(figure: Estimate) -> str:
+def ratio_phrase(figure: Estimate) -> str:
     if figure.estimate is None and figure.low is not None:
         return f"infinite ({wording.bounds(figure, wording.ratio)})"
     return wording.interval(figure, wording.ratio)
