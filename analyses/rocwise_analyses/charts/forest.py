@@ -49,6 +49,8 @@ def forest(
     axis = textwrap.wrap(f"{title} ({wording.level(confidence)} CI)", 44)
     x = parts.quantity("estimate", None, scale={"zero": False, "padding": 8, "nice": False})
     x |= {"title": axis, "axis": {"tickCount": 4}}
+    if style is wording.percent:
+        x["axis"]["format"] = "~%"
     is_overall = f"datum.row >= {min(len(rows), MOST_LINES)}"
     colour = {"color": parts.COLOURS[0]}
     layers: list[Spec] = [

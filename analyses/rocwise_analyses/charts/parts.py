@@ -92,9 +92,12 @@ def elided(name: str, most: int = LONGEST_NAME) -> str:
 
 def rule(trace: Trace, point: int) -> str:
     """The rule at a point, with a short name and the signs of print."""
-    words, name = trace.cut(point).rule, trace.scale.name
-    if point in {0, trace.curve.last}:
-        return words
+    words = trace.cut(point).rule
+    return words if point in {0, trace.curve.last} else printed(words, trace.scale.name)
+
+
+def printed(words: str, name: str) -> str:
+    """Any rule on the score of this name."""
     condition = words.removeprefix(name)
     if not condition.startswith(" is "):
         condition = condition.replace(">=", "≥").replace("<=", "≤")
