@@ -5,18 +5,8 @@ from rocwise.plugin.options import SMALL_CLASS
 
 
 def small_sample(cohort: Cohort) -> list[Notice]:
-    context = cohort.context
-    if context.classes:
-        return []
-    sizes = [context.n_positive, context.n_negative]
-    noun = "case"
-    if cohort.cluster is not None:
-        import numpy as np
-
-        sides = cohort.cluster[cohort.outcome], cohort.cluster[~cohort.outcome]
-        sizes = [int(np.count_nonzero(np.bincount(side))) for side in sides]
-        noun = "cluster"
-    size, label = min(zip(sizes, (context.positive, context.negative), strict=True))
+    size, label = min(_class_sizes(cohort))
+    noun = "case" if cohort.cluster is None else "cluster"
     if size >= SMALL_CLASS:
         return []
     consequence = (
@@ -71,6 +61,21 @@ def card(data: DataSummary, context: Context) -> MetricsCard:
         interpretation=" ".join([used, *data.notes]),
         metrics=[Metric(label=label, value=value) for label, value in facts.items()],
     )
+
+
+def _class_sizes(cohort: Cohort) -> list[tuple[int, str]]:
+    """The independent cases of each class, or else its clusters, with its name."""
+    import numpy as np
+
+    context = cohort.context
+    names = [*map(wording.quoted, context.classes)] or [context.negative, context.positive]
+    sizes = [context.n_negative, context.n_positive]
+    if cohort.cluster is not None:
+        members = (cohort.cluster[cohort.outcome == at] for at in range(len(names)))
+        sizes = [int(np.count_nonzero(np.bincount(each))) for each in members]
+    elif context.classes:
+        sizes = [*map(int, np.bincount(cohort.outcome, cohort.count))]
+    return list(zip(sizes, names, strict=True))
 
 
 def _dropped(data: DataSummary) -> str:
