@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocwise_analyses.stats.areas import Measure
+from rocwise_analyses.stats.areas import Influence, Measure
 from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.curve import Counts
 from rocwise_analyses.stats.sample import Sample
 
 
@@ -52,8 +53,7 @@ def of_influence(sample: Sample, measure: Measure) -> Spread:
     """DeLong et al. (1988) for the whole area, and the same large-sample form for a part of it."""
     if not sample.follows_rows:
         shape = sample.curve.shape
-        sides = zip(measure.influence(shape), shape, strict=True)
-        return Spread([_scaled(values[None], np.diff(side)) for values, side in sides])
+        return of_cells(shape, measure.influence(shape))
 
     rows = np.flatnonzero(sample.positive), np.flatnonzero(~sample.positive)
     by_class = [np.empty((len(sample.scores), len(members))) for members in rows]
@@ -61,9 +61,20 @@ def of_influence(sample: Sample, measure: Measure) -> Spread:
         influence = measure.influence(curve.at(slice(None)))
         for values, members, table in zip(influence, rows, by_class, strict=True):
             values.take(cells[members], out=table[score])
+    return of_rows(sample, by_class)
+
+
+def of_cells(counts: Counts, influence: Influence) -> Spread:
+    """For independent cases. The influence values are overwritten."""
+    sides = zip(influence, counts, strict=True)
+    return Spread([_scaled(values[None], np.diff(side)) for values, side in sides])
+
+
+def of_rows(sample: Sample, by_class: list[Floats]) -> Spread:
+    """From the influence of each positive row and each negative one, which is overwritten."""
     if sample.cluster is not None:
         return _of_clusters(sample, by_class)
-    sides = zip(by_class, rows, strict=True)
+    sides = zip(by_class, (sample.positive, ~sample.positive), strict=True)
     return Spread([_scaled(table, sample.weight[members]) for table, members in sides])
 
 
