@@ -210,7 +210,7 @@ def narrate(result: RocCurve, context: Context) -> list[str]:
     ]
     if result.band != "below chance":
         sentences.append(grades.sentence(result.auc))
-    sentences += _against_chance(result)
+    sentences += grades.against_chance(result.p_value, result.band, result.confidence)
     sentences += notices.told(result.warnings, "perfect_separation", "binary_score")
     if result.binormal:
         sentences.append(f"The binormal curve has an AUC of {wording.number(result.binormal.auc)}.")
@@ -219,15 +219,6 @@ def narrate(result: RocCurve, context: Context) -> list[str]:
             subgroups.verdict("the AUC", result.heterogeneity, result.confidence, context)
         )
     return sentences + _best_rule(result, context)
-
-
-def _against_chance(result: RocCurve) -> list[str]:
-    if result.p_value is None:
-        return []
-    p = wording.p_value(result.p_value)
-    if result.p_value >= 1 - result.confidence:
-        return [f"The data do not show that it differs from chance ({p})."]
-    return [f"It is {'worse' if result.band == 'below chance' else 'better'} than chance ({p})."]
 
 
 def _best_rule(result: RocCurve, context: Context) -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rocwise.plugin import Estimate
+from rocwise.plugin import Estimate, wording
 
 Band = Literal["below chance", "poor", "fair", "good", "excellent"]
 
@@ -23,3 +23,12 @@ def sentence(auc: Estimate) -> str:
     if auc.low is None or auc.high is None or band(auc.low) == band(auc.high):
         return f"{verdict}."
     return f"{verdict}, though the interval runs from {band(auc.low)} to {band(auc.high)}."
+
+
+def against_chance(p_value: float | None, grade: Band, confidence: float) -> list[str]:
+    if p_value is None:
+        return []
+    p = wording.p_value(p_value)
+    if p_value >= 1 - confidence:
+        return [f"The data do not show that it differs from chance ({p})."]
+    return [f"It is {'worse' if grade == 'below chance' else 'better'} than chance ({p})."]
