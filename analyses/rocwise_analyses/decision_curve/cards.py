@@ -1,0 +1,121 @@
+"""The cards of decision_curve."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
+from rocwise_analyses import charts
+from rocwise_analyses.common import methods, points
+from rocwise_analyses.decision_curve.narrate import lead
+from rocwise_analyses.decision_curve.result import DecisionCurve
+
+VICKERS = "Vickers AJ, Elkin EB (2006). Medical Decision Making 26:565-574."
+ZOU = "Zou GY, Donner A (2008). Statistics in Medicine 27:1693-1702."
+
+Figures = Mapping[str, Sequence[Estimate]]
+
+
+def cards(result: DecisionCurve, context: Context) -> list[Card]:
+    benefit = {"Treat all": [Estimate(estimate=each) for each in result.treat_all]}
+    benefit |= {f"Using {curve.name}": curve.net_benefit for curve in result.curves}
+    found: list[Card] = [
+        ChartCard(
+            id="decision_curve",
+            title="Decision curve",
+            interpretation="At each threshold, the highest line is the best policy. Bands are "
+            f"pointwise {wording.level(result.confidence)} intervals.",
+            spec=lambda: charts.benefit.decision_curve(
+                result.drawn_thresholds,
+                result.drawn_treat_all,
+                {curve.name: curve.drawn for curve in result.curves},
+                {pair.second: pair.drawn for pair in result.differences},
+                result.confidence,
+            ),
+        ),
+        _table(
+            result,
+            benefit,
+            id="net_benefit",
+            title="Net benefit",
+            interpretation="True positives for each case, less false positives weighed at the "
+            "odds of the threshold. Treating none has a net benefit of 0.",
+            key=True,
+        ),
+        _table(
+            result,
+            {f"Using {curve.name}": curve.interventions_avoided for curve in result.curves},
+            style=wording.percent,
+            id="interventions_avoided",
+            title="Interventions avoided",
+            interpretation="The gain over treating all, as a share of all cases spared a needless "
+            "intervention. It matters where treating all is the usual policy.",
+        ),
+    ]
+    if pairs := result.differences:
+        found.append(
+            _table(
+                result,
+                {f"{pair.first} - {pair.second}": pair.difference for pair in pairs},
+                id="differences",
+                title="Difference in net benefit",
+                interpretation=lead(pairs[0], result) if len(pairs) == 1 else "First less other.",
+                key=len(pairs) == 1,
+            )
+        )
+    return [*found, _method(result, context)]
+
+
+def _table(
+    result: DecisionCurve,
+    figures: Figures,
+    style: wording.Formatter = wording.number,
+    **fields: Any,
+) -> TableCard:
+    cells = {"Threshold": [*map(wording.level, result.thresholds)]}
+    for heading, column in figures.items():
+        cells[heading] = [wording.interval(figure, style) for figure in column]
+    return TableCard.of_columns(
+        cells, export=partial(_export, result.thresholds, figures), **fields
+    )
+
+
+def _export(thresholds: list[float], figures: Figures) -> dict[str, Sequence[Any]]:
+    table: dict[str, Sequence[Any]] = {"threshold": thresholds}
+    for heading, column in figures.items():
+        table[heading] = [figure.estimate for figure in column]
+        if column[0].low is not None:
+            table[f"{heading}, low"] = [figure.low for figure in column]
+            table[f"{heading}, high"] = [figure.high for figure in column]
+    return table
+
+
+def _method(result: DecisionCurve, context: Context) -> MethodCard:
+    text = (
+        "A case was treated if its predicted risk was at least the threshold t. Net benefit is "
+        "the share of true positives less t / (1 - t) times the share of false positives, in "
+        f"{methods.cases_phrase(context)}, at "
+        f"{points.prevalence_phrase(result.prevalence, context)}. Its "
+        f"{wording.level(result.confidence)} interval joins the Wilson intervals of the two shares "
+        "by recovering their variances, with their correlation."
+    )
+    if result.differences:
+        text += " Differences between models join Tango's paired intervals in the same way."
+    if context.cluster:
+        text += f" Sizes were reduced by the design effect of the clusters ({context.cluster})."
+    limits = [
+        "Intervals hold at each threshold alone, so a stray one may exclude 0 by chance.",
+        "Any cost or harm of obtaining the prediction is not counted.",
+        methods.TRAINED_HERE,
+    ]
+    assumptions = methods.assumptions(context)
+    if result.prevalence is None:
+        assumptions.append("The sample has the prevalence of real use. If not, give `prevalence`.")
+    else:
+        limits.append("`prevalence` reweights the classes. It does not recalibrate the risks.")
+    return MethodCard(
+        interpretation=text,
+        assumptions=assumptions,
+        limits=limits,
+        citations=[VICKERS, methods.WILSON, ZOU, *([methods.TANGO] if result.differences else [])],
+    )

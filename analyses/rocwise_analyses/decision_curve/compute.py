@@ -1,0 +1,169 @@
+"""Finds each model's net benefit, and the thresholds at which it is worth using."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Annotated, Any
+
+from pydantic import Field, field_validator
+
+from rocwise.plugin import (
+    Cohort,
+    Estimate,
+    InputError,
+    IntervalOptions,
+    Notice,
+    checkpoint,
+    wording,
+)
+from rocwise_analyses import stats
+from rocwise_analyses.common import probabilities, samples
+from rocwise_analyses.common.points import Prevalence
+from rocwise_analyses.common.probabilities import Percent
+from rocwise_analyses.decision_curve.result import BenefitCurve, DecisionCurve, Difference, Span
+
+MOST_MODELS = 6
+# The default thresholds are the first multiples of a step that suits the prevalence.
+DEFAULT_STEPS = [0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 1e-4, 1e-5]
+DEFAULT_THRESHOLDS = 19
+
+
+class Options(IntervalOptions):
+    thresholds: list[Annotated[float, Field(ge=1e-9, le=1 - 1e-9)]] | None = Field(
+        None,
+        min_length=1,
+        max_length=100,
+        description="Risks from which one would act, such as [0.05, 0.1, 0.2].",
+    )
+    prevalence: Prevalence = None
+    percent: Percent = False
+
+    @field_validator("thresholds")
+    @classmethod
+    def _rising(cls, thresholds: list[float] | None) -> list[float] | None:
+        return thresholds and sorted(set(thresholds))
+
+
+def compute(cohort: Cohort, options: Options) -> DecisionCurve:
+    names = [scale.name for scale in cohort.context.scores]
+    if len(names) > MOST_MODELS:
+        raise InputError(
+            f"This tool takes at most {MOST_MODELS} `scores`, and got {len(names)}. Shortlist "
+            "them with compare_rocs."
+        )
+    risks = probabilities.risks(cohort, options.percent)
+    sample = samples.sample_of(cohort)
+    prevalence = options.prevalence or sample.cases[0] / sum(sample.cases)
+    usual = _default_thresholds(prevalence)
+    thresholds = options.thresholds or usual
+    extent = thresholds if len(thresholds) > 1 else [*thresholds, *usual]
+    grid, places = stats.benefit.with_drawn(thresholds, min(extent), max(extent))
+    decisions = stats.benefit.Decisions(sample, grid, options.prevalence, options.confidence)
+    rules = [decisions.rule(risk) for risk in risks]
+    treat_all = decisions.treat_all()
+    return DecisionCurve(
+        confidence=options.confidence,
+        prevalence=options.prevalence,
+        thresholds=thresholds,
+        n_thresholds=len(thresholds),
+        treat_all=treat_all[places].tolist(),
+        curves=[_curve(*each, decisions, places) for each in zip(names, rules, strict=True)],
+        differences=[
+            _difference(names[0], name, decisions.difference(rules[0], rule), grid, places)
+            for name, rule in zip(names[1:], rules[1:], strict=True)
+        ],
+        # A model has most to add where treating all and treating none are equally good.
+        example=int(abs(grid[places] - prevalence).argmin()),
+        thresholds_given=options.thresholds is not None,
+        drawn_thresholds=grid,
+        drawn_treat_all=treat_all,
+        warnings=_doubts(names, risks, sample, options.prevalence),
+    )
+
+
+def _default_thresholds(prevalence: float) -> list[float]:
+    step = next((each for each in DEFAULT_STEPS if each <= prevalence / 2), DEFAULT_STEPS[-1])
+    return [round(step * multiple, 6) for multiple in range(1, DEFAULT_THRESHOLDS + 1)]
+
+
+def _curve(
+    name: str, rule: stats.arrays.Ints, decisions: stats.benefit.Decisions, places: list[int]
+) -> BenefitCurve:
+    checkpoint()
+    benefit, avoided = decisions.net_benefit(rule), decisions.avoided(rule)
+    # The first is the gain over treating none, and the second that over treating all.
+    estimate, low, high = map(stats.benefit.lesser_gain, benefit, avoided)
+    grid = decisions.thresholds
+    return BenefitCurve(
+        name=name,
+        net_benefit=_estimates(benefit, places),
+        interventions_avoided=_estimates(avoided, places),
+        better=_spans(estimate > 0, grid, places),
+        clearly_better=_spans(low > 0, grid, places),
+        clearly_worse=_spans(high < 0, grid, places),
+        drawn=benefit,
+    )
+
+
+def _difference(
+    first: str, second: str, band: stats.shifts.Band, grid: stats.arrays.Floats, places: list[int]
+) -> Difference:
+    checkpoint()
+    return Difference(
+        first=first,
+        second=second,
+        difference=_estimates(band, places),
+        first_better=_spans(band.low > 0, grid, places),
+        second_better=_spans(band.high < 0, grid, places),
+        drawn=band,
+    )
+
+
+def _estimates(band: stats.shifts.Band, places: Iterable[int]) -> list[Estimate]:
+    return [Estimate.of(*band.at(place)) for place in places]
+
+
+def _spans(holds: Any, grid: stats.arrays.Floats, places: list[int]) -> list[Span]:
+    runs = [list(run) for is_true, run in groupby(places, holds.__getitem__) if is_true]
+    return [Span(low=grid[run[0]], high=grid[run[-1]]) for run in runs]
+
+
+def _doubts(
+    names: list[str],
+    risks: list[stats.arrays.Floats],
+    sample: stats.sample.Sample,
+    prevalence: float | None,
+) -> list[Notice]:
+    """Signs that a score is not the risk which it is taken for."""
+    share = prevalence or sample.cases[0] / sum(sample.cases)
+    backwards, off = [], []
+    for name, risk in zip(names, risks, strict=True):
+        of_positives, of_negatives = stats.benefit.mean_risks(sample, risk)
+        mean = share * of_positives + (1 - share) * of_negatives
+        if of_positives < of_negatives:
+            backwards.append(name)
+        elif _is_far(mean, share, math.inf if prevalence else sum(sample.units)):
+            off.append(f"{wording.percent(mean)} for {name}")
+    found = {}
+    if backwards:
+        found["below_chance"] = (
+            f"On {wording.listing(backwards)}, positive cases have a lower mean risk than negative "
+            "ones. If that is the probability of the other class, reverse its `direction`."
+        )
+    if off:
+        found["miscalibrated"] = (
+            f"The mean predicted risk is {wording.listing(off)}, against a prevalence of "
+            f"{wording.percent(share)}. Risks so far off lose net benefit: check them with "
+            "calibration."
+        )
+        if prevalence is None:
+            found["miscalibrated"] += " If cases were sampled by outcome, give `prevalence`."
+    return [Notice(code=code, message=message) for code, message in found.items()]
+
+
+def _is_far(mean: float, prevalence: float, size: float) -> bool:
+    """Whether their odds differ twofold, and by more than a sample of this size would explain."""
+    lesser, greater = sorted([mean * (1 - prevalence), prevalence * (1 - mean)])
+    return greater > 2 * lesser and (mean - prevalence) ** 2 > 4 * mean * (1 - mean) / size

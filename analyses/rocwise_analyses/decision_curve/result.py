@@ -1,0 +1,62 @@
+"""The values of decision_curve."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
+
+from rocwise.plugin import Capped, Detail, Estimate, Model, Result
+
+T = TypeVar("T")
+
+# An item for each threshold.
+ByThreshold = Annotated[list[T], Capped(25)]
+
+
+class Span(Model):
+    """A run of neighbouring thresholds."""
+
+    low: float
+    high: float
+
+
+Spans = Annotated[list[Span], Capped(8)]
+
+
+class BenefitCurve(Model):
+    name: str
+    net_benefit: ByThreshold[Estimate]
+    interventions_avoided: ByThreshold[Estimate] = Field(
+        description="For each case, against treating all."
+    )
+    better: Spans = Field(description="Where its estimate beats both treating all and none.")
+    clearly_better: Spans = Field(description="Where its intervals do too.")
+    clearly_worse: Spans = Field(description="Where an interval shows that one of them beats it.")
+    # A Band on the drawn thresholds.
+    drawn: Detail[Any]
+
+
+class Difference(Model):
+    """The net benefit of `first` minus that of `second`."""
+
+    first: str
+    second: str
+    difference: ByThreshold[Estimate]
+    first_better: Spans = Field(description="Where the interval lies above 0.")
+    second_better: Spans
+    drawn: Detail[Any]
+
+
+class DecisionCurve(Result):
+    confidence: float
+    prevalence: float | None = Field(description="Null: the sample's.")
+    thresholds: ByThreshold[float]
+    n_thresholds: int
+    treat_all: ByThreshold[float]
+    treat_none: float = 0
+    curves: list[BenefitCurve]
+    differences: list[Difference]
+    example: int = Field(description="The position of the threshold that the narrative explains.")
+    thresholds_given: Detail[bool]
+    # Arrays of the finer thresholds of the chart, and of the net benefit of treating all there.
+    drawn_thresholds: Detail[Any]
+    drawn_treat_all: Detail[Any]

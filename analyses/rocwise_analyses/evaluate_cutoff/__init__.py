@@ -1,0 +1,31 @@
+"""evaluate_cutoff: how does a cutoff that was fixed beforehand do on this data?"""
+
+from rocwise.plugin import Analysis, Clustered, Grouped, SeveralScores
+from rocwise_analyses import stats
+from rocwise_analyses.evaluate_cutoff.cards import cards
+from rocwise_analyses.evaluate_cutoff.compute import compute
+from rocwise_analyses.evaluate_cutoff.narrate import narrate
+from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff
+from rocwise_analyses.evaluate_cutoff.rules import Options
+
+
+class Columns(Clustered, Grouped, SeveralScores):
+    pass
+
+
+analysis = Analysis(
+    name="evaluate_cutoff",
+    title="A fixed cutoff",
+    description="How does a cutoff fixed beforehand (a guideline's, another cohort's, or 1 for a "
+    "yes/no test) do on this data? Gives sensitivity, specificity, predictive values across "
+    "prevalences and counts per 1,000 tested; with `group`, by subgroup. `rule_out` and `rule_in` "
+    "give three zones; two `scores` with `cutoffs` compare two tests on the same cases (McNemar). "
+    "To find a cutoff use optimal_cutoff; for one chosen on these same rows, optimism_correct.",
+    roles=Columns,
+    options=Options,
+    result=EvaluateCutoff,
+    compute=compute,
+    narrate=narrate,
+    cards=cards,
+    numerics=stats,
+)

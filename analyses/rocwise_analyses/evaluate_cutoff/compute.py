@@ -1,0 +1,214 @@
+"""Applies the rules, and finds what follows from their counts."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import get_args
+
+from rocwise.plugin import Cohort, Context, Estimate, Notice, finite, wording
+from rocwise_analyses import stats
+from rocwise_analyses.common import notices, points, samples, subgroups
+from rocwise_analyses.common.points import Point
+from rocwise_analyses.common.subgroups import JointTest
+from rocwise_analyses.evaluate_cutoff.result import (
+    EvaluateCutoff,
+    Expected,
+    InPractice,
+    PairedRate,
+    Predictive,
+    SubgroupRates,
+    Zone,
+    ZoneName,
+)
+from rocwise_analyses.evaluate_cutoff.rules import Options, Rule, rules_of
+
+RATES = "sensitivity", "specificity"
+PREVALENCES = [0.001, 0.01, 0.05, 0.1, 0.2, 0.5]
+DRAWN_PREVALENCES = [(step / 50) ** 2 for step in range(1, 50)] + [0.98, 0.99, 0.999]
+# "Of 1,000 tested" becomes 10,000 or more, until each class has this many.
+FEWEST_EXPECTED = 10
+
+
+def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
+    context, sample = cohort.context, samples.sample_of(cohort)
+    rules = rules_of(sample, options, context)
+    found = [
+        points.point_at(
+            sample, rule.point, rule.cut, options.prevalence, options.confidence, rule.score
+        )
+        for rule in rules
+    ]
+    groups = samples.groups_of(cohort, sample)
+    rows = [_subgroup(name, group, rules[0], options) for name, group in groups.items()]
+    tests: dict[str, JointTest | None] = dict.fromkeys(RATES if rows else ())
+    if subgroups.are_independent(cohort, sample):
+        tests = _heterogeneity([*groups.values()], rules[0])
+    return EvaluateCutoff(
+        confidence=options.confidence,
+        prevalence=options.prevalence,
+        point=found[0],
+        second_point=found[1] if found[1:] else None,
+        in_practice=[
+            _in_practice(sample, *each, options) for each in zip(rules, found, strict=True)
+        ],
+        zones=_zones(sample, *rules, options=options) if options.rule_in is not None else [],
+        paired=_paired(sample, rules, options.confidence) if context.scores[1:] else {},
+        subgroups=rows,
+        n_subgroups=len(rows),
+        heterogeneity=tests,
+        rules=rules,
+        warnings=[
+            *_out_of_range(rules),
+            *_of_scores(rules, context),
+            *subgroups.notices(cohort, sample, rows),
+        ],
+    )
+
+
+def _in_practice(
+    sample: stats.sample.Sample, rule: Rule, point: Point, options: Options
+) -> InPractice:
+    rates = stats.rates.rates_at(sample, rule.point, None, options.confidence, rule.score)
+
+    def at(prevalence: float) -> Predictive:
+        ppv, npv = stats.rates.predictive_values(rates.lr_positive, rates.lr_negative, prevalence)
+        return Predictive(prevalence=prevalence, ppv=Estimate.of(*ppv), npv=Estimate.of(*npv))
+
+    given = [options.prevalence] if options.prevalence else []
+    return InPractice(
+        n_at_cutoff=rule.n_at_cutoff,
+        expected=_expected(point, options.prevalence or sample.cases[0] / sum(sample.cases)),
+        by_prevalence=[*map(at, sorted({*PREVALENCES, *given}))],
+        drawn=[*map(at, DRAWN_PREVALENCES)],
+    )
+
+
+def _expected(point: Point, prevalence: float) -> Expected:
+    tested = 1000
+    while round(tested * min(prevalence, 1 - prevalence)) < FEWEST_EXPECTED:
+        tested *= 10
+    positive = round(tested * prevalence)
+    negative = tested - positive
+    tp = round(positive * point.tp / (point.tp + point.fn))
+    fp = round(negative * point.fp / (point.fp + point.tn))
+    counts = {"tp": tp, "fn": positive - tp, "fp": fp, "tn": negative - fp}
+    return Expected(tested=tested, positive=positive, negative=negative, **counts)
+
+
+def _zones(sample: stats.sample.Sample, *rules: Rule, options: Options) -> list[Zone]:
+    rule_out, rule_in = rules
+    not_out, is_in = (sample.scores[0] >= rule.threshold for rule in rules)
+    members = ~not_out, not_out & ~is_in, is_in
+    between = f"{rule_out.words(flagged=True)} and {rule_in.words(flagged=False)}"
+    words = rule_out.words(flagged=False), between, rule_in.words(flagged=True)
+    return [
+        _zone(name, rule, replace(sample, scores=[member.astype(float)]), options)
+        for name, rule, member in zip(get_args(ZoneName), words, members, strict=True)
+    ]
+
+
+def _zone(name: ZoneName, rule: str, sample: stats.sample.Sample, options: Options) -> Zone:
+    """The sample's score is 1 in the zone, so a zone's figures are those of a test for it."""
+    point, prevalence = int(sample.curve.points_of(1)), options.prevalence
+    rates = stats.rates.rates_at(sample, point, prevalence, options.confidence)
+    return Zone(
+        name=name,
+        rule=rule,
+        n_positive=int(sample.curve.tp[point]),
+        n_negative=int(sample.curve.fp[point]),
+        share=Estimate.of(*_share(sample, point, options)),
+        risk=Estimate.of(*rates.ppv),
+        likelihood_ratio=Estimate.of(*rates.lr_positive),
+    )
+
+
+def _share(sample: stats.sample.Sample, point: int, options: Options) -> stats.intervals.Interval:
+    """Of all who are tested, those in the zone."""
+    if prevalence := options.prevalence:
+        member = sample.scores[0] > 0
+        found = stats.shifts.between(sample, member, member & False, steps=1, of_class=True)
+        band = found.weighted((prevalence, 1 - prevalence), options.confidence, nested=True)
+        return stats.intervals.Interval(*(float(end[0].clip(0, 1)) for end in band))
+    tp, fp, tn, fn = stats.rates.table_at(sample, point)
+    return _interval(stats.rates.Share(tp + fp, tn + fn), min(sample.units), options)
+
+
+def _interval(share: stats.rates.Share, units: int, options: Options) -> stats.intervals.Interval:
+    if units < 2:
+        return stats.intervals.Interval(share.value)
+    return share.interval(options.confidence)
+
+
+def _paired(
+    sample: stats.sample.Sample, rules: list[Rule], confidence: float
+) -> dict[str, PairedRate]:
+    first, second = (sample.scores[rule.score] >= rule.threshold for rule in rules)
+    found = stats.shifts.between(sample, first, second, steps=1, of_class=True)
+    # To flag a negative is to get it wrong.
+    sides = found.positives, found.negatives.reversed()
+    return {
+        name: PairedRate(
+            difference=Estimate.of(*shift.band(confidence).at(0)),
+            only_first=int(shift.gained[0]),
+            only_second=int(shift.lost[0]),
+            p_value=finite(shift.mcnemar(0)),
+        )
+        for name, shift in zip(RATES, sides, strict=True)
+    }
+
+
+def _shares(group: stats.sample.Sample, rule: Rule) -> list[stats.rates.Share]:
+    """Behind its sensitivity and its specificity."""
+    tp, fp, tn, fn = stats.rates.table_at(group, int(group.curve.points_of(rule.threshold)))
+    return [stats.rates.Share(tp, fn), stats.rates.Share(tn, fp)]
+
+
+def _subgroup(name: str, group: stats.sample.Sample, rule: Rule, options: Options) -> SubgroupRates:
+    shares = _shares(group, rule)
+    sensitivity, specificity = (
+        Estimate.of(*_interval(share, units, options))
+        for share, units in zip(shares, group.units, strict=True)
+    )
+    return SubgroupRates(
+        name=name,
+        n_positive=group.cases[0],
+        n_negative=group.cases[1],
+        tp=int(shares[0].hits.sum()),
+        fp=int(shares[1].misses.sum()),
+        sensitivity=sensitivity,
+        specificity=specificity,
+    )
+
+
+def _heterogeneity(groups: list[stats.sample.Sample], rule: Rule) -> dict[str, JointTest | None]:
+    return {
+        name: JointTest.of(
+            stats.homogeneity.of_shares(
+                [_shares(group, rule)[side] for group in groups if group.units[side] > 1]
+            )
+        )
+        for side, name in enumerate(RATES)
+    }
+
+
+def _out_of_range(rules: list[Rule]) -> list[Notice]:
+    messages = []
+    for rule in rules:
+        trace, scale = rule.trace, rule.trace.scale
+        if 0 < rule.point < trace.curve.last:
+            continue
+        ends = trace.curve.values[[-1, 0]].tolist()[:: scale.sign]
+        low, high = (trace.word(end) or wording.exact(scale.sign * end) for end in ends)
+        messages.append(
+            f"{'Every' if rule.point else 'No'} case meets the rule {rule.cut.rule}, since "
+            f"{scale.name} runs from {low} to {high} here. Check that the cutoff is "
+            f"{'the level that was meant' if scale.ordinal else 'in the same units as the score'}."
+        )
+    return [Notice(code="cutoff_out_of_range", message=" ".join(messages))] if messages else []
+
+
+def _of_scores(rules: list[Rule], context: Context) -> list[Notice]:
+    traces = {rule.score: rule.trace for rule in rules}.values()
+    found = notices.of_scores([(each, stats.areas.AUC.of(each.curve)) for each in traces], context)
+    # A yes/no test is at home here.
+    return [notice for notice in found if notice.code != "binary_score"]

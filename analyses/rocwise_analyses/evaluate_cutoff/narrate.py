@@ -1,0 +1,163 @@
+"""The narrative of evaluate_cutoff."""
+
+from rocwise.plugin import Context, Estimate, wording
+from rocwise_analyses.common import notices, points, subgroups
+from rocwise_analyses.common.points import Point
+from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff, Expected
+
+
+def narrate(result: EvaluateCutoff, context: Context) -> list[str]:
+    answer = _three_zones if result.zones else _two_tests if result.paired else _one_rule
+    return [
+        *notices.told(result.warnings, "cutoff_out_of_range", "below_chance"),
+        *answer(result, context),
+        *_at_cutoff(result),
+        *notices.told(result.warnings, "perfect_separation"),
+        *subgroup_verdicts(result, context),
+    ]
+
+
+def expected_sentence(result: EvaluateCutoff, context: Context) -> str:
+    first, last = result.in_practice[0].expected, result.in_practice[-1].expected
+    tested = f"Of {first.tested:,} tested, {first.positive:,} would be {context.positive}"
+    if result.zones:
+        return (
+            f"{tested}: {first.fn:,} of them would be wrongly ruled out and {last.tp:,} ruled in, "
+            f"as would {last.fp:,} of the other {first.negative:,}."
+        )
+    if result.paired:
+        one, other = (scale.name for scale in context.scores)
+        return f"{tested}: {one} would {_errors(first)}, and {other} would {_errors(last)}."
+    return (
+        f"{tested}: the rule would find {first.tp:,} of them and miss {first.fn:,}, and of the "
+        f"other {first.negative:,} it would wrongly flag {first.fp:,} and clear {first.tn:,}."
+    )
+
+
+def paired_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
+    first, second = (scale.name for scale in context.scores)
+    sentences, is_unclear = [], False
+    for name, rate in result.paired.items():
+        gap = f"{wording.interval(rate.difference, percentage_points)} percentage points"
+        if rate.p_value is None:
+            sentences.append(f"In {name}, {first} minus {second} is {gap}.")
+            continue
+        verdict = f"There is no clear difference in {name}"
+        if rate.p_value < 1 - result.confidence:
+            verdict = (
+                f"{first if rate.only_first > rate.only_second else second} has the higher {name}"
+            )
+        else:
+            is_unclear = True
+        sentences.append(
+            f"{verdict} ({wording.p_value(rate.p_value)}): {first} minus {second} is {gap}."
+        )
+    if is_unclear:
+        sentences.append("A large p does not show that the tests are alike: see the interval.")
+    return sentences
+
+
+def subgroup_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
+    return [
+        subgroups.verdict(name, test, result.confidence, context)
+        for name, test in result.heterogeneity.items()
+    ]
+
+
+def percentage_points(value: float | None) -> str:
+    return wording.percent(value).removesuffix("%")
+
+
+def _one_rule(result: EvaluateCutoff, context: Context) -> list[str]:
+    point = result.point
+    sentences = [
+        f"{_detecting(context)}, the rule {_rule(point)} has {points.rates_phrase(point)}.",
+        f"It flags {point.tp:,} of {context.n_positive:,} positive and {point.fp:,} of "
+        f"{context.n_negative:,} negative cases.",
+    ]
+    if not (point.tp + point.fp and point.tn + point.fn):
+        return sentences
+    return [
+        *sentences,
+        *_against_chance(point),
+        points.predictive_sentence(point, result.prevalence, context),
+        expected_sentence(result, context),
+    ]
+
+
+def _two_tests(result: EvaluateCutoff, context: Context) -> list[str]:
+    first, second = result.points
+    return [
+        f"{_detecting(context)}, the rule {_rule(first)} has {points.rates_phrase(first)}; on the "
+        f"same cases, {_rule(second)} has {points.rates_phrase(second)}.",
+        *paired_verdicts(result, context),
+        expected_sentence(result, context),
+        f"That is at {points.prevalence_phrase(result.prevalence, context)}.",
+    ]
+
+
+def _three_zones(result: EvaluateCutoff, context: Context) -> list[str]:
+    (rule_out, rule_in), (low, grey, high) = result.points, result.zones
+    risks = [
+        f"{_percent(zone.risk)} {where}"
+        for zone, where in (
+            (low, "if ruled out"),
+            (grey, "in the grey zone"),
+            (high, "if ruled in"),
+        )
+        if zone.risk.estimate is not None
+    ]
+    return [
+        f"{_detecting(context)}, ruling out when {low.rule} has sensitivity "
+        f"{_percent(rule_out.sensitivity)}, and ruling in when {high.rule} has specificity "
+        f"{_percent(rule_in.specificity)}.",
+        f"At {points.prevalence_phrase(result.prevalence, context)}, {_percent(grey.share)} of "
+        "cases fall in the grey zone between the two.",
+        f"The risk of {context.positive} is {wording.listing(risks)}.",
+        expected_sentence(result, context),
+    ]
+
+
+def _against_chance(point: Point) -> list[str]:
+    ratio = point.lr_positive
+    if point.youden_j <= 0:
+        return ["That is no better than flagging cases at random."]
+    if ratio.low is None or ratio.low > 1:
+        return []
+    return [
+        "The data do not show that this beats flagging cases at random: its positive likelihood "
+        f"ratio may be as low as {wording.ratio(ratio.low)}."
+    ]
+
+
+def _at_cutoff(result: EvaluateCutoff) -> list[str]:
+    """Guidelines differ on "over" and "at least", which matters only where scores are equal."""
+    ties = [
+        f"{wording.count(each.n_at_cutoff, 'case')} with {rule.trace.scale.name} exactly "
+        f"{wording.exact(point.cutoff)}"
+        for rule, point, each in zip(result.rules, result.points, result.in_practice, strict=True)
+        if each.n_at_cutoff and point.cutoff is not None and rule.trace.curve.last > 2
+    ]
+    if not ties or result.rules[0].strict:
+        return []
+    return [
+        f"A score equal to the cutoff meets it ({wording.listing(ties)}); set "
+        "`strict` if it should not."
+    ]
+
+
+def _detecting(context: Context) -> str:
+    return f"For detecting {context.actual} {context.positive}"
+
+
+def _rule(point: Point) -> str:
+    """A rule on levels is a clause, which needs setting off."""
+    return f'"{point.rule}"' if point.cutoff is None else point.rule
+
+
+def _errors(expected: Expected) -> str:
+    return f"miss {expected.fn:,} and raise {wording.count(expected.fp, 'false alarm')}"
+
+
+def _percent(figure: Estimate) -> str:
+    return wording.interval(figure, wording.percent)

@@ -1,0 +1,51 @@
+"""The values of sample_size."""
+
+from pydantic import Field
+
+from rocwise.plugin import Detail, Estimate, Model, Result
+from rocwise_analyses.sample_size.options import Aim
+
+
+class Study(Model):
+    n_positive: int | None = Field(description="Null if nothing that was asked depends on it.")
+    n_negative: int | None
+    n_total: int
+    power: float | None
+    intervals: dict[str, Estimate] = Field(description="If the study finds what is expected.")
+
+
+class Assumed(Model):
+    auc: float | None
+    other_auc: float | None
+    correlation: float | None
+    margin: float | None
+    prevalence: float | None
+    confidence: float
+    alpha: float | None
+    one_sided: bool | None
+    wanted_power: float | None
+    wanted_width: float | None
+
+
+class Obuchowski(Model):
+    """Obuchowski's large-sample formula, as pROC's power.roc.test gives it."""
+
+    n_positive: float
+    n_negative: float
+    power: float
+
+
+class Weaker(Model):
+    """The power of the same study if a quarter of the expected effect is not there."""
+
+    auc: float
+    power: float
+
+
+class SampleSize(Result, Study):
+    aim: Aim
+    assumed: Assumed
+    if_weaker: Weaker | None
+    obuchowski: Obuchowski | None
+    other_sizes: list[Study]
+    drawn: Detail[list[Study]]
