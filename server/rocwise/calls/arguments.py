@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
     WithJsonSchema,
     create_model,
@@ -22,7 +23,9 @@ from rocwise.plugin import (
     Roles,
     SeveralScores,
 )
-from rocwise.plugin.labels import LABEL_SCHEMA, label_key
+from rocwise.plugin.labels import LABEL_SCHEMA, label_key, label_text
+
+LOWEST_HEADER_ROW = 100_000
 
 
 def _path_or_frame(data: Any) -> Any:
@@ -62,10 +65,17 @@ class Condition(Model):
 
 
 class ReadOptions(Model):
-    sheet: str | None = None
+    sheet: Annotated[str, BeforeValidator(label_text)] | None = None
     header_row: int | None = Field(None, ge=0, description="From 1; 0 if none.")
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
+
+    @field_validator("header_row")
+    @classmethod
+    def _near_the_top(cls, row: int | None) -> int | None:
+        if row and row > LOWEST_HEADER_ROW:
+            raise InputError(f"`read_options.header_row` can be at most {LOWEST_HEADER_ROW:,}.")
+        return row
 
 
 class TableArguments(Model):

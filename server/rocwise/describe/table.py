@@ -46,7 +46,7 @@ def describe_table(
         ]
         table, rows = max(zip(tables, sizes, strict=True), key=partial(_merit, name))
         columns, examined = _examine(table, rows, options, limits)
-    missing = Missing.of(arguments.missing_values)
+    missing = Missing(arguments.missing_values)
     profiles = [profile(column, missing) for column in columns]
     if len(tables) > 1:
         options = options.model_copy(update={"sheet": table.layout.sheet})
@@ -76,6 +76,7 @@ def describe_table(
     sentences += table.notes
     if examined < rows:
         sentences.append(f"Counts and ranges are those of {examined:,} rows drawn at random.")
+    sentences += _faults(columns, uses)
     sentences += advice(outcome, scores, profiles, examined)
     sheets = [
         Sheet(name=wording.shown(each.layout.sheet), rows=size, columns=len(each.layout.names))
@@ -105,6 +106,17 @@ def describe_table(
     )
 
 
+def _faults(columns: Sequence[Examined], uses: Counter[str]) -> Iterator[str]:
+    """What would stop an analysis of some column."""
+    if twice := [name for name, count in uses.items() if count > 1]:
+        yield f"More than one column is named {wording.listing(twice)}; rename them to use them."
+    if unclear := [wording.shown(each.name) for each in columns if each.numbers.ambiguous]:
+        yield (
+            f"In {wording.listing(unclear)}, a mark could set off either decimals or thousands: "
+            'to use such a column, set `read_options.decimal` to "." or ",".'
+        )
+
+
 def _is_named(column: str, name: str | None) -> bool:
     return label_key(name or "") in label_key(column)
 
@@ -117,13 +129,11 @@ def _merit(name: str | None, sheet: tuple[Table, int]) -> tuple[bool, int]:
 
 def _lacks_header(profiles: Sequence[Profile]) -> bool:
     """Whether the supposed names read like one more row. pandas names columns 0, 1, 2."""
-    numeric = [each.name for each in profiles if each.kind == "number"]
-    if not numeric or [each.name for each in profiles] == [*map(str, range(len(profiles)))]:
+    if [each.name for each in profiles] == [*map(str, range(len(profiles)))]:
         return False
-    worded = [each for each in profiles if each.kind == "labels" and each.labels]
-    return all(map(looks_numeric, numeric)) and all(
-        each.name in (each.labels or ()) for each in worded
-    )
+    numeric = all(looks_numeric(each.name) for each in profiles if each.kind == "number")
+    own = [each for each in profiles if label_key(each.name) in map(label_key, each.labels or ())]
+    return numeric and bool(own)
 
 
 def _examine(

@@ -1,16 +1,20 @@
 """Merges the spellings of a column's labels into classes, in an order that rows cannot change."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from rocwise.intake.missing import number_in
 from rocwise.plugin import checkpoint, wording
+from rocwise.tables import arrow
 from rocwise.tables.arrow import Mask
 from rocwise.tables.columns import LabelColumn
+from rocwise.tables.numerals import plain_values
 
 # A column with more labels is likely to hold identifiers or free text, which no message shows.
 MOST_LISTED = 50
@@ -27,18 +31,22 @@ class Classes:
     tally: NDArray[np.intp]
 
     @classmethod
-    def of(cls, column: LabelColumn, kept: Mask | None) -> Self:
-        tally = column.tally(kept)
-        used = np.flatnonzero(tally).tolist()
-        keys = sorted({column.keys[code] for code in used})
-        checkpoint()
-        numbers = np.array([number_in(key) for key in keys], dtype=float)
-        keys = [keys[at] for at in np.argsort(numbers, kind="stable").tolist()]
-        checkpoint()
-        positions = {key: at for at, key in enumerate(keys)}
+    def of(
+        cls, column: LabelColumn, kept: Mask | None, repeats: NDArray[np.int64] | None = None
+    ) -> Self:
+        tally = column.tally(kept, repeats)
+        used = np.flatnonzero(tally)
         index = np.full(len(tally), -1)
-        index[used] = [positions[column.keys[code]] for code in used]
-        return cls(column, keys, index, tally)
+        if not len(used):
+            return cls(column, [], index, tally)
+        merged = arrow.where(arrow.from_texts(column.keys), tally > 0).dictionary_encode()
+        checkpoint()
+        order = arrow.to_numpy(pc.sort_indices(merged.dictionary))
+        order = order[np.argsort(plain_values(merged.dictionary)[order], kind="stable")]
+        index[used] = np.argsort(order)[arrow.to_numpy(merged.indices)]
+        return cls(
+            column, merged.dictionary.take(arrow.from_numpy(order)).to_pylist(), index, tally
+        )
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -47,8 +55,10 @@ class Classes:
         """The commonest spelling, fit for display."""
         if number_in(self.keys[at]) is not None:
             return wording.shown(self.keys[at])
-        codes = np.flatnonzero(self.index == at).tolist()
-        _, text = min((-self.tally[code], self.column.texts[code].strip()) for code in codes)
+        uses: Counter[str] = Counter()
+        for code in np.flatnonzero(self.index == at).tolist():
+            uses[self.column.texts[code].strip()] += int(self.tally[code])
+        text = max(sorted(uses), key=uses.__getitem__)
         return wording.shown(text)
 
     def names(self) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """The steps from a call's arguments to a Cohort."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,15 @@ from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import DASHES, Missing
 from rocwise.intake.outcome import choose_sides, side_name
 from rocwise.intake.scores import read_score
-from rocwise.plugin import Cohort, Context, DataSummary, InputError, Roles, checkpoint, wording
+from rocwise.plugin import Cohort, Context, DataSummary, InputError, Roles, Scale, wording
+from rocwise.tables.columns import Floats
 from rocwise.tables.reading import Extract, Need, read_extract
 from rocwise.workspace import Workspace
 
 MOST_CLASSES = 100
 MOST_GROUPS = 1_000
+# Spellings of an outcome or a group, before any filter. More are refused without a closer look.
+MOST_SPELLINGS = 100_000
 MOST_NOTES = 12
 
 
@@ -29,14 +32,14 @@ def load_cohort(arguments: CohortArguments, workspace: Workspace) -> tuple[Cohor
     if not extract.length:
         raise InputError("The table has a header but no rows.")
     ledger = Ledger(extract.length)
-    apply_filter(arguments.filter, extract, Missing.of(arguments.missing_values), ledger)
+    apply_filter(arguments.filter, extract, Missing(arguments.missing_values), ledger)
     return build_cohort(arguments, extract, ledger)
 
 
 def needs_of(roles: Roles) -> list[Need]:
     labels = [roles.actual, roles.group_column, roles.cluster_column]
-    needs: list[Need] = [(name, "labels") for name in labels if name is not None]
     numbers = [*roles.score_columns, roles.count]
+    needs: list[Need] = [(name, "labels") for name in labels if name is not None]
     return needs + [(name, "numbers") for name in numbers if name is not None]
 
 
@@ -44,37 +47,24 @@ def build_cohort(
     arguments: CohortArguments, extract: Extract, ledger: Ledger
 ) -> tuple[Cohort, DataSummary]:
     """From the columns in `needs_of`, and a ledger to which the filter has been applied."""
-    roles = arguments.column_mapping
-    _refuse_shared_columns(roles, extract)
+    roles, steps = arguments.column_mapping, _Steps(arguments, extract, ledger)
     rows_read = ledger.filtered + ledger.rows_left
-    counts = _read_counts(arguments, extract, ledger)
-    _drop_incomplete(arguments, extract, ledger)
-    outcome, context, chosen = _read_outcome(arguments, extract, ledger)
-    scored = [
-        read_score(
-            extract.name(name), extract.numbers(name), direction, arguments.score_levels, ledger
-        )
-        for name, direction in zip(roles.score_columns, arguments.score_directions, strict=True)
-    ]
-    context = replace(context, scores=tuple(scale for _, scale in scored))
-    if arguments.score_levels and not any(scale.ordinal for scale in context.scores):
-        raise InputError(
-            "`score_levels` fits no score: it must list every value of one. A score of numbers "
-            "needs none; to reverse it, set `direction`."
-        )
-    checkpoint()
-
+    steps.check_mapping()
+    counts = steps.counts()
+    steps.drop_incomplete()
+    outcome, context, chosen = steps.outcome()
+    # From here on no row is dropped.
+    scores, scales = steps.scores()
+    context = replace(context, scores=scales)
     group = cluster = None
     if roles.group_column is not None:
-        groups = _classes(roles.group_column, extract, ledger, "group", MOST_GROUPS)
-        group = _indices(groups, ledger)
+        groups = steps.categories(roles.group_column, "group", MOST_GROUPS)
+        group = steps.indices(groups)
         context = replace(context, group=extract.name(roles.group_column), groups=groups.names())
     if roles.cluster_column is not None:
         clusters = Classes.of(extract.labels(roles.cluster_column), ledger.kept)
-        cluster = _indices(clusters, ledger)
-        context = replace(
-            context, cluster=extract.name(roles.cluster_column), n_clusters=len(clusters)
-        )
+        cluster, name = steps.indices(clusters), extract.name(roles.cluster_column)
+        context = replace(context, cluster=name, n_clusters=len(clusters))
 
     count = None if counts is None else ledger.take(counts)
     cases = len(outcome) if count is None else int(count.sum())
@@ -97,99 +87,138 @@ def build_cohort(
         notes=[*extract.notes, *ledger.notes[:MOST_NOTES]],
         **chosen,
     )
-    scores = tuple(values for values, _ in scored)
     return Cohort(context, outcome, scores, count, group, cluster), summary
 
 
-def _refuse_shared_columns(roles: Roles, extract: Extract) -> None:
-    names = [roles.actual, *roles.score_columns, *([roles.count] if roles.count else [])]
-    positions = [extract.layout.find(name) for name in names]
-    for name, position in zip(names, positions, strict=True):
-        if positions.count(position) > 1:
-            raise InputError(
-                f"`column_mapping` uses `{extract.name(name)}` twice. The outcome, each score and "
-                "the count need a column of their own."
-            )
+@dataclass(frozen=True)
+class _Steps:
+    arguments: CohortArguments
+    extract: Extract
+    ledger: Ledger
 
+    @property
+    def roles(self) -> Roles:
+        return self.arguments.column_mapping
 
-def _read_counts(
-    arguments: CohortArguments, extract: Extract, ledger: Ledger
-) -> NDArray[np.int64] | None:
-    if (given := arguments.column_mapping.count) is None:
-        return ledger.repeats
-    name, column = extract.name(given), extract.numbers(given)
-    ledger.drop(Missing.of(arguments.missing_values).among_numbers(column), f"missing {name}")
-    counts = read_counts(name, column, ledger)
-    # Such a row holds no case, so nothing is lost with it and it counts as used.
-    ledger.remove(counts == 0)
-    if not ledger.rows_left:
-        raise InputError(f"Every count in `{name}` is 0 or missing.")
-    return counts
+    def check_mapping(self) -> None:
+        roles = self.roles
+        names = [roles.actual, *roles.score_columns, *([roles.count] if roles.count else [])]
+        positions = [self.extract.layout.find(name) for name in names]
+        for name, position in zip(names, positions, strict=True):
+            if positions.count(position) > 1:
+                raise InputError(
+                    f"`column_mapping` uses `{self.extract.name(name)}` twice. The outcome, each "
+                    "score and the count need a column of their own."
+                )
+        for role, given in (("actual", roles.actual), ("group", roles.group_column)):
+            if given is not None:
+                self._limit(given, role, len(self.extract.labels(given).texts), MOST_SPELLINGS)
 
+    def counts(self) -> NDArray[np.int64] | None:
+        """For every row, in or out."""
+        if (given := self.roles.count) is None:
+            return self.ledger.repeats
+        name, column = self.extract.name(given), self.extract.numbers(given)
+        self.ledger.drop(self._missing(given).among_numbers(column), f"missing {name}")
+        counts = read_counts(name, column, self.ledger)
+        # Such a row holds no case, so nothing is lost with it and it counts as used.
+        self.ledger.remove(counts == 0)
+        if not self.ledger.rows_left:
+            raise InputError(f"Every count in `{name}` is 0 or missing.")
+        return counts
 
-def _drop_incomplete(arguments: CohortArguments, extract: Extract, ledger: Ledger) -> None:
-    roles, missing = arguments.column_mapping, Missing.of(arguments.missing_values)
-    named = [
-        *(getattr(arguments, "positive_class", None) or ()),
-        *(getattr(arguments, "negative_classes", None) or ()),
-    ]
-    for given, form in needs_of(roles):
-        if form == "numbers":
-            gaps = missing.sparing(arguments.score_levels or ()).among_numbers(
-                extract.numbers(given)
-            )
-        else:
-            # As an outcome, a dash may well mean "no".
-            spared = [*named, *DASHES] if given == roles.actual else []
-            gaps = missing.sparing(spared).among_labels(extract.labels(given))
-        ledger.drop(gaps, f"missing {extract.name(given)}")
+    def drop_incomplete(self) -> None:
+        extract, ledger = self.extract, self.ledger
+        for given, form in needs_of(self.roles):
+            missing = self._missing(given)
+            if form == "numbers":
+                gaps = missing.among_numbers(extract.numbers(given))
+            else:
+                gaps = missing.among_labels(extract.labels(given))
+            ledger.drop(gaps, f"missing {extract.name(given)}")
         if not ledger.rows_left:
-            reasons = wording.listing(f"{why}: {rows:,}" for why, rows in ledger.dropped.items())
             raise InputError(
-                f"No row has a value in every mapped column ({reasons}). Check `column_mapping` "
-                "and `missing_values`."
+                f"No row has a value in every mapped column ({ledger.reasons()}). "
+                "Check `column_mapping` and `missing_values`."
             )
 
+    def outcome(self) -> tuple[NDArray[Any], Context, dict[str, Any]]:
+        """The outcome of each row that stays in, its names, and what the summary says of them."""
+        arguments, ledger = self.arguments, self.ledger
+        name = self.extract.name(self.roles.actual)
+        # With both sides named, the outcome may be any of thousands of diagnostic codes.
+        most = MOST_SPELLINGS if getattr(arguments, "negative_classes", None) else MOST_CLASSES
+        classes = self.categories(self.roles.actual, "actual", most)
+        if len(classes) == 1:
+            raise InputError(self._one_class(name, classes))
+        if not isinstance(arguments, BinaryArguments):
+            return self.indices(classes), Context(actual=name, classes=classes.names()), {}
 
-def _read_outcome(
-    arguments: CohortArguments, extract: Extract, ledger: Ledger
-) -> tuple[NDArray[Any], Context, dict[str, Any]]:
-    """The outcome of each row that stays in, its names, and what the summary says of them."""
-    actual = arguments.column_mapping.actual
-    name = extract.name(actual)
-    is_binary = isinstance(arguments, BinaryArguments)
-    classes = _classes(actual, extract, ledger, "actual", None if is_binary else MOST_CLASSES)
-    if len(classes) == 1:
-        left = " among the rows left" if ledger.kept is not None else ""
-        raise InputError(
-            f"`{name}` has only one class{left}: {classes.listing()}. Both positives and "
-            "negatives are needed. Check `column_mapping.actual`, `filter` and `missing_values`."
-        )
-    if not isinstance(arguments, BinaryArguments):
-        return _indices(classes, ledger), Context(actual=name, classes=classes.names()), {}
+        sides = choose_sides(name, classes, arguments.positive_class, arguments.negative_classes)
+        if others := sorted(set(range(len(classes))) - {*sides.positive, *sides.negative}):
+            ledger.drop(classes.rows_of(others), f"{name} in neither class")
+            ledger.note(f"In neither class: {classes.listing(others)}.")
+        positives = [classes.name(at) for at in sides.positive[:MOST_CLASSES]]
+        chosen = {
+            "positive_class": positives[0] if len(positives) == 1 else positives,
+            "positive_class_reason": sides.reason,
+        }
+        names = side_name(classes, sides.positive), side_name(classes, sides.negative)
+        return ledger.take(classes.rows_of(sides.positive)), Context(name, *names), chosen
 
-    sides = choose_sides(name, classes, arguments.positive_class, arguments.negative_classes)
-    if others := sorted(set(range(len(classes))) - {*sides.positive, *sides.negative}):
-        ledger.drop(classes.rows_of(others), f"{name} in neither class")
-        ledger.note(f"In neither class: {classes.listing(others)}.")
-    positives = [classes.name(at) for at in sides.positive[:MOST_CLASSES]]
-    context = Context(name, side_name(classes, sides.positive), side_name(classes, sides.negative))
-    chosen = {
-        "positive_class": positives[0] if len(positives) == 1 else positives,
-        "positive_class_reason": sides.reason,
-    }
-    return ledger.take(classes.rows_of(sides.positive)), context, chosen
+    def scores(self) -> tuple[tuple[Floats, ...], tuple[Scale, ...]]:
+        extract, levels = self.extract, self.arguments.score_levels
+        directed = zip(self.roles.score_columns, self.arguments.score_directions, strict=True)
+        read = [
+            read_score(extract.name(given), extract.numbers(given), direction, levels, self.ledger)
+            for given, direction in directed
+        ]
+        if levels and not any(scale.ordinal for _, scale in read):
+            raise InputError(
+                "`score_levels` fits no score: it must list every value of one. A score of "
+                "numbers needs none; to reverse it, set `direction`."
+            )
+        return tuple(values for values, _ in read), tuple(scale for _, scale in read)
 
+    def categories(self, given: str, role: str, most: int) -> Classes:
+        classes = Classes.of(self.extract.labels(given), self.ledger.kept, self.ledger.repeats)
+        self._limit(given, role, len(classes), most)
+        return classes
 
-def _classes(given: str, extract: Extract, ledger: Ledger, role: str, most: int | None) -> Classes:
-    classes = Classes.of(extract.labels(given), ledger.kept)
-    if most is not None and len(classes) > most:
-        raise InputError(
-            f"`{extract.name(given)}` has {len(classes):,} different values, and "
-            f"`column_mapping.{role}` takes at most {most:,}. Choose a column of categories."
-        )
-    return classes
+    def indices(self, classes: Classes) -> NDArray[np.intp]:
+        return classes.index.take(self.ledger.take(classes.column.codes))
 
+    def _missing(self, given: str) -> Missing:
+        """A label that the call asks for by name, such as the region NA, is no gap."""
+        arguments, find = self.arguments, self.extract.layout.find
+        spared = [
+            value
+            for condition in arguments.filter
+            if condition.op in {"=", "in"} and find(condition.column) == find(given)
+            for value in condition.value
+        ]
+        if given in self.roles.score_columns:
+            spared += arguments.score_levels or ()
+        if given == self.roles.actual:
+            spared += DASHES  # which may well mean "no"
+            if isinstance(arguments, BinaryArguments):
+                spared += [*(arguments.positive_class or ()), *(arguments.negative_classes or ())]
+        return Missing(arguments.missing_values).sparing(spared)
 
-def _indices(classes: Classes, ledger: Ledger) -> NDArray[np.intp]:
-    return classes.index.take(ledger.take(classes.column.codes))
+    def _limit(self, given: str, role: str, labels: int, most: int) -> None:
+        if labels > most:
+            raise InputError(
+                f"`{self.extract.name(given)}` has {labels:,} different values, too many for "
+                f"`column_mapping.{role}`, which takes a column of a few categories."
+            )
+
+    def _one_class(self, name: str, classes: Classes) -> str:
+        ledger = self.ledger
+        message = f"`{name}` has only one class: {classes.listing()}. At least two are needed."
+        if ledger.filtered:
+            message += f" `filter` removed {wording.count(ledger.filtered, 'row')}."
+        if ledger.dropped:
+            message += f" Rows were dropped ({ledger.reasons()})."
+        if isinstance(self.arguments, BinaryArguments) and f"missing {name}" in ledger.dropped:
+            message += ' If an empty cell means negative, set `negative_classes` to [""].'
+        return f"{message} Check `column_mapping.actual`."

@@ -1,6 +1,7 @@
 """Chooses rows by the conditions in `filter`."""
 
 import operator
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -20,22 +21,17 @@ from rocwise.tables.columns import Bound, Form, LabelColumn, NumberColumn
 from rocwise.tables.reading import Extract
 
 ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+# A leading zero, or more digits than a float holds.
+_IDENTIFIER = re.compile(r"0\d+|\d{16,}")
 _NEGATIONS = frozenset({"!=", "not_in", "present"})
 
 
 def form_of(condition: Condition) -> Form:
     """How a condition reads its column. An identifier such as 007 stays a label."""
-    numbers = [number_in(value) for value in condition.value]
-    if None in numbers:
+    if any(number_in(value) is None for value in condition.value):
         return "labels"
-    if condition.op in ORDERINGS:
-        return "numbers"
-    is_identifier = (
-        len(v) > 15 or (v.isdecimal() and v != str(int(v)))
-        for v in condition.value
-        if v.isdecimal()
-    )
-    return "labels" if any(is_identifier) else "numbers"
+    is_identifier = any(map(_IDENTIFIER.fullmatch, condition.value))
+    return "labels" if is_identifier and condition.op not in ORDERINGS else "numbers"
 
 
 def apply_filter(
@@ -124,13 +120,9 @@ def _among_numbers(name: str, column: NumberColumn, condition: Condition, ledger
     words = present_words(column, ledger)
     if condition.op not in ORDERINGS:
         # A word is plainly unequal to a number, unless it is a number that was not understood.
-        is_all_words = np.isnan(column.values).all()
-        doubtful = [
-            c
-            for c in words
-            if is_all_words
-            or (c not in column.bounds and number_in(column.words.keys[c], ",") is not None)
-        ]
+        doubtful = [code for code in words if number_in(column.words.keys[code], ",") is not None]
+        if np.isnan(column.values).all():
+            doubtful = words
         refuse_words(name, column, doubtful, ledger, "Give `filter` the labels that it holds.")
         return np.isin(column.values, numbers)
     compare, (number,) = ORDERINGS[condition.op], numbers

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rocwise.plugin import wording
 from rocwise.tables.arrow import Mask
 
 
@@ -39,9 +40,16 @@ class Ledger:
         if removed := self.remove(rows):
             self.dropped[reason] = self.dropped.get(reason, 0) + removed
 
+    def reasons(self) -> str:
+        return wording.listing(f"{reason}: {rows:,}" for reason, rows in self.dropped.items())
+
     def among(self, positions: NDArray[np.intp]) -> NDArray[np.intp]:
         """Those of these rows that are still in."""
         return positions if self.kept is None else positions[self.kept[positions]]
+
+    def count(self, positions: NDArray[np.intp]) -> int:
+        """How many of the source's rows these stand for."""
+        return len(positions) if self.repeats is None else int(self.repeats[positions].sum())
 
     def take(self, column: NDArray[Any]) -> NDArray[Any]:
         return column if self.kept is None else column[self.kept]

@@ -9,8 +9,10 @@ from typing import Self
 import numpy as np
 
 from rocwise.plugin.labels import label_key
+from rocwise.tables import arrow
 from rocwise.tables.arrow import Mask
 from rocwise.tables.columns import LabelColumn, NumberColumn
+from rocwise.tables.numerals import Numerals
 
 SPELLINGS = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "<na>", "null", "(null)", "\\n"}
@@ -24,21 +26,17 @@ _NONE = "None"
 
 @dataclass(frozen=True)
 class Missing:
-    # The keys of `missing_values`.
-    given: frozenset[str] = frozenset()
+    # As in `missing_values`.
+    given: Sequence[str] = ()
     # The keys of labels that the call names, and so are no gaps whatever they look like.
     spared: frozenset[str] = frozenset()
-
-    @classmethod
-    def of(cls, missing_values: Iterable[str]) -> Self:
-        return cls(frozenset(map(label_key, missing_values)))
 
     def sparing(self, labels: Iterable[str]) -> Self:
         return replace(self, spared=self.spared | set(map(label_key, labels)))
 
     def label_codes(self, column: LabelColumn) -> list[int]:
         # Beside a plus, a dash is a minus.
-        has_plus = any(key.startswith("+") and not key.strip("+") for key in column.keys)
+        has_plus = not {"+", "++", "+++"}.isdisjoint(column.keys)
         return self._codes(column.keys, SPELLINGS if has_plus else SPELLINGS | DASHES)
 
     def word_codes(self, column: NumberColumn) -> list[int]:
@@ -54,13 +52,15 @@ class Missing:
         rows: Mask = np.isnan(column.values)
         if len(column.word_rows):
             rows[column.word_rows] = column.words.rows_with(self.word_codes(column))
-        for key in self.given:
-            if (number := number_in(key, column.decimal)) is not None:
-                rows |= column.values == number
+        if self.given:
+            # A code may be given as a number, or as the column writes it: 9,999.
+            written = Numerals.of(arrow.from_texts(self.given)).values(column.decimal)
+            plain = np.array([number_in(label) for label in self.given], dtype=float)
+            rows |= np.isin(column.values, [*written, *plain])
         return rows
 
     def _codes(self, keys: Sequence[str], usual: frozenset[str]) -> list[int]:
-        gaps = (usual - self.spared) | self.given
+        gaps = (usual - self.spared).union(map(label_key, self.given))
         return [code for code, key in enumerate(keys) if key in gaps]
 
 

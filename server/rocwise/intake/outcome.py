@@ -63,6 +63,8 @@ def side_name(classes: Classes, side: Sequence[int]) -> str:
 
 def _named(name: str, classes: Classes, labels: Sequence[str], argument: str) -> list[int]:
     positions = {key: at for at, key in enumerate(classes.keys)}
+    if len(classes) <= MOST_LISTED:  # a long label, as a message cut it
+        positions |= {label_key(shown): at for at, shown in enumerate(classes.names())}
     found, unknown = set(), []
     for label in labels:
         keys = synonyms(label_key(label))
@@ -80,15 +82,13 @@ def _named(name: str, classes: Classes, labels: Sequence[str], argument: str) ->
 
 
 def _undecided(name: str, classes: Classes) -> str:
-    if len(classes) > MOST_LISTED:
-        return (
-            f"`{name}` has {len(classes):,} different values, so it is hardly an outcome. "
-            "`column_mapping.actual` is the column of true classes, and `score` the measurement."
-        )
     message = (
         f"`{name}` has the labels {classes.listing()}. "
         "Set `positive_class` to the one that the score should detect"
     )
     if len(classes) == 2:
         return f"{message}."
-    return f"{message} (or a list), and `negative_classes` to those that it should not."
+    return (
+        f"{message} (or a list), and `negative_classes` to those that it should not. If this is "
+        "not the true outcome, change `column_mapping.actual`."
+    )

@@ -7,9 +7,10 @@ import numpy as np
 
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import number_in
-from rocwise.plugin import Direction, InputError, Scale, wording
+from rocwise.plugin import Direction, InputError, Scale, checkpoint, wording
 from rocwise.plugin.labels import label_key
 from rocwise.tables.columns import Floats, NumberColumn
+from rocwise.tables.header import looks_numeric
 
 # What people type for "not measured" in a column that cannot be negative.
 _SENTINELS = frozenset({-9, -99, -999, -9999, -99999})
@@ -23,6 +24,7 @@ def read_score(
     ledger: Ledger,
 ) -> tuple[Floats, Scale]:
     """The score of each row that is in. Rows with a missing score must be out already."""
+    checkpoint()
     words = present_words(column, ledger)
     ranks = _ranks(name, column, words, levels, ledger) if levels else None
     if levels and ranks is not None:
@@ -72,14 +74,14 @@ def refuse_words(
         word = column.words.texts[column.words.codes[column.word_rows == first][0]]
         others = [column.words.texts[code] for code in codes if column.words.texts[code] != word]
         message = f"`{name}` holds {wording.quoted(word)} in data row {first + 1:,}"
-        if any(character.isdigit() for character in word):
+        if looks_numeric(word):
             message += ", which is not a number written like the column's others"
             remedy = f"Write all with one decimal mark (`read_options.decimal`) and unit. {remedy}"
         else:
             message += ", which is not a number"
         if 0 < len(others) < 12:
             message += f" (nor {wording.listing(map(wording.quoted, sorted(others)), 'or')})"
-        raise InputError(f"{message}; {wording.count(len(rows), 'row')} in all. {remedy}")
+        raise InputError(f"{message}; {wording.count(ledger.count(rows), 'row')} in all. {remedy}")
     if column.ambiguous:
         raise InputError(
             f"`{name}` holds numbers such as {wording.quoted(column.ambiguous)}, in which the mark "
@@ -120,7 +122,7 @@ def _with_bounds(
         rows = ledger.among(column.rows_with(side))
         values[rows], spoken[held] = held, word
         ledger.note(
-            f'In {name}, {wording.count(len(rows), "row")} read as "{word}" and rank '
+            f'In {name}, {wording.count(ledger.count(rows), "row")} read as "{word}" and rank '
             f"{'below' if sign > 0 else 'above'} every measured value."
         )
     return ledger.take(values), spoken

@@ -1,6 +1,7 @@
 """Cells as a reader hands them over: a part of one column, in whatever type the source has."""
 
 import datetime
+import math
 from collections.abc import Sequence
 from decimal import Decimal
 from numbers import Real
@@ -8,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from rocwise.plugin.labels import label_text
@@ -21,7 +23,7 @@ def spelt(cell: Any) -> str:
     """Any cell as text."""
     if isinstance(cell, str):
         return cell
-    if cell is None or cell != cell:
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if isinstance(cell, bytes):
         return cell.decode(errors="replace")
@@ -40,9 +42,19 @@ def as_text(array: pa.Array) -> pa.Array:
         return as_text(array.dictionary).take(array.indices)
     if "string" in str(kind).partition("<")[0] or pa.types.is_integer(kind):
         return array.cast(pa.large_string())
-    if pa.types.is_temporal(kind) and not pa.types.is_interval(kind):
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         return array.cast(pa.large_string())
+    if pa.types.is_floating(kind):
+        return _floats_as_text(arrow.to_numpy(array, null=np.nan))
     return arrow.from_texts([spelt(cell) for cell in array.to_pylist()])
+
+
+def _floats_as_text(values: NDArray[Any]) -> pa.Array:
+    """Whole numbers in full, since they may be identifiers, and NaN as an empty cell."""
+    is_whole = (values == np.floor(values)) & (np.abs(values) < 2.0**63)
+    wholes = arrow.from_numpy(np.where(is_whole, values, 0).astype(np.int64))
+    texts = (each.cast(pa.large_string()) for each in (wholes, arrow.from_numpy(values)))
+    return pc.replace_substring(pc.if_else(arrow.from_numpy(is_whole), *texts), "nan", "")
 
 
 def joined(parts: Sequence[NDArray[Any]], dtype: Any) -> NDArray[Any]:

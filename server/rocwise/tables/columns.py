@@ -43,9 +43,14 @@ class LabelColumn:
         texts = sum(map(len, self.texts)) + _TEXT_OVERHEAD_BYTES * len(self.texts)
         return self.codes.nbytes + 2 * texts  # the keys take as much again
 
-    def tally(self, among: Mask | None = None) -> NDArray[np.intp]:
+    def tally(
+        self, among: Mask | None = None, repeats: NDArray[np.int64] | None = None
+    ) -> NDArray[np.intp]:
         """How many rows have each text."""
         codes = self.codes if among is None else self.codes[among]
+        if repeats is not None:
+            weights = repeats if among is None else repeats[among]
+            return np.bincount(codes, weights, len(self.texts)).astype(np.intp)
         if len(self.texts) > FEW_LABELS:
             return np.bincount(codes, minlength=len(self.texts))
         counts = [np.count_nonzero(codes == code) for code in range(len(self.texts))]
@@ -82,6 +87,10 @@ class NumberColumn:
     unit: str = ""
     # A number such as 1,234 that the column gives no means to read. If set, `values` is a guess.
     ambiguous: str | None = None
+
+    def __post_init__(self) -> None:
+        # They may be the caller's own memory, or the cache's.
+        self.values.flags.writeable = False
 
     @property
     def nbytes(self) -> int:

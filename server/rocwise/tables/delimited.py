@@ -17,13 +17,14 @@ import pyarrow as pa
 from rocwise.plugin import InputError, wording
 from rocwise.tables import arrow
 from rocwise.tables.dialect import DELIMITERS, Dialect, find_dialect, records
-from rocwise.tables.header import HEAD_ROWS, Row, is_blank
+from rocwise.tables.header import Row, head_length, is_blank
 from rocwise.tables.regular import read_regular
 from rocwise.tables.table import Request, Table
 from rocwise.tables.text import Text
 
 BLOCK_CHARACTERS = 2**22
 SMALL_BLOCK_CHARACTERS = 2**15
+LONGEST_HEAD = 2**21
 LONGEST_LINE = 2**24
 MOST_FOOTNOTES = 20
 
@@ -38,7 +39,7 @@ class DelimitedTable(Table):
     @classmethod
     def open(cls, text: Text, wanted: Collection[str], header_row: int | None) -> Self:
         with text.opened() as stream:
-            lines = list(islice(_lines(stream), HEAD_ROWS + min(header_row or 0, 10**6)))
+            lines = _head(stream, head_length(header_row))
         dialect = find_dialect(lines, wanted, header_row)
         notes = list(text.notes)
         if dialect.delimiter != ",":
@@ -126,7 +127,9 @@ class _Reader:
             self.repeated_headers += 1
             return False
         named = dialect.offset + len(dialect.layout.names)
-        if named <= len(row) <= dialect.width and (len(row) == named or is_blank(row[named:])):
+        is_full = len(row) == dialect.width and (len(row) == named or is_blank(row[named:]))
+        # Where rows end in a separator, one may lack it. If it ends empty, it lacks a cell instead.
+        if is_full or (len(row) == named and row[-1].strip()):
             if self.footnotes:
                 raise self._misshapen(self.footnotes[0], 1)
             return True
@@ -141,16 +144,26 @@ class _Reader:
         return False
 
     def _misshapen(self, line: int, cells: int) -> InputError:
-        named = self.dialect.offset + len(self.dialect.layout.names)
+        width = self.dialect.width
         remedy = (
             f"Put quotes around any cell that holds {DELIMITERS[self.dialect.delimiter]}."
-            if cells > named
+            if cells >= width
             else "Give it a cell for each column, even an empty one, or remove the line."
         )
         return InputError(
-            f"Line {line} has {wording.count(cells, 'cell')} where the table has "
-            f"{wording.count(named, 'column')}, so its values may be shifted. {remedy}"
+            f"Line {line} has {wording.count(cells, 'cell')}, which does not fit the table's "
+            f"{wording.count(len(self.dialect.layout.names), 'column')}, so its values may be "
+            f"shifted. {remedy}"
         )
+
+
+def _head(stream: TextIO, most: int) -> list[str]:
+    lines, size = [], 0
+    for line in islice(_lines(stream), most):
+        lines.append(line)
+        if (size := size + len(line)) > LONGEST_HEAD:
+            break
+    return lines
 
 
 def _lines(stream: TextIO) -> Iterator[str]:

@@ -90,8 +90,7 @@ def _delimiter(lines: Sequence[str], wanted: Collection[str]) -> str:
     if len(present) < 2:
         return present[0] if present else ","
     for delimiter in present if wanted else ():
-        held, _ = best_match(_line_by_line(lines, delimiter), wanted)
-        if held > (delimiter == " ") * (len(wanted) - 1):
+        if best_match(_line_by_line(lines, delimiter), wanted)[0] == 0:
             return delimiter
     from clevercsv import Detector
 

@@ -1,6 +1,7 @@
 """A pandas, polars or Arrow table in memory. It is only ever read."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -42,14 +43,16 @@ def _name(name: Any) -> str:
 
 def _cells(series: Any) -> Cells:
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf":
+        # Arrow knows only the machine's byte order, and two sizes of float.
         native = series.dtype.newbyteorder("=")
-        values = np.ascontiguousarray(series.to_numpy(), native).view()
-        values.flags.writeable = False
-        return values
-    try:
-        return _whole(pa.array(series, from_pandas=True))
-    except (pa.ArrowException, OverflowError, TypeError, UnicodeError):  # cells of mixed types
-        return [None if gap else cell for cell, gap in zip(series, series.isna(), strict=True)]
+        is_odd = native.kind == "f" and native != np.float32
+        return np.ascontiguousarray(series.to_numpy(), np.float64 if is_odd else native).view()
+    with suppress(pa.ArrowException, OverflowError, TypeError, UnicodeError):  # mixed types
+        array = _whole(pa.array(series, from_pandas=True))
+        # Arrow would give a period or an interval as the bare numbers behind it.
+        if not isinstance(array.type, pa.BaseExtensionType):
+            return array
+    return [None if gap else cell for cell, gap in zip(series, series.isna(), strict=True)]
 
 
 def _whole(array: pa.Array | pa.ChunkedArray) -> pa.Array:

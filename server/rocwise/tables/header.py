@@ -16,6 +16,10 @@ HEAD_ROWS = 200
 _NUMBER = re.compile(r"\s*[-+<>]?[\d.,]*\d[\d.,eE+-]*%?\s*")
 
 
+def head_length(header_row: int | None) -> int:
+    return HEAD_ROWS + (header_row or 0)
+
+
 def is_blank(row: Row) -> bool:
     return not "".join(row).strip()
 
@@ -25,22 +29,26 @@ def looks_numeric(cell: str) -> bool:
 
 
 def best_match(head: Sequence[Row], wanted: Collection[str]) -> tuple[int, int]:
-    """How many of the wanted names one row holds at most, and the first row that does."""
+    """How many of the wanted names one row lacks at least, and the first row that does best."""
     keys = {label_key(name) for name in wanted}
-    most, best = 0, 0
+    fewest, best = len(keys), 0
     for index, row in enumerate(head if keys else ()):
-        if (held := len(keys.intersection(map(label_key, row)))) > most:
-            most, best = held, index
-        if most == len(keys):
+        lacking = len(keys.difference(map(label_key, row)))
+        # Of a header that fills several rows, the last is the one above the data.
+        if lacking < fewest or lacking == 0:
+            fewest, best = lacking, index
+        elif fewest == 0:
             break
-    return most, best
+    return fewest, best
 
 
 def find_header(head: Sequence[Row], wanted: Collection[str], given: int | None) -> int:
     """The header's row, counted from 1, or 0 if the caller says that there is none."""
     if given is None:
-        held, index = best_match(head, wanted)
-        return 1 + (index if held else _first_full_row(head))
+        lacking, index = best_match(head, wanted)
+        # A row of data would pass for the header if the names asked for were "1" and "2".
+        is_found = not lacking and not all(map(looks_numeric, wanted))
+        return 1 + (index if is_found else _first_full_row(head))
     if given and (given > len(head) or is_blank(head[given - 1])):
         raise InputError(f"`read_options.header_row` is {given}, but that row is empty.")
     return given

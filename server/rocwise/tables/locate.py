@@ -36,7 +36,7 @@ def locate(data: str, workspace: Workspace) -> Path:
         raise InputError("`data` cannot be a URL. Download the file, and give its path.")
     try:
         given = Path(data).expanduser()
-        folders = [Path()] if given.is_absolute() else workspace.data_dirs
+        folders = [Path()] if given.is_absolute() else workspace.data_dirs or [Path()]
         paths = {_real(folder / given): folder / given for folder in folders}
         # Judged before the file is looked for, so that no answer tells what exists elsewhere.
         allowed = [real for real in paths if may_read(real, workspace)]

@@ -16,23 +16,30 @@ _UNIT = r"[%$€£¥₹]"
 _SPACE = "[ \u00a0\u202f\u2009]"
 # What a program writes, and Arrow reads as it stands.
 PLAIN = rf"[-+]?(?:(?:\d+\.?\d*|\.\d+){_EXPONENT}|{_INFINITY})"
+_MINUS = r"[-\x{2212}]"
 _PARTS = (
-    rf"^(?P<bound>[<>]=?|[≤≥])?{_SPACE}*(?P<sign>[-+\x{{2212}}])?(?P<before>{_UNIT})?{_SPACE}*"
-    rf"(?P<digits>-?[\d.,](?:[\d.,'\x{{2019}}]|{_SPACE}\d)*{_EXPONENT}|{_INFINITY})"
+    rf"^(?P<bound>[<>]=?|[≤≥])?{_SPACE}*"
+    rf"(?P<before>(?:{_MINUS}|\+)?(?:{_UNIT}{_SPACE}*)?|{_UNIT}{_SPACE}*{_MINUS})"
+    rf"(?P<digits>[\d.,](?:[\d.,'\x{{2019}}]|{_SPACE}\d)*{_EXPONENT}|{_INFINITY})"
     rf"{_SPACE}*(?P<after>{_UNIT})?$"
 )
 _GROUPING = rf"['\x{{2019}}]|{_SPACE}"
+_FULL_WIDTH = 0xFEE0
 _OTHER_MARK = {".": ",", ",": "."}
 
 
 @dataclass(frozen=True)
 class Numerals:
-    """Texts taken apart: bound, sign, unit and digits. All are null for a word."""
+    """Texts taken apart: a bound, the digits and what stands around them. Null for a word."""
 
     parts: pa.StructArray
 
     @classmethod
     def of(cls, texts: pa.Array) -> "Numerals":
+        # Not by Unicode normalisation, which would turn 10² into 102.
+        if arrow.matches(texts, r".*[\x{ff10}-\x{ff19}].*").any():
+            for plain in "0123456789.,+-%<>=":
+                texts = pc.replace_substring(texts, chr(ord(plain) + _FULL_WIDTH), plain)
         return cls(pc.extract_regex(pc.utf8_trim_whitespace(texts), _PARTS))
 
     def part(self, name: str) -> pa.Array:
@@ -41,11 +48,10 @@ class Numerals:
     def fit(self, decimal: str) -> Mask:
         """Which are well-formed numbers, given the decimal mark."""
         mark, group = f"[{decimal}]", f"(?:[{_OTHER_MARK[decimal]}]|{_GROUPING})"
-        # Groups of two are the Indian way: 12,34,567.
-        whole = rf"\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
-        if decimal == ",":
-            whole = whole.rpartition("|")[0]
-        number = rf"-?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+){_EXPONENT}|{_INFINITY}"
+        whole = rf"\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+"
+        if decimal == ".":  # the Indian way: 12,34,567
+            whole += r"|[1-9]\d?(?:,\d\d)+,\d{3}"
+        number = rf"(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+){_EXPONENT}|{_INFINITY}"
         return arrow.matches(self.part("digits"), number)
 
     def values(self, decimal: str) -> NDArray[np.float64]:
@@ -54,12 +60,13 @@ class Numerals:
         digits = pc.replace_substring_regex(digits, f"[{_OTHER_MARK[decimal]}]|{_GROUPING}", "")
         values = np.full(len(fit), np.nan)
         values[fit] = arrow.to_numpy(pc.replace_substring(digits, ",", ".").cast(pa.float64()))
-        return np.where(arrow.matches(self.part("sign"), r"[-\x{2212}]"), -values, values)
+        return np.where(arrow.matches(self.part("before"), f".*{_MINUS}.*"), -values, values)
 
     def units(self) -> NDArray[np.str_]:
         units = np.zeros(len(self.parts), dtype="U1")
         for side in ("before", "after"):
-            encoded = self.part(side).dictionary_encode(null_encoding="encode")
+            bare = pc.utf8_trim(self.part(side), "+-\N{MINUS SIGN}")
+            encoded = bare.dictionary_encode(null_encoding="encode")
             signs = np.array([sign or "" for sign in encoded.dictionary.to_pylist()], dtype="U1")
             units = np.where(units == "", signs[arrow.to_numpy(encoded.indices)], units)
         return units

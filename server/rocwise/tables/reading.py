@@ -1,10 +1,13 @@
 """From a call's arguments to the columns that it names."""
 
+from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from rocwise.calls.arguments import ReadOptions, TableArguments
 from rocwise.plugin import InputError, checkpoint, wording
@@ -22,6 +25,9 @@ from rocwise.workspace import Limits, Workspace
 Need = tuple[str, Form]
 
 CACHE = Cache()
+
+_BYTES_FOR_A_NAME = 100
+_BATCHES_AHEAD = 4
 
 
 @dataclass(frozen=True)
@@ -58,9 +64,15 @@ def find_source(arguments: TableArguments, workspace: Workspace) -> tuple[Any, s
     return arguments.data, "DataFrame"
 
 
+class _Stored(NamedTuple):
+    column: Column
+    notes: tuple[str, ...]
+
+
 def read_extract(
     arguments: TableArguments, workspace: Workspace, needs: Collection[Need]
 ) -> Extract:
+    """The needed columns, from the cache where it has them and from the source where not."""
     source, name = find_source(arguments, workspace)
     options, limits = arguments.read_options, workspace.limits
     wanted = tuple(dict.fromkeys(column for column, _ in needs))
@@ -69,24 +81,22 @@ def read_extract(
         version = Version.of(source) if isinstance(source, Path) else None
         # Nothing is kept under a key of None, so a frame or a text always misses.
         key = (version, options, limits) if version and version.is_settled() else None
-        layout, notes = CACHE.get((key, wanted)) or (table().layout, None)
-        requests = {Request(layout.find(column), form) for column, form in needs}
-        columns = {request: CACHE.get((key, layout, request)) for request in requests}
-        if notes is None:
-            notes = CACHE.get((key, layout))
-        if lacking := [r for r, column in columns.items() if column is None or notes is None]:
-            gathered = gather(table(), lacking, options, limits)
-            columns |= dict(zip(lacking, gathered, strict=True))
-            notes = tuple(table().notes)
+        layout: Layout = CACHE.get((key, wanted)) or table().layout
+        requests = [Request(layout.find(column), form) for column, form in needs]
+        stored = {request: CACHE.get((key, layout, request)) for request in requests}
+        if lacking := [request for request, each in stored.items() if each is None]:
+            for request, column in zip(
+                lacking, gather(table(), lacking, options, limits), strict=True
+            ):
+                stored[request] = _Stored(column, tuple(table().notes))
         if version and version != Version.of(source):
             raise InputError("The file changed while it was being read. Call again.")
     if key:
-        names_bytes = 100 * len(layout.names)
-        CACHE.put((key, wanted), (layout, notes), names_bytes, limits.cache_bytes)
-        CACHE.put((key, layout), notes, names_bytes, limits.cache_bytes)
-        for request, column in columns.items():
-            CACHE.put((key, layout, request), column, column.nbytes, limits.cache_bytes)
-    return Extract(name, layout, columns, notes)
+        CACHE.put((key, wanted), layout, _BYTES_FOR_A_NAME * len(layout.names), limits.cache_bytes)
+        for request, each in stored.items():
+            CACHE.put((key, layout, request), each, each.column.nbytes, limits.cache_bytes)
+    columns = {request: each.column for request, each in stored.items()}
+    return Extract(name, layout, columns, stored[requests[0]].notes)
 
 
 def checked_batches(
@@ -109,8 +119,22 @@ def gather(
         else NumberGatherer(options.decimal, table.dots_may_group)
         for _, form in requests
     ]
-    for batch in checked_batches(table, requests, limits):
+
+    def add(batch: Sequence[Cells]) -> None:
         for gatherer, cells in zip(gatherers, batch, strict=True):
             gatherer.add(cells)
+
+    batches = checked_batches(table, requests, limits)
+    for batch in islice(batches, 1):
+        add(batch)
+    # Further batches are converted, in order, while the next ones are read.
+    with ThreadPoolExecutor(max_workers=1) as converter:
+        waiting: deque[Future[None]] = deque()
+        for batch in batches:
+            waiting.append(converter.submit(add, batch))
+            if len(waiting) > _BATCHES_AHEAD:
+                waiting.popleft().result()
+        for future in waiting:
+            future.result()
     # Each is let go as it is finished, which frees its batches.
     return [gatherers.pop(0).finish() for _ in requests]

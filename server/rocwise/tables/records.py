@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from typing import Any, Self
@@ -87,28 +87,35 @@ def _values(document: str) -> Iterator[Any]:
             )
         return built
 
-    decoder = json.JSONDecoder(object_pairs_hook=record)
+    decoder = json.JSONDecoder(object_pairs_hook=record, parse_int=_whole_number)
     end = 0
     while start := _CONTENT.search(document, end):
         value, end = decoder.raw_decode(document, start.start())
         yield value
 
 
-def _unwrapped(value: Any) -> list[Any]:
-    """The records of a list, of a wrapper such as {"data": [...]}, or of a list for each column."""
+def _whole_number(digits: str) -> int | str:
+    """One too long for a float stays text, in which form it is exact as a label."""
+    return int(digits) if len(digits) < 16 else digits
+
+
+def _unwrapped(value: Any) -> Iterable[Any]:
+    """The records of a list, of a wrapper such as {"data": [...]}, or of a table by columns."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     lists = {key: each for key, each in value.items() if isinstance(each, list) and each}
-    tables = {key: each for key, each in lists.items() if isinstance(each[0], dict)}
+    tables = [key for key, each in lists.items() if isinstance(each[0], dict)]
     if len(tables) == 1:
-        return next(iter(tables.values()))
+        return lists[tables[0]]
     if tables:
         keys = wording.listing(f"`{wording.shown(key)}`" for key in tables)
-        raise InputError(
-            f"The JSON holds several tables: {keys}. Save the one to read as {_SHAPES}."
-        )
+        raise InputError(f"The JSON holds several tables: {keys}. Save one as {_SHAPES}.")
     if len(lists) == len(value) and len(set(map(len, lists.values()))) == 1:
-        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+        return (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
+    # pandas writes {column: {row number: cell}} unless told otherwise.
+    if all(isinstance(each, dict) and all(map(str.isdecimal, each)) for each in value.values()):
+        rows = dict.fromkeys(chain.from_iterable(value.values()))
+        return ({name: cells.get(row) for name, cells in value.items()} for row in rows)
     raise InputError(f"The JSON is no table. It must be {_SHAPES}.")
 
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pyreadstat
 
+from rocwise.plugin import InputError
 from rocwise.tables.cells import Cells
 from rocwise.tables.table import Layout, Request, Table
 from rocwise.workspace import Limits
@@ -24,6 +25,16 @@ READERS: dict[str, Callable[..., Any]] = {
 BATCH_VALUES = 2**21
 
 
+def _read(path: Path, suffix: str, encoding: str | None, **part: Any) -> Any:
+    try:
+        return READERS[suffix](str(path), encoding=encoding, output_format="dict", **part)
+    except UnicodeError:
+        raise InputError(
+            "The file's text is not in the encoding that it declares. Name the right one, such as "
+            "cp1252, in `read_options.encoding`."
+        ) from None
+
+
 @dataclass(kw_only=True)
 class StatisticalTable(Table):
     read: Callable[..., tuple[dict[str, Any], Any]]
@@ -31,7 +42,7 @@ class StatisticalTable(Table):
 
     @classmethod
     def open(cls, path: Path, suffix: str, encoding: str | None, limits: Limits) -> Self:
-        read = partial(READERS[suffix], str(path), encoding=encoding, output_format="dict")
+        read = partial(_read, path, suffix, encoding)
         _, metadata = read(metadataonly=True)
         limits.enforce("rows", metadata.number_rows or 0, "The table's row count")
         return cls(layout=Layout(tuple(metadata.column_names)), read=read, metadata=metadata)

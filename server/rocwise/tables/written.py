@@ -29,7 +29,7 @@ def read_written(batches: Sequence[Batch], decimal: str, ambiguous: str | None) 
     # 13% among plain numbers may be 13 or 0.13, so only the commonest unit reads as a number.
     has_no_unit = np.abs(values) > 0
     uses = Counter({"": int(np.count_nonzero(has_no_unit))})
-    signs, counts = np.unique(units[np.abs(numbers) > 0], return_counts=True)
+    signs, counts = np.unique(units[(np.abs(numbers) > 0) & ~is_bound], return_counts=True)
     uses.update(dict(zip(signs.tolist(), counts.tolist(), strict=True)))
     unit = max(sorted(uses), key=uses.__getitem__)
     numbers[(units != unit) & (numbers != 0) & ~(is_bound & (units == ""))] = np.nan

@@ -1,0 +1,141 @@
+import gzip
+import json
+from dataclasses import replace
+from decimal import Decimal
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pyreadstat
+import pytest
+
+from rocwise.tables import parquet, statistical
+from rocwise.workspace import Limits, Workspace
+from tests.loading import load, refusal, rows
+
+FRAME = pd.DataFrame({"y": ["yes", "no", "yes", "no", "no"], "s": [0.5, 0.25, 2, None, 1]})
+ROWS = [(True, 0.5), (False, 0.25), (True, 2), (False, 1)]
+RECORDS = FRAME.to_json(orient="records")
+WRITERS = {
+    "parquet": pd.DataFrame.to_parquet,
+    "sav": pyreadstat.write_sav,
+    "dta": pyreadstat.write_dta,
+    "xpt": pyreadstat.write_xport,
+}
+
+
+@pytest.mark.parametrize("batch", [2, 10, 1000])
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_binary_formats_in_batches_of_any_size(suffix, batch, tmp_path, monkeypatch):
+    for module in (parquet, statistical):
+        monkeypatch.setattr(module, "BATCH_VALUES", batch)
+    path = tmp_path / f"table.{suffix}"
+    WRITERS[suffix](FRAME, path)
+    assert rows(path) == ROWS
+    assert load(path)[1].rows_read == 5
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_a_damaged_file_is_refused(suffix, tmp_path):
+    path = tmp_path / f"table.{suffix}"
+    WRITERS[suffix](FRAME, path)
+    path.write_bytes(path.read_bytes()[:100])
+    assert "cannot be read" in refusal(path)
+
+
+def test_spss_gives_labels_to_the_outcome_and_codes_to_the_score(tmp_path):
+    frame = pd.DataFrame({"y": [2.0, 1, 2, 9], "s": [3.0, 1, 2, 1]})
+    labels = {"y": {1: "Alive", 2: "Dead", 9: "Lost"}, "s": {1: "mild", 2: "bad", 3: "worst"}}
+    path = tmp_path / "table.sav"
+    pyreadstat.write_sav(frame, path, variable_value_labels=labels, missing_ranges={"y": [9]})
+    assert rows(path) == [(True, 3), (False, 1), (True, 2)]
+
+
+def test_sas_text_in_another_encoding(tmp_path):
+    path = tmp_path / "table.xpt"
+    pyreadstat.write_xport(FRAME.replace("no", "nX"), path)
+    path.write_bytes(path.read_bytes().replace(b"nX", "nö".encode("cp1252")))
+    assert "`read_options.encoding`" in refusal(path)
+    assert rows(path, negative_classes=["nö"], read_options={"encoding": "cp1252"}) == ROWS
+
+
+def test_stata_floats_read_as_they_were_typed(tmp_path):
+    pd.DataFrame({"y": [0, 1], "s": [0.13, 0.7]}, dtype="float32").to_stata(tmp_path / "t.dta")
+    assert rows(tmp_path / "t.dta") == [(False, 0.13), (True, 0.7)]
+
+
+def test_parquet_decimals_and_a_folder_that_looks_like_a_column(tmp_path):
+    path = tmp_path / "y=7" / "t.parquet"
+    path.parent.mkdir()
+    pq.write_table(pa.table({"y": [True, False], "s.x": [Decimal("0.3"), Decimal("1.15")]}), path)
+    assert rows(path, score="s.x") == [(True, 0.3), (False, 1.15)]
+
+
+JSON = {
+    "records": RECORDS,
+    "lines": FRAME.to_json(orient="records", lines=True),
+    "wrapped": f'{{"count": 5, "data": {RECORDS}}}',
+    "lists by column": json.dumps(FRAME.to_dict("list")),
+    "pandas by default": FRAME.to_json(),
+    "a key left out": RECORDS.replace(',"s":null', ""),
+    "numbers as text": RECORDS.replace("0.25", '"0.25"'),
+    "BOM": f"\ufeff{RECORDS}",
+}
+
+
+@pytest.mark.parametrize("kind", JSON)
+def test_json(kind, tmp_path):
+    (tmp_path / "t.json").write_text(JSON[kind], "utf-8")
+    assert rows(tmp_path / "t.json") == ROWS
+
+
+def test_a_nested_key_that_first_appears_late(tmp_path):
+    path = tmp_path / "t.jsonl.gz"
+    path.write_bytes(gzip.compress(b'{"y":1}\n{"y":1,"lab":{"s":2}}\n\n{"lab":{"s":1},"y":0}'))
+    assert rows(path, score="lab.s") == [(True, 2), (False, 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[{"y":1,"s":2},\n]', "line 2, column 1"),
+        (f"```json\n{RECORDS}\n```", "line 1, column 1"),
+        (f"// export\n{RECORDS}", "line 1, column 1"),
+        ('[{"y":1,"s":2,"s":3}]', "`s` twice"),
+        ("[[1, 2]]", "Item 1"),
+        (f'{{"a": {RECORDS}, "b": {RECORDS}}}', "several tables"),
+        ('{"name": "settings"}', "no table"),
+        ("", "empty"),
+        pytest.param("[" * 100_000, "cannot be read", id="endless nesting"),
+    ],
+)
+def test_broken_json_is_refused_with_its_cause(text, cause, tmp_path):
+    (tmp_path / "t.json").write_text(text)
+    assert cause in refusal(tmp_path / "t.json")
+
+
+def test_a_read_option_that_would_be_ignored_is_refused(asah_path):
+    assert "`read_options.sheet` does not apply" in refusal(asah_path, read_options={"sheet": "A"})
+    assert "`read_options.header_row`" in refusal(FRAME, read_options={"header_row": 2})
+
+
+def limited(**limits):
+    return replace(Workspace.local(), limits=Limits(**limits))
+
+
+@pytest.mark.parametrize(
+    ("limit", "most"), [("rows", 2), ("columns", 2), ("inline_characters", 12)]
+)
+def test_a_limit_admits_its_value_and_no_more(limit, most):
+    assert load("y,s\n1,2\n0,1\n", limited(**{limit: most}))[1].rows_used == 2
+    message = refusal("y,s\n1,2\n0,1\n", workspace=limited(**{limit: most - 1}))
+    assert f"ROCWISE_MAX_{limit.upper()}" in message
+
+
+@pytest.mark.parametrize(("suffix", "write"), [("csv.gz", "to_csv"), ("xlsx", "to_excel")])
+def test_the_size_limit_holds_for_what_a_file_unpacks_to(suffix, write, tmp_path):
+    path = tmp_path / f"table.{suffix}"
+    getattr(pd.concat([FRAME] * 200), write)(path)
+    size = path.stat().st_size
+    assert "decompressed size" in refusal(path, workspace=limited(file_bytes=size))
+    assert "file's size" in refusal(path, workspace=limited(file_bytes=size - 1))
