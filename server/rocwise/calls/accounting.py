@@ -9,8 +9,9 @@ def small_sample(cohort: Cohort) -> list[Notice]:
     noun = "case" if cohort.cluster is None else "cluster"
     if size >= SMALL_CLASS:
         return []
+    scope = " that involves it" if cohort.context.classes else ""
     consequence = (
-        "so no interval or test can be given and the figures are anecdotal"
+        f"so no interval or test{scope} can be given and the figures are anecdotal"
         if size < 2
         else "so the figures are rough and their intervals may be too narrow"
     )
