@@ -1,0 +1,30 @@
+"""calibration: do predicted risks match what happened?"""
+
+from rocwise.plugin import Analysis, Clustered, OneScore
+from rocwise_analyses import stats
+from rocwise_analyses.calibration.cards import cards
+from rocwise_analyses.calibration.compute import Options, compute
+from rocwise_analyses.calibration.narrate import narrate
+from rocwise_analyses.calibration.result import Calibration
+
+
+class Columns(Clustered, OneScore):
+    pass
+
+
+analysis = Analysis(
+    name="calibration",
+    title="Calibration",
+    description="Can a model's predicted probabilities be taken at face value: of the cases given "
+    "a 20% risk, do 20% have the outcome? Gives observed over expected, the calibration intercept "
+    "and slope and the Brier score with intervals, and a smooth calibration curve. The score must "
+    "be a probability, and the rows not sampled by outcome. For how well a score ranks cases use "
+    "roc_curve; for whether acting on the risks does good, decision_curve.",
+    roles=Columns,
+    options=Options,
+    result=Calibration,
+    compute=compute,
+    narrate=narrate,
+    cards=cards,
+    numerics=stats,
+)

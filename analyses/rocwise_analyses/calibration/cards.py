@@ -1,0 +1,110 @@
+"""The cards of calibration."""
+
+from __future__ import annotations
+
+from rocwise.plugin import (
+    Card,
+    ChartCard,
+    Context,
+    MethodCard,
+    Metric,
+    MetricsCard,
+    TableCard,
+    wording,
+)
+from rocwise_analyses import charts
+from rocwise_analyses.calibration.narrate import verdict
+from rocwise_analyses.calibration.result import Calibration, RiskGroup
+from rocwise_analyses.common import methods
+
+BRIER = "Brier GW (1950). Monthly Weather Review 78:1-3."
+COX = "Cox DR (1958). Biometrika 45:562-565."
+VAN_CALSTER = "Van Calster B, McLernon DJ, van Smeden M, et al. (2019). BMC Medicine 17:230."
+
+
+def cards(result: Calibration, context: Context) -> list[Card]:
+    figures = {
+        "Observed over expected": wording.interval(
+            result.observed_over_expected, confidence=result.confidence
+        ),
+        "Intercept (slope fixed at 1)": wording.interval(result.intercept),
+        "Slope": wording.interval(result.slope),
+        "Brier score": wording.interval(result.brier),
+        "Brier score of the observed rate": wording.number(result.brier_baseline),
+        "Scaled Brier score": wording.number(result.scaled_brier),
+        "ROC AUC": wording.number(result.auc),
+    }
+    return [
+        MetricsCard(
+            id="overview",
+            title="Calibration",
+            interpretation=f"{context.score.name} {verdict(result)}.",
+            metrics=[Metric(label=label, value=value) for label, value in figures.items()],
+        ),
+        ChartCard(
+            id="calibration_curve",
+            title="Observed against predicted risk",
+            interpretation="Under the diagonal the predicted risks are too high, and above it too "
+            "low. The lower panel shows where the predictions of each class lie.",
+            spec=lambda: charts.calibration.reliability(
+                result.forecast,
+                [(group.predicted, group.observed) for group in result.risk_groups],
+                [
+                    f"Observed over expected {figures['Observed over expected']}",
+                    f"Slope {figures['Slope']}",
+                ],
+                context,
+            ),
+        ),
+        _groups(result.risk_groups),
+        _method(result, context),
+    ]
+
+
+def _groups(groups: list[RiskGroup]) -> TableCard:
+    spans = (dict.fromkeys(map(wording.percent, (each.lowest, each.highest))) for each in groups)
+    return TableCard.of_columns(
+        {
+            "Predicted risks": [" to ".join(span) for span in spans],
+            "Cases": [wording.count(each.cases) for each in groups],
+            "Positive": [wording.count(each.events) for each in groups],
+            "Mean predicted": [wording.percent(each.predicted) for each in groups],
+            "Observed": [wording.interval(each.observed, wording.percent) for each in groups],
+        },
+        id="risk_groups",
+        title="By predicted risk",
+        interpretation="If the risks are right, each observed rate is near its mean prediction.",
+        key=True,
+    )
+
+
+def _method(result: Calibration, context: Context) -> MethodCard:
+    sentences = [
+        f"The outcome was regressed on the log-odds of {context.score.name} by logistic "
+        "regression, with the slope fixed at 1 for the intercept, and free for the slope. These, "
+        f"and the log of observed over expected, have {wording.level(result.confidence)} Wald "
+        "intervals from the larger of the model's variance and the sandwich variance. The Brier "
+        "score has a logit interval, widened for an unseen misprediction. The curve is a "
+        "tricube-weighted moving average of outcomes against predictions; it and the groups have "
+        "Wilson intervals."
+    ]
+    if context.cluster:
+        sentences.append(
+            f"Each variance was multiplied by its design effect for clusters ({context.cluster})."
+        )
+    if result.n_certain:
+        sentences.append("Risks of exactly 0 or 1 were left out of the two regressions.")
+    return MethodCard(
+        interpretation=" ".join(sentences),
+        assumptions=[
+            *methods.assumptions(context),
+            "Rows were not sampled by outcome, and every case was followed for the whole period "
+            "that the risk refers to.",
+        ],
+        limits=[
+            "An ideal intercept and slope do not rule out a bent curve, or errors in subgroups.",
+            "The Brier score depends on prevalence and on ranking, as well as on calibration.",
+            methods.TRAINED_HERE,
+        ],
+        citations=[COX, BRIER, VAN_CALSTER, methods.WILSON],
+    )

@@ -1,0 +1,143 @@
+"""The options of multiclass_auc, its figures and its warnings."""
+
+from __future__ import annotations
+
+from itertools import combinations
+from statistics import fmean
+
+from pydantic import Field
+
+from rocwise.plugin import (
+    Cohort,
+    Context,
+    Estimate,
+    InputError,
+    IntervalOptions,
+    Labels,
+    Notice,
+    checkpoint,
+    find_label,
+    finite,
+    wording,
+)
+from rocwise_analyses import stats
+from rocwise_analyses.common import grades
+from rocwise_analyses.multiclass_auc.result import AgainstRest, MulticlassAuc, Pair
+
+MOST_NAMED = 4
+
+
+class Options(IntervalOptions):
+    class_order: Labels | None = Field(
+        None,
+        description="Every class. For one score: from lowest expected score to highest, as known "
+        "beforehand. For several: the class that each of scores stands for.",
+    )
+
+
+def compute(cohort: Cohort, options: Options) -> MulticlassAuc:
+    context = cohort.context
+    order = _order(options.class_order, context)
+    most = stats.multiclass.MOST_ROWS_TIMES_CLASSES // len(order)
+    if len(cohort.outcome) > most:
+        raise InputError(
+            f"With {len(order)} classes this tool takes at most {most:,} rows. Merge equal rows "
+            "and map their `count`, or choose fewer with `filter`."
+        )
+    areas = stats.multiclass.Areas(
+        cohort.oriented_scores(),
+        cohort.outcome,
+        order,
+        cohort.count,
+        cohort.cluster,
+        options.confidence,
+        checkpoint,
+    )
+    names = [context.classes[at] for at in order]
+    pairs = []
+    for one, other in combinations(range(len(names)), 2):
+        area, _, p_value = areas.pair(one, other)
+        pairs.append(
+            Pair(first=names[one], second=names[other], auc=Estimate.of(*area), p_value=p_value)
+        )
+    # Rounded, so that the last bit of a sum cannot reorder equal areas.
+    pairs.sort(key=lambda pair: round(pair.auc.estimate or 0, 12))
+    against_rest = [areas.against_rest(at).interval for at in range(len(names))]
+    overall = areas.overall()
+    auc = overall.interval.estimate
+    return MulticlassAuc(
+        auc=Estimate.of(*overall.interval),
+        auc_se=finite(overall.error),
+        p_value=finite(overall.p_value),
+        band=grades.band(auc),
+        pairs=pairs,
+        highest_pair=pairs[-1],
+        n_pairs=len(pairs),
+        one_vs_rest=[
+            AgainstRest(name=name, cases=cases, auc=Estimate.of(*area))
+            for name, cases, area in zip(names, areas.cases, against_rest, strict=True)
+        ],
+        one_vs_rest_mean=fmean(area.estimate for area in against_rest),
+        n_classes=len(names),
+        n_cases=sum(areas.cases),
+        confidence=options.confidence,
+        warnings=_warnings(auc, _backwards(pairs, options.confidence), context),
+    )
+
+
+def _order(labels: list[str] | None, context: Context) -> list[int]:
+    """The outcome's classes, by position, in the caller's order."""
+    scores, classes = context.scores, context.classes
+    listed = f"`{context.actual}` has {wording.listing(map(wording.quoted, classes))}"
+    if len(scores) not in {1, len(classes)}:
+        raise InputError(
+            f"`column_mapping.scores` names {len(scores)} scores for {len(classes)} classes: "
+            f"{listed}. Give one score, or one for each class; `filter` can leave a class out."
+        )
+    if len(scores) == 1 and context.score.direction == "lower":
+        raise InputError(
+            "With one score, `class_order` alone sets the direction: list the classes from lowest "
+            f"{context.score.name} to highest, and leave out `direction`."
+        )
+    if not labels:
+        wanted = "the class that each of `scores` stands for"
+        if len(scores) == 1:
+            wanted = (
+                f"the classes from lowest {context.score.name} to highest, as known beforehand: "
+                "an order read off these rows would flatter the score"
+            )
+        raise InputError(f"{listed}. Set `class_order` to {wanted}.")
+    order = [find_label(label, classes, "class_order") for label in labels]
+    if len(set(order)) < len(order):
+        raise InputError("`class_order` names a class twice. List each once.")
+    if missing := [name for at, name in enumerate(classes) if at not in order]:
+        raise InputError(
+            f"`class_order` leaves out {wording.listing(map(wording.quoted, missing))}. List every "
+            "class, or remove the rows of one with `filter` or `missing_values`."
+        )
+    return order
+
+
+def _backwards(pairs: list[Pair], confidence: float) -> list[str]:
+    """The pairs that are worse than chance, allowing for their number (Bonferroni)."""
+    level = (1 - confidence) / len(pairs)
+    return [pair.name for pair in pairs if (pair.auc.estimate or 0) < 0.5 and pair.p_value < level]
+
+
+def _warnings(auc: float, backwards: list[str], context: Context) -> list[Notice]:
+    remedy = "check that `class_order` gives the class of each of `scores`, and their `directions`"
+    if len(context.scores) == 1:
+        remedy = f"check that `class_order` runs from lowest {context.score.name} to highest"
+    found = {}
+    if auc < 0.5:
+        found["below_chance"] = (
+            f"The AUC is {wording.number(auc)}, under the 0.5 of chance: {remedy}."
+        )
+    elif named := wording.listing(backwards, most=MOST_NAMED):
+        found["reversed_pairs"] = f"The ranking is backwards for {named}: {remedy}."
+    if auc in {0, 1}:
+        found["perfect_separation"] = (
+            "No two classes overlap at all, which new cases are unlikely to repeat. Check that no "
+            "score was derived from the outcome."
+        )
+    return [Notice(code=code, message=message) for code, message in found.items()]

@@ -1,0 +1,41 @@
+"""The overall area, then the pairs of classes that its mean hides."""
+
+from __future__ import annotations
+
+from rocwise.plugin import Context, wording
+from rocwise_analyses.common import grades, notices
+from rocwise_analyses.multiclass_auc.result import MulticlassAuc
+
+
+def narrate(result: MulticlassAuc, context: Context) -> list[str]:
+    subject = f"The {len(context.scores)} scores separate"
+    order = ""
+    if len(context.scores) == 1:
+        subject = f"{context.score.name} separates"
+        rising = wording.listing((f'"{row.name}"' for row in result.one_vs_rest), most=8)
+        order = f" (by rising score, {rising})"
+    cases = wording.count(result.n_cases, "case")
+    if context.n_clusters is not None:
+        cases += f" from {wording.count(context.n_clusters, 'cluster')}"
+    return [
+        *notices.told(result.warnings, "below_chance"),
+        f"{subject} the {result.n_classes} classes of {context.actual}{order} with a Hand-Till AUC "
+        f"of {wording.interval(result.auc, confidence=result.confidence)}, in {cases}.",
+        *([] if result.band == "below chance" else [grades.sentence(result.auc)]),
+        *grades.against_chance(result.p_value, result.band, result.confidence),
+        extremes(result),
+        *notices.told(result.warnings, "reversed_pairs", "perfect_separation"),
+    ]
+
+
+def extremes(result: MulticlassAuc) -> str:
+    if result.n_pairs == 1:
+        return "With two classes this is the ordinary AUC, for which roc_curve also gives cutoffs."
+    lowest, highest = result.pairs[0], result.highest_pair
+    mean = f"It is the mean over {wording.count(result.n_pairs, 'pair')} of classes"
+    if lowest.auc.estimate == highest.auc.estimate:
+        return f"{mean}, all with the same AUC."
+    return (
+        f"{mean}, from {wording.interval(lowest.auc)} for {lowest.name} to "
+        f"{wording.interval(highest.auc)} for {highest.name}."
+    )

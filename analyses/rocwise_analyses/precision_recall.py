@@ -1,0 +1,264 @@
+"""precision_recall: of the cases that a score flags, how many are right?"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+
+from rocwise.plugin import (
+    Analysis,
+    Card,
+    ChartCard,
+    Clustered,
+    Cohort,
+    Context,
+    Detail,
+    Estimate,
+    IntervalOptions,
+    MethodCard,
+    Metric,
+    MetricsCard,
+    Model,
+    Notice,
+    OneScore,
+    Result,
+    TableCard,
+    wording,
+)
+from rocwise_analyses import charts, stats
+from rocwise_analyses.common import methods, notices, points, samples
+from rocwise_analyses.common.points import Prevalence
+from rocwise_analyses.common.trace import Trace
+
+# Reweighted precision is rough once a single negative outweighs this share of all positives.
+HEAVY_NEGATIVE = 0.1
+RULES_TOLD = 2
+
+BOYD = "Boyd K, Eng KH, Page CD (2013). ECML PKDD, Lecture Notes in Computer Science 8190:451-466."
+SAITO = "Saito T, Rehmsmeier M (2015). PLoS ONE 10:e0118432."
+
+
+class Columns(Clustered, OneScore):
+    pass
+
+
+class Options(IntervalOptions):
+    prevalence: Prevalence = None
+    recalls: list[Annotated[float, Field(gt=0, le=1)]] = Field(
+        [0.2, 0.5, 0.8, 0.95], min_length=1, max_length=10, description="Where to give precision."
+    )
+
+
+class AtRecall(Model):
+    """The strictest rule that reaches a recall."""
+
+    target: float
+    rule: str
+    recommended: float | None = Field(description="The cutoff to use.")
+    tp: int
+    fp: int
+    recall: Estimate
+    precision: Estimate
+    flagged_share: float
+    point: Detail[int]
+
+
+class PrecisionRecall(Result):
+    average_precision: Estimate
+    baseline: float = Field(description="The prevalence, which is the precision of chance.")
+    lift: float = Field(description="Average precision over the baseline.")
+    at_recall: list[AtRecall]
+    auc: float = Field(description="Of the ROC curve.")
+    prevalence: float | None = Field(description="Null: the sample's.")
+    confidence: float
+    trace: Detail[Trace]
+
+
+def compute(cohort: Cohort, options: Options) -> PrecisionRecall:
+    sample = samples.sample_of(cohort)
+    trace = Trace.of(sample, cohort.context.score)
+    baseline = options.prevalence or sample.cases[0] / sum(sample.cases)
+    average = stats.precision.average(sample, baseline, options.confidence)
+    auc = stats.areas.AUC.of(trace.curve)
+    return PrecisionRecall(
+        average_precision=Estimate.of(*average),
+        baseline=baseline,
+        lift=average.estimate / baseline,
+        at_recall=[_at(each, sample, trace, options) for each in sorted(set(options.recalls))],
+        auc=auc,
+        prevalence=options.prevalence,
+        confidence=options.confidence,
+        trace=trace,
+        warnings=[
+            *notices.of_score(trace, auc, cohort.context),
+            *_few_negatives(sample, options.prevalence),
+        ],
+    )
+
+
+def _at(target: float, sample: stats.sample.Sample, trace: Trace, options: Options) -> AtRecall:
+    at = stats.precision.reaching(trace.curve, target)
+    point = points.point_at(sample, at, trace.cut(at), options.prevalence, options.confidence)
+    return AtRecall(
+        target=target,
+        rule=point.rule,
+        recommended=point.recommended,
+        tp=point.tp,
+        fp=point.fp,
+        recall=point.sensitivity,
+        precision=point.ppv,
+        flagged_share=point.flagged_share,
+        point=at,
+    )
+
+
+def _few_negatives(sample: stats.sample.Sample, prevalence: float | None) -> list[Notice]:
+    positives, negatives = sample.cases
+    if prevalence is None:
+        return []
+    if (1 - prevalence) / prevalence / negatives <= max(HEAVY_NEGATIVE, 1 / positives):
+        return []
+    message = (
+        "The sample has too few negatives for so low a prevalence: each stands for many false "
+        "alarms, so the estimates tend to be too high and the intervals may miss."
+    )
+    return [Notice(code="few_negatives", message=message)]
+
+
+def narrate(result: PrecisionRecall, context: Context) -> list[str]:
+    prevalence = points.prevalence_phrase(result.prevalence, context)
+    backwards = notices.told(result.warnings, "below_chance")
+    return [
+        *backwards,
+        f"{context.score.name} finds {context.actual} {context.positive} with an average "
+        f"precision of {wording.interval(result.average_precision, confidence=result.confidence)} "
+        f"at {prevalence}, in {methods.cases_phrase(context)}.",
+        _against_chance(result),
+        *notices.told(result.warnings, "few_negatives", "perfect_separation", "binary_score"),
+        *([] if backwards else _rules(result)),
+        *_other_prevalence(result),
+    ]
+
+
+def _against_chance(result: PrecisionRecall) -> str:
+    figure, chance = result.average_precision, wording.number(result.baseline)
+    if figure.low is None or figure.high is None:
+        return f"Flagging at random gives {chance}."
+    if figure.low > result.baseline:
+        return (
+            f"That is better than chance: {wording.ratio(result.lift)} times the {chance} of "
+            "flagging at random."
+        )
+    if figure.high < result.baseline:
+        return f"That is worse than the {chance} of flagging at random."
+    return f"The data do not show that it is better than the {chance} of flagging at random."
+
+
+def _rules(result: PrecisionRecall) -> list[str]:
+    """Those nearest the middle of the targets, where most rules in use lie."""
+    distinct = [*{row.point: row for row in result.at_recall}.values()]
+    useful = [row for row in distinct if row.point < result.trace.curve.last]
+    start = max(0, (len(useful) - RULES_TOLD + 1) // 2)
+    return [
+        f"The rule {row.rule} finds {wording.percent(row.recall.estimate)} of positives (recall), "
+        f"and {wording.interval(row.precision, wording.percent)} of the cases that it flags are "
+        "positive (precision)."
+        for row in useful[start : start + RULES_TOLD]
+    ]
+
+
+def _other_prevalence(result: PrecisionRecall) -> list[str]:
+    if result.prevalence is not None:
+        return []
+    return ["Precision depends on prevalence: if that differs in real use, set `prevalence`."]
+
+
+def cards(result: PrecisionRecall, context: Context) -> list[Card]:
+    prevalence = points.prevalence_phrase(result.prevalence, context)
+    average = wording.interval(result.average_precision, confidence=result.confidence)
+    figures = {
+        "Average precision": average,
+        "Chance (the prevalence)": wording.number(result.baseline),
+        "Times chance": wording.ratio(result.lift),
+        "ROC AUC": wording.number(result.auc),
+    }
+    rows = result.at_recall
+    return [
+        MetricsCard(
+            id="overview",
+            title="Average precision",
+            interpretation=_against_chance(result),
+            metrics=[Metric(label=label, value=value) for label, value in figures.items()],
+        ),
+        ChartCard(
+            id="precision_recall",
+            title="Precision against recall",
+            interpretation=f"The area under the steps is the average precision, at {prevalence}. "
+            "The points are the rules of the table.",
+            spec=lambda: charts.precision.steps(
+                result.trace,
+                result.baseline,
+                {row.point: row.precision for row in rows},
+                f"Average precision {average}",
+                result.confidence,
+            ),
+        ),
+        TableCard.of_columns(
+            {
+                "Target": [wording.level(row.target) for row in rows],
+                "Rule": [row.rule for row in rows],
+                "Recall": [wording.interval(row.recall, wording.percent) for row in rows],
+                "Precision": [wording.interval(row.precision, wording.percent) for row in rows],
+                "Flagged": [wording.percent(row.flagged_share) for row in rows],
+            },
+            id="at_recall",
+            title="Apparent precision at each recall",
+            interpretation=f"The strictest rule that reaches each recall, at {prevalence}.",
+            key=True,
+            export=partial(result.trace.export, result.prevalence),
+        ),
+        _method(result, context),
+    ]
+
+
+def _method(result: PrecisionRecall, context: Context) -> MethodCard:
+    prevalence = points.prevalence_phrase(result.prevalence, context)
+    clusters = f", summed over clusters ({context.cluster})" if context.cluster else ""
+    return MethodCard(
+        interpretation="Average precision was found step-wise, without interpolation, with "
+        f"{context.score.direction} values of {context.score.name} indicating "
+        f"{context.positive}, at {prevalence}. "
+        f"Its {wording.level(result.confidence)} interval is on the "
+        f"logit scale, from the jackknife variance within each class{clusters}, widened for "
+        "small-sample bias and for an unseen case at the highest score. A rule's recall has a "
+        "Wilson interval, and so has its precision, unless that is reweighted: then it follows "
+        "from the log interval of the likelihood ratio.",
+        assumptions=[*methods.assumptions(context), "The prevalence is taken as known."],
+        limits=[
+            "Average precisions at different prevalences cannot be compared.",
+            "With few positives, average precision tends to be too high.",
+            methods.APPARENT,
+            methods.TRAINED_HERE,
+        ],
+        citations=[BOYD, SAITO, methods.WILSON, *methods.design_citations(context)],
+    )
+
+
+analysis = Analysis(
+    name="precision_recall",
+    title="Precision and recall",
+    description="When positives are rare (fraud, screening, search), how many of the cases that "
+    "one score flags are right? Gives average precision (the area under the precision-recall "
+    "curve) with its interval, against the prevalence baseline, and precision at several recalls. "
+    "Set `prevalence` if negatives were down-sampled. For a figure that does not depend on "
+    "prevalence use roc_curve; to choose a cutoff for a target precision, optimal_cutoff.",
+    roles=Columns,
+    options=Options,
+    result=PrecisionRecall,
+    compute=compute,
+    narrate=narrate,
+    cards=cards,
+    numerics=stats,
+)

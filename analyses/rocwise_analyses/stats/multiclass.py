@@ -1,0 +1,168 @@
+"""Hand and Till's (2001) area for many classes, with DeLong's variance for it and its parts.
+
+Every figure is a weighted mean of the areas A(j|k): how often the score that speaks for class j
+ranks a case of j above a case of k. With one score, a later class should have the higher values.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise_analyses.stats import inference, spread
+from rocwise_analyses.stats.areas import AUC
+from rocwise_analyses.stats.arrays import Floats, Ints
+from rocwise_analyses.stats.inference import Inference
+from rocwise_analyses.stats.intervals import Interval
+from rocwise_analyses.stats.measurement import Measured
+from rocwise_analyses.stats.sample import ROWS_WORTH_A_THREAD, Sample
+from rocwise_analyses.stats.threads import Progress, run_all
+
+# A figure is held for each row against each class, which bounds time and memory.
+MOST_ROWS_TIMES_CLASSES = 10**8
+
+
+class _Class(NamedTuple):
+    rows: Ints
+    weight: Ints
+    # Dense codes of the whole sample, if there are clusters.
+    cluster: Ints | None
+
+    def mean(self, values: Floats) -> float:
+        return float(np.average(values, weights=self.weight))
+
+
+class Areas:
+    """Classes go by their place in `order`. There is one score for all, or one for each."""
+
+    def __init__(
+        self,
+        scores: Sequence[Floats],
+        outcome: Ints,
+        order: Sequence[int],
+        count: Ints | None,
+        cluster: Ints | None,
+        confidence: float,
+        progress: Progress,
+    ) -> None:
+        self._classes = [
+            _Class(
+                rows,
+                np.ones(len(rows), dtype=np.int64) if count is None else count[rows],
+                None if cluster is None else cluster[rows],
+            )
+            for rows in (np.flatnonzero(outcome == label) for label in order)
+        ]
+        self.cases = [int(each.weight.sum()) for each in self._classes]
+        self._confidence, self._progress = confidence, progress
+        self._is_ordered = len(scores) == 1
+        # Under the keys (j, k): for each case of k, the share of j that j's score ranks above it,
+        # and for each case of j, the share of k that it ranks below.
+        self._beaten: dict[tuple[int, int], Floats] = {}
+        self._beating: dict[tuple[int, int], Floats] = {}
+        pieces = [partial(self._place, score, at) for at, score in enumerate(scores)]
+        run_all(pieces, progress, threaded=len(outcome) > ROWS_WORTH_A_THREAD)
+
+    def pair(self, first: int, second: int) -> Inference:
+        sides = [
+            (self._beating[one, other] + self._beaten[other, one]) / 2
+            for one, other in ((first, second), (second, first))
+        ]
+        return self._of_two_sides([first, second], sides)
+
+    def against_rest(self, own: int) -> Inference:
+        rest = self._others(own)
+        beating = sum(self.cases[other] * self._beating[own, other] for other in rest)
+        sides = [np.asarray(beating) / sum(self.cases[other] for other in rest)]
+        return self._of_two_sides([own, *rest], sides + [self._beaten[own, each] for each in rest])
+
+    def overall(self) -> Inference:
+        """The mean over pairs. Its interval is that of a two-class area as well known as it."""
+        count = len(self._classes)
+        means, pulls, units = [], [], []
+        for own, members in enumerate(self._classes):
+            both = sum(self._beating[own, k] + self._beaten[k, own] for k in self._others(own))
+            placement = np.asarray(both) / (2 * (count - 1))
+            means.append(members.mean(placement))
+            pulls.append(self._pull(members, placement - means[-1]) * (2 / count))
+            units.append(self.cases[own] if members.cluster is None else _distinct(members.cluster))
+        area = float(np.mean(means))
+        if min(units) < 2:
+            return Inference(Interval(area))
+
+        pulls = [pull * np.sqrt(n / (n - 1)) for pull, n in zip(pulls, units, strict=True)]
+        smallest = int(np.argmin(units))
+        rest = self._others(smallest)
+        # Each class carries 2 / count of the area, where one of two classes carries all of it.
+        sizes = np.array([units[smallest], 1 / np.mean([1 / units[k] for k in rest])]) * count / 2
+        if self._classes[0].cluster is None:
+            parts = [pulls[smallest], np.concatenate([pulls[k] for k in rest])]
+        else:
+            clusters = np.concatenate([each.cluster for each in self._classes])
+            parts = [np.bincount(clusters, np.concatenate(pulls)).astype(np.float64)]
+            sizes = sizes.clip(max=len(parts[0]))
+        stand_in = Sample([], np.array([True, False]), sizes.round().astype(np.int64))
+        found = spread.Spread([part[None] for part in parts])
+        return inference.of_auc(Measured(stand_in, AUC, [area], found), self._confidence)
+
+    def _others(self, own: int) -> list[int]:
+        return [other for other in range(len(self._classes)) if other != own]
+
+    def _place(self, score: Floats, own: int) -> None:
+        ranked = [_Ranked(score[each.rows], each.weight) for each in self._classes]
+        if not self._is_ordered:
+            for other in self._others(own):
+                self._beating[own, other] = ranked[own].above(ranked[other])
+                self._beaten[own, other] = 1 - ranked[other].above(ranked[own])
+            return
+        for one in range(len(ranked)):
+            self._progress(one / len(ranked))
+            for other in self._others(one):
+                share = ranked[one].above(ranked[other])
+                right = share if one > other else 1 - share
+                self._beating[one, other] = self._beaten[other, one] = right
+
+    @staticmethod
+    def _pull(members: _Class, deviation: Floats) -> Floats:
+        """What is squared for a variance: row by row, or after summing over each cluster."""
+        weight = np.sqrt(members.weight) if members.cluster is None else members.weight
+        return np.asarray(deviation * weight / members.weight.sum())
+
+    def _of_two_sides(self, classes: list[int], placements: list[Floats]) -> Inference:
+        """The first class against the others, exactly as for a binary outcome."""
+        self._progress(0)
+        members = [self._classes[at] for at in classes]
+        weight = np.concatenate([each.weight for each in members])
+        cluster = None
+        if members[0].cluster is not None:
+            cluster = _dense(np.concatenate([each.cluster for each in members]))
+        sample = Sample([], np.arange(len(weight)) < len(placements[0]), weight, cluster)
+        area = members[0].mean(placements[0])
+        sides = [placements[0][None], np.concatenate(placements[1:])[None]]
+        found = spread.of_rows(sample, sides) if sample.allows_intervals else None
+        return inference.of_auc(Measured(sample, AUC, [area], found), self._confidence)
+
+
+class _Ranked:
+    """One class on one score: its distinct values, and the one that each row has."""
+
+    def __init__(self, score: Floats, weight: Ints) -> None:
+        self._values, self._value_of_row = np.unique_inverse(score)
+        cases = np.bincount(self._value_of_row, weight)
+        self._below = np.cumulative_sum(cases, include_initial=True)
+
+    def above(self, other: "_Ranked") -> Floats:
+        """For each row, the share of the other class that scores lower, ties counting half."""
+        before = other._values.searchsorted(self._values)
+        after = before + (other._values.take(before, mode="clip") == self._values)
+        share = (other._below[before] + other._below[after]) / (2 * other._below[-1])
+        return np.asarray(share[self._value_of_row])
+
+
+def _distinct(codes: Ints) -> int:
+    return int(np.count_nonzero(np.bincount(codes)))
+
+
+def _dense(codes: Ints) -> Ints:
+    return np.unique_inverse(codes).inverse_indices
