@@ -60,8 +60,7 @@ def compute(cohort: Cohort, options: Options) -> MulticlassAuc:
         pairs.append(
             Pair(first=names[one], second=names[other], auc=Estimate.of(*area), p_value=p_value)
         )
-    # Rounded, so that the last bit of a sum cannot reorder equal areas.
-    pairs.sort(key=lambda pair: round(pair.auc.estimate or 0, 12))
+    pairs.sort(key=lambda pair: pair.auc.estimate or 0)
     against_rest = [areas.against_rest(at).interval for at in range(len(names))]
     overall = areas.overall()
     auc = overall.interval.estimate

@@ -21,6 +21,8 @@ from rocwise_analyses.stats.threads import Progress, run_all
 
 # A figure is held for each row against each class, which bounds time and memory.
 MOST_ROWS_TIMES_CLASSES = 10**8
+# Later digits depend on the order of a sum, and could put an area of 0.5 under chance.
+DECIMALS = 14
 
 
 class _Class(NamedTuple):
@@ -31,6 +33,12 @@ class _Class(NamedTuple):
 
     def mean(self, values: Floats) -> float:
         return float(np.average(values, weights=self.weight))
+
+    def pull(self, values: Floats) -> Floats:
+        """What is squared for the mean's variance: row by row, or summed over each cluster."""
+        shifted = values - values[0]  # makes equal values exactly zero
+        weight = np.sqrt(self.weight) if self.cluster is None else self.weight
+        return np.asarray((shifted - self.mean(shifted)) * weight / self.weight.sum())
 
 
 class Areas:
@@ -85,9 +93,9 @@ class Areas:
             both = sum(self._beating[own, k] + self._beaten[k, own] for k in self._others(own))
             placement = np.asarray(both) / (2 * (count - 1))
             means.append(members.mean(placement))
-            pulls.append(self._pull(members, placement - means[-1]) * (2 / count))
+            pulls.append(members.pull(placement) * (2 / count))
             units.append(self.cases[own] if members.cluster is None else _distinct(members.cluster))
-        area = float(np.mean(means))
+        area = round(float(np.mean(means)), DECIMALS)
         if min(units) < 2:
             return Inference(Interval(area))
 
@@ -123,12 +131,6 @@ class Areas:
                 right = share if one > other else 1 - share
                 self._beating[one, other] = self._beaten[other, one] = right
 
-    @staticmethod
-    def _pull(members: _Class, deviation: Floats) -> Floats:
-        """What is squared for a variance: row by row, or after summing over each cluster."""
-        weight = np.sqrt(members.weight) if members.cluster is None else members.weight
-        return np.asarray(deviation * weight / members.weight.sum())
-
     def _of_two_sides(self, classes: list[int], placements: list[Floats]) -> Inference:
         """The first class against the others, exactly as for a binary outcome."""
         self._progress(0)
@@ -138,7 +140,7 @@ class Areas:
         if members[0].cluster is not None:
             cluster = _dense(np.concatenate([each.cluster for each in members]))
         sample = Sample([], np.arange(len(weight)) < len(placements[0]), weight, cluster)
-        area = members[0].mean(placements[0])
+        area = round(members[0].mean(placements[0]), DECIMALS)
         sides = [placements[0][None], np.concatenate(placements[1:])[None]]
         found = spread.of_rows(sample, sides) if sample.allows_intervals else None
         return inference.of_auc(Measured(sample, AUC, [area], found), self._confidence)
