@@ -9,7 +9,6 @@ import json
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -27,11 +26,17 @@ FENCE = 3
 # A logarithmic axis is taken when three quarters of the scores crowd into this share of the range.
 CROWDED = 0.3
 CHARACTERS_ACROSS = 54
+# Larger scores count as infinite, which leaves room for sums on the rest.
+LARGEST = 1e290
 
 
 @dataclass(frozen=True)
 class ScoreAxis(ABC):
     trace: Trace
+
+    @abstractmethod
+    def place(self, thresholds: Floats) -> Floats:
+        """Where each threshold lies; the nearer end for those beyond the axis."""
 
     @abstractmethod
     def of_rules(self, points: Ints) -> Floats:
@@ -65,6 +70,9 @@ class ScoreAxis(ABC):
 class Levels(ScoreAxis):
     """Each distinct score has a slot, and a cutoff lies between two slots."""
 
+    def place(self, thresholds: Floats) -> Floats:
+        return self.of_rules(self.trace.curve.points_of(thresholds))
+
     def of_rules(self, points: Ints) -> Floats:
         flagged = points / self.trace.curve.last
         return 1 - flagged if self.trace.scale.sign > 0 else flagged
@@ -89,9 +97,8 @@ class Continuum(ScoreAxis):
     low: float
     high: float
 
-    def place(self, thresholds: Any) -> Floats:
-        """The position of each threshold; the nearer end for those beyond the axis."""
-        scores = self.trace.scale.sign * np.asarray(thresholds, dtype=np.float64)
+    def place(self, thresholds: Floats) -> Floats:
+        scores = self.trace.scale.sign * thresholds
         with np.errstate(divide="ignore", over="ignore"):
             along = np.log10(scores.clip(0)) if self.is_log else scores
             return np.asarray((along - self.low) / (self.high - self.low)).clip(0, 1)
@@ -101,7 +108,7 @@ class Continuum(ScoreAxis):
         return self.trace.scale.sign * (10**along if self.is_log else along)
 
     def of_rules(self, points: Ints) -> Floats:
-        return self.place([_threshold(self.trace, point) for point in points.tolist()])
+        return self.place(_thresholds(self.trace, points))
 
     def titled(self, name: str) -> str:
         return f"{name} (log scale)" if self.is_log else name
@@ -139,26 +146,29 @@ def for_scores(trace: Trace, marked: Ints) -> ScoreAxis:
     # A score that is nearly always the same has quantiles that show none of its other values.
     spread = np.linspace(1, curve.last, 25).astype(np.int64)
     points = np.concatenate([*quantiles, spread]).clip(1, curve.last)
-    return _covering(trace, curve.values[points - 1], marked)
+    return _covering(trace, curve.values[points - 1], _thresholds(trace, marked))
 
 
 def for_cutoffs(trace: Trace, points: Ints, marked: Ints) -> ScoreAxis:
     """An axis for the cutoffs of these points, and the scores on either side of each."""
     neighbours = np.r_[points - 1, points].clip(0, trace.curve.last - 1)
-    return _covering(trace, trace.curve.values[neighbours], marked)
+    return _covering(trace, trace.curve.values[neighbours], _thresholds(trace, marked))
 
 
-def _covering(trace: Trace, thresholds: Floats, marked: Ints) -> ScoreAxis:
+def for_thresholds(trace: Trace, thresholds: Floats) -> ScoreAxis:
+    """An axis that takes in every one of these."""
+    return _covering(trace, thresholds, thresholds)
+
+
+def _covering(trace: Trace, bulk: Floats, needed: Floats) -> ScoreAxis:
+    """An axis for all of the thresholds that are needed, and all but the outliers of the bulk."""
     if trace.scale.ordinal or trace.curve.last <= MOST_LEVELS:
         return Levels(trace)
-    sign = trace.scale.sign
-    # The limit leaves room to subtract one end from the other.
-    scores = np.unique(sign * np.r_[thresholds, _middle(trace, thresholds)].clip(-1e300, 1e300))
-    scores = scores[np.abs(scores) < 1e300]
-    if len(scores) < 2:
-        scores = np.array([-1e300, 1e300])
-    needed = sign * np.array([_threshold(trace, point) for point in marked.tolist()])
-    needed = needed[np.abs(needed) < 1e300]
+    # One threshold spans nothing, so the whole curve lends its width.
+    for thresholds in (bulk, trace.curve.values, np.array([-1, 1]) * LARGEST):
+        if len(scores := _drawable(trace, thresholds)) > 1:
+            break
+    needed = _drawable(trace, needed)
     is_log = _is_crowded(scores) and bool((needed > 0).all())
     if is_log:
         scores, needed = np.log10(scores[scores > 0]), np.log10(needed)
@@ -169,11 +179,9 @@ def _covering(trace: Trace, thresholds: Floats, marked: Ints) -> ScoreAxis:
     return Continuum(trace, is_log, float(kept.min() - margin), float(kept.max() + margin))
 
 
-def _middle(trace: Trace, thresholds: Floats) -> Floats:
-    """Two scores to span an axis, if these thresholds cannot."""
-    if len(np.unique(thresholds[np.isfinite(thresholds)])) > 1:
-        return np.empty(0)
-    return trace.curve.values[[1, -2]]
+def _drawable(trace: Trace, thresholds: Floats) -> Floats:
+    """As distinct, rising scores."""
+    return np.unique(trace.scale.sign * thresholds[np.abs(thresholds) <= LARGEST])
 
 
 def _is_crowded(scores: Floats) -> bool:
@@ -184,10 +192,15 @@ def _is_crowded(scores: Floats) -> bool:
     return bool(upper < CROWDED * positive[-1] and upper > 1.5 * lower)
 
 
-def _threshold(trace: Trace, point: int) -> float:
-    """The number that the point's rule names, or failing that, one that flags the same rows."""
-    named = trace.cut(point).recommended
-    return selection.threshold_at(trace.curve, point) if named is None else trace.scale.sign * named
+def _thresholds(trace: Trace, points: Ints) -> Floats:
+    """The number that each point's rule names, or failing that, one that flags the same rows."""
+
+    def threshold(point: int) -> float:
+        if (named := trace.cut(point).recommended) is None:
+            return selection.threshold_at(trace.curve, point)
+        return trace.scale.sign * named
+
+    return np.array([threshold(point) for point in points.tolist()])
 
 
 def _round_numbers(low: float, high: float) -> list[float]:

@@ -64,10 +64,13 @@ def tooltip(**titles: str) -> list[Spec]:
     return [{"field": field, "title": title} for field, title in titles.items()]
 
 
-def keyed(channel: str, lines: list[str], value: Any, **legend: Any) -> Spec:
-    """An encoding that gives a layer one value of a channel, and so its own entry in the legend."""
+def keyed(channel: str, label: str | list[str], value: Any, **legend: Any) -> Spec:
+    """An encoding that gives a layer one value of a channel, and so its own entry in the legend.
+
+    A label that is a list takes a line for each item.
+    """
     scale = {"range": [value]}
-    legend |= {"title": None, "labelExpr": json.dumps(lines)}
+    legend |= {"title": None, "labelExpr": json.dumps(label)}
     return {channel: {"datum": channel, "type": "nominal", "scale": scale, "legend": legend}}
 
 

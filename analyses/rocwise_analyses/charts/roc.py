@@ -150,7 +150,7 @@ def _band(trace: Trace, confidence: float) -> Spec:
         "data": parts.data(x=rates, y=low, high=high),
         "mark": {"type": "area", "opacity": 0.2},
         "encoding": {"y2": {"field": "high"}}
-        | parts.keyed("fill", [label], parts.COLOURS[0], symbolType="square"),
+        | parts.keyed("fill", label, parts.COLOURS[0], symbolType="square"),
     }
 
 
@@ -160,7 +160,7 @@ def _smoothed(fit: Binormal) -> Spec:
     return {
         "data": parts.data(x=rates, y=fit.sensitivity(rates)),
         "mark": {"type": "line", "color": parts.COLOURS[1], "strokeWidth": 1.5},
-        "encoding": parts.keyed("strokeDash", [label], [4, 2], symbolStrokeColor=parts.COLOURS[1]),
+        "encoding": parts.keyed("strokeDash", label, [4, 2], symbolStrokeColor=parts.COLOURS[1]),
     }
 
 

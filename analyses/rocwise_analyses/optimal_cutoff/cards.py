@@ -1,6 +1,7 @@
 """The cards of optimal_cutoff."""
 
 from functools import partial
+from typing import Any
 
 from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
 from rocwise_analyses import charts
@@ -89,18 +90,23 @@ def _subgroup_cards(result: OptimalCutoff, context: Context) -> list[Card]:
         "Sensitivity, overall rule": [wording.percent(row.sensitivity_at_overall) for row in rows],
         "Specificity, overall rule": [wording.percent(row.specificity_at_overall) for row in rows],
     }
-    axis = f"Cutoff of {context.score.name}"
-    if context.score.ordinal:
-        axis += ", in levels above the lowest"
     return subgroups.cards(
         "Cutoff",
         subgroup_verdict(result, context),
         rows,
         figures,
-        lambda: charts.forest.forest(
-            [(row.name, row.drawn) for row in rows], axis, result.confidence, result.drawn_interval
-        ),
+        partial(_subgroup_chart, result),
         context,
+    )
+
+
+def _subgroup_chart(result: OptimalCutoff) -> dict[str, Any]:
+    line = charts.forest.Line
+    return charts.forest.cutoffs(
+        [line(row.name, row.drawn, row.rule or wording.UNDEFINED) for row in result.subgroups],
+        line(charts.forest.ALL_ROWS, result.drawn_interval, result.optima[0].rule),
+        result.trace,
+        result.confidence,
     )
 
 

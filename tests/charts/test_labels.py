@@ -1,0 +1,43 @@
+"""Users' names and labels, in every chart that shows them."""
+
+import pytest
+
+import rocwise
+from tests.charts.reading import charts_of, width, words
+
+CALLS = {
+    "roc_curve": ("score", "group"),
+    "optimal_cutoff": ("score", "group"),
+    "optimism_correct": ("score",),
+    "partial_auc": ("score",),
+    "compare_rocs": ("scores", "group"),
+}
+
+
+def charts_with(text, tool, asah):
+    """The text is in a score's name, its levels, the classes and the groups."""
+    table = asah[["outcome", "gender", "wfns"]].astype(str).map(lambda cell: cell[0] + text)
+    table = table.rename(columns={"wfns": text}).assign(ndka=asah.ndka)
+    roles = {"score": text, "scores": [text, "ndka"], "group": "gender"}
+    report = rocwise.run(
+        tool,
+        data=table,
+        column_mapping={"actual": "outcome"} | {role: roles[role] for role in CALLS[tool]},
+        positive_class=f"P{text}",
+        score_levels=[f"{level}{text}" for level in range(1, 6)],
+    )
+    return charts_of(report)
+
+
+@pytest.mark.parametrize("tool", CALLS)
+@pytest.mark.parametrize("text", ['\\"+datum.x+"', "</svg><b>&lt;", "a.b[0]'{se}"])
+def test_text_stays_text(asah, tool, text):
+    first, *others = map(words, charts_with(text, tool, asah))
+    assert any(text in each for each in first)
+    assert all(f"F{text}" in shown for shown in others)
+
+
+@pytest.mark.parametrize("tool", CALLS)
+def test_long_text_does_not_widen_a_chart(asah, tool):
+    text = " serum concentration of the calcium binding protein at admission" * 3
+    assert max(map(width, charts_with(text.strip(), tool, asah))) < 450
