@@ -4,10 +4,13 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
+from rocwise.calls.registry import Registry
 from rocwise.display.markup import source
 from rocwise.display.pages import saved_page
 from rocwise.plugin import wording
 from rocwise.workspace import Workspace
+from tests.analyses.calling import on_asah
+from tests.charts.reading import charts_of, words
 from tests.display import toy
 from tests.display.browser import Host, chromium_path
 
@@ -39,12 +42,55 @@ def host(page):
     return Host(page, toy.registry(), Workspace())
 
 
+@pytest.fixture
+def show_asah(page, asah_path):
+    host = Host(page, Registry.discover(), Workspace(data_dirs=(asah_path.parent,)))
+
+    def show(tool, **roles):
+        mapping = {"actual": "outcome", **roles}
+        arguments = {"data": "asah.csv", "column_mapping": mapping, "positive_class": "Poor"}
+        return host.show(tool, arguments)
+
+    return show
+
+
 def only_text(result):
     return {"content": result["content"]}
 
 
 async def shown(frame, *names):
     return [await frame.locator(f"[data-shows={name}]").inner_text() for name in names]
+
+
+async def test_pointing_at_the_curve_shows_the_cutoff_and_its_rates(show_asah):
+    card = await show_asah("roc_curve", score="s100b")
+    chart, tip = card.locator(".drawing[tabindex]"), card.locator(".tip")
+    await chart.locator(".mark-symbol.role-mark path").hover()
+    await expect(tip.locator("strong")).to_have_text(["s100b ≥ 0.2", "63.4%", "80.6%"])
+    await chart.press("Home")
+    await chart.press("ArrowRight")
+    await expect(tip.locator("strong")).to_have_text(["s100b ≥ 2", "2.4%", "100.0%"])
+    await chart.press("Escape")
+    await expect(tip).to_be_hidden()
+    assert await shown(card, "tp", "fp", "fn", "tn") == ["26", "14", "15", "58"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "roles"),
+    [
+        ("optimal_cutoff", {"score": "wfns", "group": "gender"}),
+        ("compare_rocs", {"scores": ["s100b", "ndka"]}),
+        ("partial_auc", {"score": "s100b"}),
+        ("optimism_correct", {"score": "s100b"}),
+    ],
+)
+async def test_the_browser_draws_what_vl_convert_draws(show_asah, asah, tool, roles):
+    card = await show_asah(tool, **roles)
+    specs = charts_of(on_asah(asah, tool, roles))
+    charts = card.locator(".drawing[tabindex]")
+    await expect(charts).to_have_count(len(specs))
+    assert await charts.all_text_contents() == ["".join(words(spec)) for spec in specs]
+    assert await card.evaluate("document.documentElement.scrollWidth") == 400
 
 
 async def test_a_plugins_cards_show_by_kind_and_its_text_stays_text(host):

@@ -37,7 +37,8 @@ def test_a_saved_page_has_everything_and_refers_to_nothing():
     page = Parsed(saved_page([report]))
     assert {report.narrative, "Beware of marker.", report.cards[-1].command} <= set(page.texts)
     assert page.texts.count("249") == 2
-    assert page.values("data-id") == [card.id for card in report.cards[1:]]
+    chart_first = ["curve", "overview", "cutoff", "table", "../Other", "note", "method"]
+    assert page.values("data-id") == chart_first
     assert not page.values("src") + page.values("href")
 
 

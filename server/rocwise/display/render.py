@@ -16,6 +16,7 @@ SUMMARY_CARD = "tldr"
 ROWS_ON_SCREEN = 100
 # Tables with more columns than this are set smaller, to fit a sheet of paper.
 MOST_ROOMY_COLUMNS = 7
+SHORT_CELL = 16
 
 _NUMERIC = re.compile(r"[-+<>≤≥=p ]*[\d.]|undefined|$")
 _SVG_NAME = re.compile(r'(<[^<>]*? (?:id="|[\w-]+="url\(#))')
@@ -36,7 +37,6 @@ class Renderer:
     chart: Callable[[ChartCard], Html] = drawn
 
     def report(self, report: Report[Any]) -> Html:
-        cards = [card for card in report.cards if card.id != SUMMARY_CARD]
         heading = tag("h2", report.title)
         warnings = tag(
             "ul",
@@ -47,7 +47,7 @@ class Renderer:
         return tag(
             "article",
             tag("header", heading, self._summary(report), warnings if report.warnings else None),
-            *map(self._section, cards, self._shown_at_first(cards)),
+            *(self._section(card, is_open) for card, is_open in _arranged(report.cards)),
         )
 
     def _summary(self, report: Report[Any]) -> Html:
@@ -58,19 +58,12 @@ class Renderer:
         more = tag("details", tag("summary", "Full summary"), narrative, class_="more")
         return join(tag("p", prose(short.interpretation)), more)
 
-    @staticmethod
-    def _shown_at_first(cards: Sequence[Card]) -> list[bool]:
-        """The main card, the first chart and the first slider."""
-        kinds = [card.kind for card in cards]
-        first = {0, *(kinds.index(kind) for kind in ("chart", "cutoff") if kind in kinds)}
-        return [position in first for position in range(len(cards))]
-
-    def _section(self, card: Card, shown: bool) -> Html:
+    def _section(self, card: Card, is_open: bool) -> Html:
         heading, body = tag("h3", card.title), self._body(card)
         names = {"class_": f"card {card.kind}", "data_id": card.id}
         if self.in_full:
             return tag("section", heading, body, **names)
-        return tag("details", tag("summary", heading), body, open=shown, **names)
+        return tag("details", tag("summary", heading), body, open=is_open, **names)
 
     def _body(self, card: Card) -> Html:
         reading = tag("p", prose(card.interpretation))
@@ -119,11 +112,23 @@ class Renderer:
         return join(region, tag("p", note))
 
 
+def _arranged(cards: Sequence[Card]) -> list[tuple[Card, bool]]:
+    """The first chart and then the rest, and whether each is unfolded at first."""
+    cards = [card for card in cards if card.id != SUMMARY_CARD]
+    chart, slider = (
+        next((card for card in cards if card.kind == kind), None) for kind in ("chart", "cutoff")
+    )
+    return [
+        (card, card is chart or card is slider or card is cards[0])
+        for card in sorted(cards, key=lambda card: card is not chart)
+    ]
+
+
 def _cell(text: str) -> list[str]:
-    """Set an interval apart from its estimate, so that a narrow column breaks between them."""
+    """A narrow column breaks between an estimate and its interval, and never in a short cell."""
     if found := re.fullmatch(r"(\S+) (\([^()]{1,40} to [^()]{1,20}\))", text):
         return [found[1], " ", tag("span", found[2], class_="interval")]
-    return [text]
+    return [tag("span", text, class_="whole") if " " in text and len(text) <= SHORT_CELL else text]
 
 
 def _metrics(card: MetricsCard) -> Html:

@@ -67,6 +67,7 @@ async function askAgain(tool) {
 async function draw(place, spec) {
   try {
     const { view } = await vegaEmbed(place, spec, {
+      mode: "vega-lite",
       config: settings.chartConfig,
       renderer: "svg",
       actions: false,
