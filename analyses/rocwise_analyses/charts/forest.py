@@ -42,7 +42,7 @@ def forest(
         for name, figure in [*rows[:MOST_LINES], *([(ALL_ROWS, overall)] if overall else [])]
     ]
     x = parts.quantity("x", None, scale={"zero": False, "padding": 8, "nice": False})
-    x["axis"] = {"tickCount": 4}
+    x["axis"] = {"tickCount": 4} | ({"format": "~%"} if style is wording.percent else {})
     x["title"] = textwrap.wrap(f"{title} ({wording.level(confidence)} CI)", TITLE_CHARACTERS)
     spec = _plot(lines, len(rows), x, prints_words=True)
     if null is not None:
