@@ -2,6 +2,20 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from hypothesis import HealthCheck, settings
+
+# Seeded and untimed. For a longer, random search: pytest --hypothesis-profile=search
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "search", settings.get_profile("seeded"), derandomize=False, max_examples=1000
+)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")

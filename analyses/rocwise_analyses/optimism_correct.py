@@ -57,6 +57,7 @@ class OptimismCorrect(Result):
     ppv: Corrected
     npv: Corrected
     prevalence: float | None = Field(description="For PPV and NPV; null: the sample's.")
+    auc: Estimate
     confidence: float
     cutoff_interval: Estimate
     cutoff_interval_rules: list[str]
@@ -98,8 +99,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimismCorrect:
     prevalence = options.prevalence or curve.positives / (curve.positives + curve.negatives)
     cut = trace.cut(chosen)
     variation = choosing.variation(trace, chosen, reruns, options.confidence)
-    measured = stats.measurement.by_formula(sample)
-    auc = Estimate.of(*stats.inference.of_measure(measured, options.confidence))
+    auc, cautions = choosing.screen(sample, trace, options.confidence, cohort.context)
     return OptimismCorrect(
         criterion=options.criterion,
         cutoff=cut.cutoff,
@@ -107,6 +107,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimismCorrect:
         rule=cut.rule,
         **_corrected(apparent, optimism, held_out, prevalence),
         prevalence=options.prevalence,
+        auc=auc,
         confidence=options.confidence,
         cutoff_interval=variation.interval,
         cutoff_interval_rules=variation.rules,
@@ -116,11 +117,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimismCorrect:
         trace=trace,
         chosen=chosen,
         rechosen=reruns.point if reruns else [],
-        warnings=[
-            *notices.of_score(trace, measured.values[0], cohort.context),
-            *notices.no_signal(trace.scale.name, auc),
-            *choosing.unreachable(reruns),
-        ],
+        warnings=[*cautions, *choosing.unreachable(reruns)],
     )
 
 

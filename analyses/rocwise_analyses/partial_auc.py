@@ -25,7 +25,7 @@ from rocwise.plugin import (
 from rocwise_analyses import charts, stats
 from rocwise_analyses.common import methods, notices, regions, samples
 from rocwise_analyses.common.trace import Trace
-from rocwise_analyses.stats.choices import Focus, RegionMethod
+from rocwise_analyses.stats.choices import RegionMethod
 
 
 class Columns(Clustered, OneScore):
@@ -37,9 +37,7 @@ class Options(regions.RegionOptions):
 
 
 class PartialAuc(Result):
-    focus: Focus
-    range_low: float
-    range_high: float
+    region: regions.Region
     area: Estimate
     area_se: float | None
     chance_area: float
@@ -63,11 +61,10 @@ def compute(cohort: Cohort, options: Options) -> PartialAuc:
         measured = stats.measurement.by_bootstrap(sample, measure, plan)
     height = stats.inference.of_region(measured, options.confidence, options.ci_method)
     whole = stats.measurement.by_formula(sample)
+    region = regions.Region.of(measure, sample)
     positives, negatives = measure.cases_within(trace.curve)
     return PartialAuc(
-        focus=options.focus,
-        range_low=options.range_low,
-        range_high=options.range_high,
+        region=region,
         area=Estimate.of(*(each * measure.width for each in height)),
         area_se=finite(measured.variance(0).total ** 0.5 * measure.width),
         chance_area=measure.chance * measure.width,
@@ -84,7 +81,7 @@ def compute(cohort: Cohort, options: Options) -> PartialAuc:
         warnings=[
             *notices.of_score(trace, whole.values[0], cohort.context),
             *(_below_diagonal() if height.estimate < measure.chance - 1e-12 else []),
-            *regions.sparse(measure, sample),
+            *region.sparse(cohort.context),
             *notices.large_sample(measured),
         ],
     )
@@ -127,7 +124,7 @@ def _area(value: float | None) -> str:
 
 
 def _mean_rate(result: PartialAuc) -> str:
-    other = "Sensitivity" if result.focus == "specificity" else "Specificity"
+    other = "Sensitivity" if result.region.focus == "specificity" else "Specificity"
     return f"{other} averages {wording.interval(result.mean_rate, wording.percent)} there."
 
 

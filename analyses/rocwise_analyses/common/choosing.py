@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from rocwise.plugin import Estimate, InputError, Notice, ResamplingOptions, wording
+from rocwise.plugin import Context, Estimate, InputError, Notice, ResamplingOptions, wording
 from rocwise_analyses import stats
+from rocwise_analyses.common import notices
 from rocwise_analyses.common.points import Prevalence
 from rocwise_analyses.common.trace import Trace
 
@@ -101,6 +102,22 @@ def best_points(trace: Trace, options: CutoffOptions) -> stats.arrays.Ints:
         f"{wording.percent(highest)}, at a prevalence of {wording.percent(prevalence)}. "
         "Lower `target`, or check `direction` and `prevalence`."
     )
+
+
+def screen(
+    sample: stats.sample.Sample, trace: Trace, confidence: float, context: Context
+) -> tuple[Estimate, list[Notice]]:
+    """The AUC with the warnings that it earns, since even pure noise has a best cutoff."""
+    interval = stats.inference.of_measure(stats.measurement.by_formula(sample), confidence)
+    auc = Estimate.of(*interval)
+    found = notices.of_score(trace, interval.estimate, context)
+    if interval.low <= 0.5 <= interval.estimate:
+        message = (
+            f"The data do not show that {trace.scale.name} is better than chance, at an AUC of "
+            f"{wording.interval(auc)}, so this cutoff may be noise."
+        )
+        found.append(Notice(code="no_clear_signal", message=message))
+    return auc, found
 
 
 class Variation(NamedTuple):

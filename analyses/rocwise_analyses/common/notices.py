@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from rocwise.plugin import Context, Estimate, Notice, wording
+from rocwise.plugin import Context, Notice, wording
 from rocwise_analyses import stats
 from rocwise_analyses.common.trace import Trace
 
@@ -41,17 +41,6 @@ def of_groups(groups: Mapping[str, tuple[Trace, float]], context: Context) -> li
     ):
         found["perfect_separation"] = _separated(f"in {names}")
     return [Notice(code=code, message=message) for code, message in found.items()]
-
-
-def no_signal(name: str, auc: Estimate) -> list[Notice]:
-    """For a cutoff, which can be found in pure noise."""
-    if auc.low is None or auc.estimate is None or not auc.low <= 0.5 <= auc.estimate:
-        return []
-    message = (
-        f"The data do not show that {name} is better than chance, at an AUC of "
-        f"{wording.interval(auc)}, so this cutoff may be noise."
-    )
-    return [Notice(code="no_clear_signal", message=message)]
 
 
 def large_sample(*measured: stats.measurement.Measured) -> list[Notice]:

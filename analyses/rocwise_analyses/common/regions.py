@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from rocwise.plugin import InputError, Notice, ResamplingOptions, wording
+from rocwise.plugin import Context, InputError, Model, Notice, ResamplingOptions, wording
 from rocwise.plugin.options import SMALL_CLASS
 from rocwise_analyses import stats
 from rocwise_analyses.stats.choices import Focus
@@ -38,17 +38,29 @@ class RegionOptions(ResamplingOptions):
         return stats.areas.Measure(self.focus, self.range_low, self.range_high)
 
 
-def sparse(measure: stats.areas.Measure, *samples: stats.sample.Sample) -> list[Notice]:
-    """Warn if few cases lie between the region's far bound and the nearer end of its axis."""
-    is_specificity = measure.focus == "specificity"
-    size = min(sample.units[is_specificity] for sample in samples)
-    share = measure.width or min(measure.low, 1 - measure.low)
-    if (resting := round(size * share)) >= SMALL_CLASS:
-        return []
-    noun = f"{'negative' if is_specificity else 'positive'} "
-    noun += "case" if samples[0].cluster is None else "cluster"
-    message = (
-        f"This part of the curve rests on only {wording.count(max(1, resting), noun)}, so a "
-        "single one can move the figure a long way."
-    )
-    return [Notice(code="sparse_region", message=message)]
+class Region(Model):
+    """The two bounds are equal for a rate at a fixed other."""
+
+    focus: Focus
+    low: float
+    high: float
+    rests_on: int = Field(description="Cases, or clusters, of the class on the focus axis.")
+
+    @classmethod
+    def of(cls, measure: stats.areas.Measure, *samples: stats.sample.Sample) -> Self:
+        """Of several samples, the smallest counts. One place rests on the cases beyond it."""
+        size = min(sample.units[measure.focus == "specificity"] for sample in samples)
+        share = measure.width or min(measure.low, 1 - measure.low)
+        resting = max(1, round(size * share))
+        return cls(focus=measure.focus, low=measure.low, high=measure.high, rests_on=resting)
+
+    def sparse(self, context: Context) -> list[Notice]:
+        if self.rests_on >= SMALL_CLASS:
+            return []
+        side = "negative" if self.focus == "specificity" else "positive"
+        resting = wording.count(self.rests_on, f"{side} {'cluster' if context.cluster else 'case'}")
+        message = (
+            f"This part of the curve rests on only {resting}, so a single one can move the figure "
+            "a long way."
+        )
+        return [Notice(code="sparse_region", message=message)]

@@ -53,8 +53,10 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
         whole_auc = _comparisons(by_area, names, pairs, Options(confidence=options.confidence))
     curves = _curves(by_measure, by_area, names, context.scores, options)
     warnings = _notices(curves, by_area, pairs, cohort)
-    if options.compared().width < 1:
-        warnings += regions.sparse(options.compared(), *compared)
+    region = None
+    if options.subject != "AUC":
+        region = regions.Region.of(options.compared(), *compared)
+        warnings += region.sparse(context)
     if bootstrap:
         warnings += notices.large_sample(*measured)
 
@@ -78,6 +80,7 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
     return CompareRocs(
         measure=options.measure,
         method=options.used_method,
+        region=region,
         paired=is_paired,
         alternative=options.sides,
         margin=options.margin,

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from rocwise.plugin import Capped, Detail, Estimate, Model, Result
+from rocwise_analyses.common.regions import Region
 from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
 from rocwise_analyses.common.trace import Trace
 from rocwise_analyses.compare_rocs.options import MeasureName, Method, Options
@@ -51,6 +52,7 @@ class SubgroupDifference(Subgroup):
 class CompareRocs(Result):
     measure: MeasureName
     method: Method
+    region: Region | None
     paired: bool
     alternative: Alternative
     margin: float | None

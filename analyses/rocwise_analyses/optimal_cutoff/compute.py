@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from rocwise.plugin import Cohort, Estimate, Notice, wording
 from rocwise_analyses import stats
-from rocwise_analyses.common import choosing, notices, points, samples, subgroups
+from rocwise_analyses.common import choosing, points, samples, subgroups
 from rocwise_analyses.common.choosing import CutoffOptions
 from rocwise_analyses.common.subgroups import JointTest
 from rocwise_analyses.common.trace import Trace
@@ -44,8 +44,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimalCutoff:
     test = None
     if subgroups.are_independent(cohort, sample):
         test = stats.comparison.heterogeneity([position for _, position in found if position])
-    measured = stats.measurement.by_formula(sample)
-    auc = Estimate.of(*stats.inference.of_measure(measured, options.confidence))
+    auc, cautions = choosing.screen(sample, trace, options.confidence, cohort.context)
     youden_ratio = _youden_ratio(trace, options.prevalence)
     return OptimalCutoff(
         criterion=options.criterion,
@@ -68,8 +67,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimalCutoff:
         best=best,
         drawn_interval=variation.drawn,
         warnings=[
-            *notices.of_score(trace, measured.values[0], cohort.context),
-            *notices.no_signal(trace.scale.name, auc),
+            *cautions,
             *_ties([point.rule for point in optima], len(best)),
             *choosing.unreachable(reruns),
             *subgroups.notices(cohort, sample, rows),

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
-from rocwise.plugin.results import Model
+from rocwise.plugin.results import Detail, Model, Notice
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,6 +32,14 @@ class DataSummary(Model):
     positive_class_reason: Literal["given", "inferred", "not_negative"] | None = None
     direction: Direction | list[Direction]
     notes: list[str] = Field(default_factory=list, description="How the file was read.")
+    warnings: Detail[list[Notice]] = Field(default_factory=list)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def prevalence(self) -> float | None:
+        if not self.n_positive or not self.n_negative:
+            return None
+        return self.n_positive / (self.n_positive + self.n_negative)
 
 
 @dataclass(frozen=True)
