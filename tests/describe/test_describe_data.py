@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 from rocwise.calls.tool import MOST_CHARACTERS
-from rocwise.describe import TOOL
-from rocwise.describe import table as describing
+from rocwise.describe import TOOL, sampling
 from rocwise.workspace import Workspace
 from tests.loading import load
 
@@ -115,7 +114,7 @@ def test_what_would_stop_an_analysis_is_pointed_out():
 
 
 def test_a_large_table_is_sampled_from_end_to_end(monkeypatch):
-    monkeypatch.setattr(describing, "MOST_CELLS", 400)
+    monkeypatch.setattr(sampling, "MOST_CELLS", 400)
     described = describe(
         data=pd.DataFrame({"y": [0] * 1000 + [1] * 1000, "s": np.arange(2000) / 7})
     )

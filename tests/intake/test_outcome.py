@@ -67,7 +67,7 @@ def test_spellings_merge_and_the_commonest_is_shown():
     )
 
 
-@pytest.mark.parametrize("third", ["Unsure", "None", "-"])
+@pytest.mark.parametrize("third", ["Unsure", "None"])
 def test_a_third_label_is_neither_pooled_nor_dropped_unasked(third):
     table = with_labels("Yes", "No", third)
     assert f'"{third}" (1 row)' in refusal(table, positive_class="Yes")
@@ -76,6 +76,11 @@ def test_a_third_label_is_neither_pooled_nor_dropped_unasked(third):
     assert summary.rows_dropped == {"y in neither class": 1}
     assert load(table, positive_class="Yes", negative_classes=["No", third])[1].n_negative == 2
     assert load(table, missing_values=[third])[1].rows_dropped == {"missing y": 1}
+
+
+def test_a_dash_is_missing_only_where_it_cannot_mean_no():
+    assert load(with_labels("Yes", "No", "-"))[1].rows_dropped == {"missing y": 1}
+    assert '"-" (1 row)' in refusal(with_labels("Mild", "Severe", "-"), positive_class="Severe")
 
 
 def test_grades_are_pooled_though_one_has_no_rows():

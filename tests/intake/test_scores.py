@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+import rocwise
 from tests.loading import load, refusal, with_scores
 
 UNDER = math.nextafter(0.01, 0)
@@ -29,9 +30,13 @@ def test_a_numeric_code_for_missing_matches_by_value(cell, code):
     assert load(with_scores(1.5, 2, cell), missing_values=[code])[1].rows_used == 2
 
 
-def test_a_likely_code_for_missing_is_pointed_out():
-    assert "-999" in load(with_scores(1, 2, -999))[1].notes[0]
-    assert not load(with_scores(1, -2, -999))[1].notes
+@pytest.mark.parametrize(
+    ("cells", "warned"), [((1, -2, -999), True), ((1, 2, 999), True), ((1, 97, 99), False)]
+)
+def test_a_likely_code_for_missing_earns_a_warning(cells, warned):
+    mapping = {"actual": "y", "score": "s"}
+    report = rocwise.run("roc_curve", csv=with_scores(*cells), column_mapping=mapping)
+    assert ("possible_missing_code" in [each.code for each in report.warnings]) == warned
 
 
 def test_a_word_in_a_row_that_is_out_does_no_harm():

@@ -88,6 +88,11 @@ def test_a_late_cell_with_the_other_mark_is_refused(usual, late, many_blocks):
     assert f'"{late}" in data row 5,001' in refusal(with_scores(*[usual] * 5_000, late))
 
 
+def test_gaps_and_limits_in_a_long_column(many_blocks):
+    table = with_scores(*["0.5", "NA", "", "2"] * 2_000, "<0.1", "1,234")
+    assert scores(table) == [0.5, 2] * 2_000 + [math.nextafter(0.1, 0), 1234]
+
+
 def test_a_long_run_with_the_other_mark_is_refused(many_blocks):
     assert "`read_options.decimal`" in refusal(with_scores(*["0,12"] * 5_000, *["0.5"] * 5_000))
 

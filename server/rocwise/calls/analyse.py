@@ -49,7 +49,7 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
     warnings = result.warnings
     if data:
         caution = accounting.small_sample(cohort)
-        warnings = [*caution, *warnings, *accounting.rows_dropped(data)]
+        warnings = [*caution, *data.warnings, *warnings, *accounting.rows_dropped(data)]
         answer = " ".join([answer, *(notice.message for notice in caution)])
         rest += accounting.narrate(data, context)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from rocwise.describe import names
 from rocwise.describe.answer import Profile
-from rocwise.intake.vocabulary import is_positive_beside
+from rocwise.intake.vocabulary import positive_of
 from rocwise.plugin import wording
 from rocwise.plugin.labels import label_key
 
@@ -69,6 +69,6 @@ def advice(
 
 
 def _positive(column: Profile) -> str | None:
-    labels = list(column.labels or ())
-    pairs = (labels, labels[::-1]) if len(labels) == 2 else ()
-    return next((a for a, b in pairs if is_positive_beside(label_key(a), label_key(b))), None)
+    labels = {label_key(label): label for label in column.labels or ()}
+    key = positive_of(labels)
+    return labels[key] if key else None

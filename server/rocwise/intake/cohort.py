@@ -11,9 +11,10 @@ from rocwise.intake.classes import Classes
 from rocwise.intake.counts import read_counts
 from rocwise.intake.filters import apply_filter, form_of
 from rocwise.intake.ledger import Ledger
-from rocwise.intake.missing import DASHES, Missing
+from rocwise.intake.missing import DASHES, SPELLINGS, Missing
 from rocwise.intake.outcome import choose_sides, side_name
 from rocwise.intake.scores import read_score
+from rocwise.intake.vocabulary import positive_of
 from rocwise.plugin import Cohort, Context, DataSummary, InputError, Roles, Scale, wording
 from rocwise.tables.columns import Floats
 from rocwise.tables.reading import Extract, Need, read_extract
@@ -24,6 +25,7 @@ MOST_GROUPS = 1_000
 # Spellings of an outcome or a group, before any filter. More are refused without a closer look.
 MOST_SPELLINGS = 100_000
 MOST_NOTES = 12
+MOST_WARNINGS = 3
 
 
 def load_cohort(arguments: CohortArguments, workspace: Workspace) -> tuple[Cohort, DataSummary]:
@@ -85,6 +87,7 @@ def build_cohort(
         n_clusters=context.n_clusters,
         direction=directions[0] if len(set(directions)) == 1 else directions,
         notes=[*extract.notes, *ledger.notes[:MOST_NOTES]],
+        warnings=ledger.warnings[:MOST_WARNINGS],
         **chosen,
     )
     return Cohort(context, outcome, scores, count, group, cluster), summary
@@ -200,7 +203,9 @@ class _Steps:
         if given in self.roles.score_columns:
             spared += arguments.score_levels or ()
         if given == self.roles.actual:
-            spared += DASHES  # which may well mean "no"
+            # A dash may well mean "no", unless another label plainly does.
+            others = set(self.extract.labels(given).keys) - SPELLINGS - DASHES
+            spared += () if positive_of(others) else DASHES
             if isinstance(arguments, BinaryArguments):
                 spared += [*(arguments.positive_class or ()), *(arguments.negative_classes or ())]
         return Missing(arguments.missing_values).sparing(spared)

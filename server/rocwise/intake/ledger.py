@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocwise.plugin import wording
+from rocwise.plugin import Notice, wording
 from rocwise.tables.arrow import Mask
 
 
@@ -19,6 +19,7 @@ class Ledger:
     filtered: int = 0
     dropped: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
     # None while every row is in.
     kept: Mask | None = None
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rocwise.intake.classes import MOST_LISTED, Classes
 from rocwise.intake.missing import number_in
-from rocwise.intake.vocabulary import is_positive_beside
+from rocwise.intake.vocabulary import positive_of
 from rocwise.plugin import InputError, wording
 from rocwise.plugin.labels import label_key, synonyms
 
@@ -50,10 +50,9 @@ def choose_sides(
             "are negative in `negative_classes`; rows with any other label are then dropped. A "
             "spelling of missing can go in `missing_values`."
         )
-    if not negative and len(classes) == 2:
-        for first, second in ((0, 1), (1, 0)):
-            if is_positive_beside(classes.keys[first], classes.keys[second]):
-                return Sides([first], [second], "inferred")
+    if not negative and (key := positive_of(classes.keys)):
+        at = classes.keys.index(key)
+        return Sides([at], [1 - at], "inferred")
     raise InputError(_undecided(name, classes))
 
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import number_in
-from rocwise.plugin import Direction, InputError, Scale, checkpoint, wording
+from rocwise.plugin import Direction, InputError, Notice, Scale, checkpoint, wording
 from rocwise.plugin.labels import label_key
 from rocwise.tables.columns import Floats, NumberColumn
 from rocwise.tables.header import looks_numeric
 
-# What people type for "not measured" in a column that cannot be negative.
-_SENTINELS = frozenset({-9, -99, -999, -9999, -99999})
+# What people type for "not measured", with or without a minus.
+_MISSING_CODES = frozenset({99, 999, 9999, 99999})
 
 
 def read_score(
@@ -44,18 +44,27 @@ def read_score(
             ledger.note("Numbers were read with a decimal comma.")
         if column.unit:
             ledger.note(f"Scores with a {column.unit} sign were read as written, without it.")
-    lowest = values.min().item()
-    if values[0] == values[-1] and lowest == values.max():
+    lowest, highest = values.min().item(), values.max().item()
+    if lowest == highest:
         raise InputError(
             f"`{name}` is constant: every row used has {spoken.get(lowest, wording.exact(lowest))}"
             ", so it ranks nothing. Choose another `score`."
         )
-    if lowest in _SENTINELS and values[values > lowest].min() >= 0:
-        ledger.note(
-            f"{name} holds {lowest:.0f} and no other negative value. It was taken as a score; if "
-            "it is a code for a missing value, add it to `missing_values`."
+    if (code := _likely_code(values, lowest, highest)) is not None:
+        message = (
+            f"{name} holds {code:.0f}, far from its other values. It was taken as a score; if it "
+            "is a code for a missing value, the result is wrong: add it to `missing_values`."
         )
+        ledger.warnings.append(Notice(code="possible_missing_code", message=message))
     return values, Scale(name, direction, ordinal=ranks is not None, words=spoken)
+
+
+def _likely_code(values: Floats, lowest: float, highest: float) -> float | None:
+    if -lowest in _MISSING_CODES and values[values > lowest].min() > lowest / 3:
+        return lowest
+    if highest in _MISSING_CODES and values[values < highest].max() < highest / 3:
+        return highest
+    return None
 
 
 def present_words(column: NumberColumn, ledger: Ledger) -> list[int]:

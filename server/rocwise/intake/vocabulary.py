@@ -1,6 +1,8 @@
 """The labels from which the positive class is plain to anyone."""
 
 import re
+from collections.abc import Collection
+from itertools import permutations
 
 # Signs that say which is which only beside their own partner.
 _PAIRS = frozenset({("1", "0"), ("1", "-1"), ("y", "n"), ("t", "f"), ("+", "-"), ("+ve", "-ve")})
@@ -23,8 +25,13 @@ _NEGATIVE = frozenset(
 _DENIAL = re.compile(r"(?:not|non|no)[-_ ]?(.+)")
 
 
-def is_positive_beside(key: str, other: str) -> bool:
-    """Whether `key` is the positive class of an outcome whose other label is `other`."""
+def positive_of(keys: Collection[str]) -> str | None:
+    """The positive one of exactly two labels, if their names tell."""
+    pairs = permutations(keys) if len(keys) == 2 else ()
+    return next((key for key, other in pairs if _is_positive_beside(key, other)), None)
+
+
+def _is_positive_beside(key: str, other: str) -> bool:
     if (key, other) in _PAIRS:
         return True
     if key.replace("-", "") in _POSITIVE:

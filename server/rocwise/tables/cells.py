@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from rocwise.plugin import checkpoint
 from rocwise.plugin.labels import label_text
 from rocwise.tables import arrow
 
@@ -58,4 +59,12 @@ def _floats_as_text(values: NDArray[Any]) -> pa.Array:
 
 
 def joined(parts: Sequence[NDArray[Any]], dtype: Any) -> NDArray[Any]:
-    return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, dtype), *parts])
+    """As `np.concatenate`, but with no copy of a lone part, and a call can be cancelled in it."""
+    if len(parts) == 1:
+        return parts[0]
+    whole, start = np.empty(sum(map(len, parts)), dtype), 0
+    for part in parts:
+        checkpoint()
+        whole[start : start + len(part)] = part
+        start += len(part)
+    return whole

@@ -19,15 +19,16 @@ _QUORUM = 1_000
 class Batch(NamedTuple):
     # What a program would read, and NaN elsewhere.
     values: Floats
-    # None if the cells were not text, or if nothing more is to be learnt from them.
+    # None for the batch, or null for a cell, where there is no text left to learn from.
     texts: pa.Array | None = None
 
 
-def settles_on_point(batch: Batch) -> bool:
-    """Whether every cell is a plain number, and the first ones prove that points are decimal."""
-    if batch.texts is None or len(batch.texts) < _QUORUM or np.isnan(batch.values).any():
+def settles_on_point(texts: pa.Array) -> bool:
+    """Whether a batch is long, and its first cells prove that points are decimal."""
+    if len(texts) < _QUORUM:
         return False
-    return bool(arrow.matches(batch.texts[:100], r".*\.(?:\d{1,2}|\d{4,})|-?0\..*").any())
+    proofs = arrow.matches(texts[:100], r"-?(?:\d*\.(?:\d{1,2}|\d{4,})|0\.\d+)")
+    return bool(proofs.sum() > arrow.holding(texts[:100], ",").sum())
 
 
 def find_decimal_mark(batches: Sequence[Batch], dots_may_group: bool) -> tuple[str, str | None]:

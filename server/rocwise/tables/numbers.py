@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from rocwise.tables import arrow
@@ -19,7 +20,7 @@ _SINGLE_PRECISION_DIGITS = 6
 
 @dataclass
 class NumberGatherer:
-    # The decimal mark, if the caller gave it.
+    # The decimal mark, once the caller or the cells have settled it.
     decimal: str | None = None
     # Whether the file's dialect is one in which 1.234 may well mean 1234.
     dots_may_group: bool = False
@@ -35,12 +36,19 @@ class NumberGatherer:
             self.single_precision = typed.dtype == np.float32
             self.batches.append(Batch(typed.astype(np.float64, copy=False)))
         else:
-            texts = as_text(cells)
-            batch = Batch(plain_values(texts), texts)
-            if self.decimal != "," and settles_on_point(batch):
-                # Its text, three times the size of its values, is then needed no longer.
-                self.decimal, batch = ".", Batch(batch.values)
-            self.batches.append(batch)
+            self.batches.append(self._of_texts(as_text(cells)))
+
+    def _of_texts(self, texts: pa.Array) -> Batch:
+        values = plain_values(texts)
+        if self.decimal is None and settles_on_point(texts):
+            self.decimal = "."
+        if self.decimal != ".":
+            return Batch(values, texts)
+        # The text of a plain number, three times the size of its value, is needed no longer.
+        if not (unread := np.isnan(values)).any():
+            return Batch(values)
+        true_or_null = pc.or_kleene(arrow.from_numpy(unread), pa.nulls(len(texts), pa.bool_()))
+        return Batch(values, texts.filter(true_or_null, null_selection_behavior="emit_null"))
 
     def finish(self) -> NumberColumn:
         if all(batch.texts is None for batch in self.batches):

@@ -1,5 +1,6 @@
 """Reads numbers as people write them: 12%, 1,234.5, 0,13 and <0.01."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,7 @@ _PARTS = (
     rf"{_SPACE}*(?P<after>{_UNIT})?$"
 )
 _GROUPING = rf"['\x{{2019}}]|{_SPACE}"
+_COMMON_GAPS = ("", "NA", "N/A", "NULL", "null")
 _FULL_WIDTH = 0xFEE0
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -74,13 +76,17 @@ class Numerals:
 
 def plain_values(texts: pa.Array) -> NDArray[np.float64]:
     """The values of the cells that a program wrote, and NaN for the rest."""
-    # A cast that fails is slow for each bad cell, so a few cells go first.
-    if arrow.matches(texts[:100], PLAIN).all():
-        try:
-            return arrow.to_numpy(texts.cast(pa.float64()), np.nan)
-        except pa.ArrowInvalid:
-            pass
-    plain = arrow.matches(texts, PLAIN)
+    # A cast is quicker than a pattern, but slow for each bad cell. So a few cells go first.
+    if arrow.matches(texts[:100], "|".join([PLAIN, *_COMMON_GAPS])).all():
+        gaps = arrow.to_numpy(pc.binary_length(texts)) <= max(map(len, _COMMON_GAPS))
+        short = arrow.where(texts, gaps)
+        gaps[gaps] = arrow.to_numpy(pc.is_in(short, value_set=arrow.from_texts(_COMMON_GAPS)))
+        with suppress(pa.ArrowInvalid):
+            return _cast(texts, ~gaps)
+    return _cast(texts, arrow.matches(texts, PLAIN))
+
+
+def _cast(texts: pa.Array, plain: Mask) -> NDArray[np.float64]:
     values = np.full(len(texts), np.nan)
-    values[plain] = arrow.to_numpy(arrow.where(texts, plain).cast(pa.float64()))
+    values[plain] = arrow.to_numpy(arrow.where(texts, plain).cast(pa.float64()), np.nan)
     return values

@@ -22,7 +22,7 @@ READERS: dict[str, Callable[..., Any]] = {
     ".xpt": pyreadstat.read_xport,
 }
 # Each batch of a compressed file is found by reading from the start, so batches are large.
-BATCH_VALUES = 2**21
+BATCH_VALUES = 2**20
 
 
 def _read(path: Path, suffix: str, encoding: str | None, **part: Any) -> Any:
