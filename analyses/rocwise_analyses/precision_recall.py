@@ -34,6 +34,8 @@ from rocwise_analyses.common.trace import Trace
 
 # Reweighted precision is rough once a single negative outweighs this share of all positives.
 HEAVY_NEGATIVE = 0.1
+# With fewer positives of a class this rare, a sample often holds none at the highest scores.
+FEW_POSITIVES, RARE = 50, 0.05
 RULES_TOLD = 2
 
 BOYD = "Boyd K, Eng KH, Page CD (2013). ECML PKDD, Lecture Notes in Computer Science 8190:451-466."
@@ -93,6 +95,7 @@ def compute(cohort: Cohort, options: Options) -> PrecisionRecall:
         trace=trace,
         warnings=[
             *notices.of_score(trace, auc, cohort.context),
+            *_few_positives(sample, baseline, average),
             *_few_negatives(sample, options.prevalence),
         ],
     )
@@ -112,6 +115,19 @@ def _at(target: float, sample: stats.sample.Sample, trace: Trace, options: Optio
         flagged_share=point.flagged_share,
         point=at,
     )
+
+
+def _few_positives(
+    sample: stats.sample.Sample, baseline: float, average: stats.intervals.Interval
+) -> list[Notice]:
+    is_rare_and_missed = baseline < RARE and average.estimate < 2 * RARE
+    if not (sample.allows_intervals and sample.units[0] < FEW_POSITIVES and is_rare_and_missed):
+        return []
+    message = (
+        "With so few positives of so rare a class, one more among the highest scores would "
+        "greatly raise the average precision, so the true value may lie above the interval."
+    )
+    return [Notice(code="few_positives", message=message)]
 
 
 def _few_negatives(sample: stats.sample.Sample, prevalence: float | None) -> list[Notice]:
@@ -136,7 +152,8 @@ def narrate(result: PrecisionRecall, context: Context) -> list[str]:
         f"precision of {wording.interval(result.average_precision, confidence=result.confidence)} "
         f"at {prevalence}, in {methods.cases_phrase(context)}.",
         _against_chance(result),
-        *notices.told(result.warnings, "few_negatives", "perfect_separation", "binary_score"),
+        *notices.told(result.warnings, "few_positives", "few_negatives"),
+        *notices.told(result.warnings, "perfect_separation", "binary_score"),
         *([] if backwards else _rules(result)),
         *_other_prevalence(result),
     ]

@@ -51,10 +51,10 @@ def test_agrees_with_rms_glm_and_sandwich(asah, case):
     df = table.groupby("outcome")["id"].nunique().min() - 1
     for name in ("intercept", "slope"):
         fit, figure = case[name], getattr(plain, name)
-        error = max(fit["model"], fit["sandwich"])
         assert figure.estimate == pytest.approx(fit["estimate"], abs=1e-9)
-        assert figure.high - figure.estimate == pytest.approx(1.959964 * error, rel=1e-5)
-        error *= max(1, fit["clustered"] / fit["sandwich"])
+        half = max(1.959964 * fit["model"], stdtrit(40, 0.975) * fit["sandwich"])
+        assert figure.high - figure.estimate == pytest.approx(half, rel=1e-5)
+        error = max(fit["model"], fit["sandwich"]) * max(1, fit["clustered"] / fit["sandwich"])
         half = getattr(clustered, name).high - figure.estimate
         assert half == pytest.approx(stdtrit(df, 0.975) * error, rel=1e-5)
 
@@ -68,7 +68,7 @@ def test_agrees_with_rms_glm_and_sandwich(asah, case):
         (lambda x: x - 0.1, "p is slightly too high on average."),
         (lambda x: x / 2, "p is too extreme."),
         (lambda x: x * 2, "p is too timid."),
-        (lambda x: x / 2 - 1, "p is too high on average and too extreme."),
+        (lambda x: x / 2 - 1, "p is too high on average, and too extreme."),
         (lambda x: -x, "p is backwards."),
         (lambda x: logit(expit(x) + 0.04 * np.cos(x * np.pi)), "p is off in part of its range."),
     ],
@@ -124,6 +124,8 @@ def test_certain_predictions_count_wherever_they_can():
     assert values.slope.estimate == pytest.approx(inner.slope.estimate)
     assert values.brier.estimate == pytest.approx((6 * inner.brier.estimate + 1) / 10)
     assert values.observed_over_expected.estimate == pytest.approx(5 / 4.1)
+    shifted = expit(logit([*positives, *negatives]) + values.intercept.estimate)
+    assert shifted.sum() + 1 == pytest.approx(5)
     assert sum(group.cases for group in values.risk_groups) == 10
     assert "4 cases, and 1 had the opposite outcome" in report.narrative
 

@@ -133,6 +133,11 @@ def test_warns_when_few_negatives_stand_for_many(asah):
     assert "few_negatives" not in codes(on_asah(asah, TOOL, prevalence=0.3))
 
 
+def test_warns_when_few_rare_positives_miss_the_top():
+    assert "few_positives" in codes(on_scores(TOOL, range(0, 2000, 100), range(2000)))
+    assert "few_positives" not in codes(on_scores(TOOL, range(1990, 2010), range(2000)))
+
+
 def test_the_area_under_the_drawn_steps_is_the_average_precision(asah):
     report = on_asah(asah, TOOL, prevalence=0.2)
     chart = next(card for card in report.cards if card.kind == "chart")

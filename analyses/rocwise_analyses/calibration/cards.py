@@ -83,7 +83,7 @@ def _method(result: Calibration, context: Context) -> MethodCard:
         f"The outcome was regressed on the log-odds of {context.score.name} by logistic "
         "regression, with the slope fixed at 1 for the intercept, and free for the slope. These, "
         f"and the log of observed over expected, have {wording.level(result.confidence)} Wald "
-        "intervals from the larger of the model's variance and the sandwich variance. The Brier "
+        "intervals, the wider of those from the model's and the sandwich variance. The Brier "
         "score has a logit interval, widened for an unseen misprediction. The curve is a "
         "tricube-weighted moving average of outcomes against predictions; it and the groups have "
         "Wilson intervals."
@@ -93,7 +93,7 @@ def _method(result: Calibration, context: Context) -> MethodCard:
             f"Each variance was multiplied by its design effect for clusters ({context.cluster})."
         )
     if result.n_certain:
-        sentences.append("Risks of exactly 0 or 1 were left out of the two regressions.")
+        sentences.append("Risks of exactly 0 or 1 were left out of the slope.")
     return MethodCard(
         interpretation=" ".join(sentences),
         assumptions=[

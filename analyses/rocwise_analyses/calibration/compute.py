@@ -10,6 +10,8 @@ from rocwise_analyses.calibration.result import Calibration, RiskGroup
 from rocwise_analyses.common import notices, probabilities, samples
 from rocwise_analyses.common.trace import Trace
 
+NOT_CONVERGED = "the logistic fit did not converge"
+
 
 class Options(IntervalOptions):
     percent: probabilities.Percent = False
@@ -52,7 +54,7 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
         warnings=[
             *(notice for notice in of_score if notice.code != "binary_score"),
             *_certain(certain, wrong),
-            *_not_estimable(forecast.cells, intercept, slope),
+            *_not_estimable(forecast, intercept, slope),
         ],
     )
 
@@ -60,33 +62,36 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
 def _certain(certain: int, wrong: int) -> list[Notice]:
     if not certain:
         return []
-    message = f"A risk of exactly 0 or 1 was given to {wording.count(certain, 'case')}"
+    outcome, effect = "rightly", ""
     if wrong:
-        message += (
-            f", and {wrong:,} had the opposite outcome, so that certainty was too extreme. Such "
-            "risks have no log-odds: the intercept and slope leave them out, and so flatter the "
-            "model. The other figures count them."
-        )
-    else:
-        message += (
-            ", rightly. Such risks have no log-odds, so the intercept and slope leave them out. "
-            "The other figures count them."
-        )
+        outcome, effect = f"and {wrong:,} had the opposite outcome", ", which flatters the model"
+    message = (
+        f"A risk of exactly 0 or 1 was given to {wording.count(certain, 'case')}, {outcome}. Such "
+        f"risks have no log-odds, so the slope leaves them out{effect}; the other figures count "
+        "them."
+    )
     return [Notice(code="certain_predictions", message=message)]
 
 
 def _not_estimable(
-    cells: stats.logistic.Cells, intercept: Estimate, slope: Estimate
+    forecast: stats.calibration.Forecast, intercept: Estimate, slope: Estimate
 ) -> list[Notice]:
-    figures = {"intercept": intercept, "slope": slope}
-    if not (missing := [name for name, figure in figures.items() if figure.estimate is None]):
-        return []
-    reason = "the logistic fit did not converge"
+    reasons = {}
+    if intercept.estimate is None:
+        reasons["intercept"] = NOT_CONVERGED
+        if not 0 < forecast.rate_to_match < 1:
+            reasons["intercept"] = "no shift of the risks between 0 and 1 matches the observed rate"
+    if slope.estimate is None:
+        reasons["slope"] = _why_no_slope(forecast.cells)
+    message = " ".join(f"No {name} can be given: {why}." for name, why in reasons.items())
+    return [Notice(code="not_estimable", message=message)] if message else []
+
+
+def _why_no_slope(cells: stats.logistic.Cells) -> str:
     if not (cells.events.any() and cells.others.any()):
-        reason = "the risks between 0 and 1 all belong to one class"
-    elif len(cells.log_odds) == 1:
-        reason = "the risks between 0 and 1 are all the same"
-    elif intercept.estimate is not None and not cells.overlap:
-        reason = "the risks of the two classes do not overlap, so the best fit is infinitely steep"
-    message = f"No calibration {wording.listing(missing, 'or')} can be given: {reason}."
-    return [Notice(code="not_estimable", message=message)]
+        return "the risks between 0 and 1 all belong to one class"
+    if len(cells.log_odds) == 1:
+        return "the risks between 0 and 1 are all the same"
+    if not cells.overlap:
+        return "the risks of the two classes do not overlap, so the best fit is infinitely steep"
+    return NOT_CONVERGED

@@ -34,7 +34,7 @@ def verdict(result: Calibration) -> str:
     if result.observed_over_expected.low is None:
         return "cannot be judged"
     if faults := _level_fault(result) + _spread_fault(result):
-        return f"is {wording.listing(faults)}"
+        return f"is {', and '.join(faults)}"
     if result.n_certain_wrong or any(group.departs for group in result.risk_groups):
         return "is off in part of its range"
     if _is_close(result.observed_over_expected) and _is_close(result.slope):
@@ -60,9 +60,8 @@ def _degree(figure: Estimate) -> str:
 def _level_fault(result: Calibration) -> list[str]:
     ratio = result.observed_over_expected
     side = _side(ratio, 1)
-    # Where the intercept rests on the same cases, the two must agree.
-    is_comparable = result.intercept.low is not None and not result.n_certain_wrong
-    if not side or (is_comparable and _side(result.intercept, 0) != side):
+    # The two measure one thing, so a claim needs both.
+    if not side or (result.intercept.low is not None and _side(result.intercept, 0) != side):
         return []
     return [f"{_degree(ratio)}too {'low' if side > 0 else 'high'} on average"]
 
@@ -84,10 +83,9 @@ def _on_average(result: Calibration) -> str:
     )
     if result.intercept.estimate is not None:
         sentence += f", and the intercept {wording.interval(result.intercept)}, where 0 is"
-    if not _level_fault(result) and (
-        _side(result.observed_over_expected, 1) or _side(result.intercept, 0)
-    ):
-        return f"{sentence}. Only one of the two intervals excludes its ideal, which is borderline."
+    sides = _side(result.observed_over_expected, 1), _side(result.intercept, 0)
+    if any(sides) and not _level_fault(result):
+        sentence += ". Only one of the two intervals excludes its ideal, so the evidence is mixed"
     return f"{sentence}."
 
 

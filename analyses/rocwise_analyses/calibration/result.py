@@ -29,7 +29,7 @@ class Calibration(Result):
     brier_baseline: float = Field(description="Of giving every case the observed rate.")
     scaled_brier: float = Field(description="0 at that baseline, and 1 if perfect.")
     auc: float
-    n_certain: int = Field(description="Risks of exactly 0 or 1: not in intercept or slope.")
+    n_certain: int = Field(description="Risks of exactly 0 or 1: not in the slope.")
     n_certain_wrong: int
     risk_groups: list[RiskGroup]
     confidence: float

@@ -81,31 +81,46 @@ class Forecast:
         low, high = (ratio * math.exp(min(end, 700)) for end in (below, above))
         return Interval(ratio, low, high)
 
+    @property
+    def rate_to_match(self) -> float:
+        """The mean that the uncertain risks must be shifted to, for all to add up to the events."""
+        ones = (self.events[0] + self.others[0]) * (self.risk[0] == 1)
+        return float((self.sample.cases[0] - ones) / np.sum(self.cells.events + self.cells.others))
+
     def intercept(self) -> Interval:
-        return self._of_fit(logistic.intercept(self.cells, self.sample.progress))
+        """The shift of the log-odds that makes expected equal observed, with every case counted.
+
+        That is the likelihood's own equation, which stays finite for risks of 0 and 1. Only the
+        total of events enters it, so the uncertain cells can share that out in any way.
+        """
+        cases, rate = self.cells.events + self.cells.others, self.rate_to_match
+        shared = self.cells._replace(events=cases * rate, others=cases * (1 - rate))
+        fit = logistic.intercept(shared, self.sample.progress) if 0 < rate < 1 else None
+        return self._of_fit(fit, surprise=fit.variance) if fit else Interval(math.nan)
 
     def slope(self) -> Interval:
-        return self._of_fit(logistic.slope(self.cells, self.sample.progress))
+        fit = logistic.slope(self.cells, self.sample.progress)
+        return self._of_fit(fit, surprise=0) if fit else Interval(math.nan)
 
-    def _of_fit(self, fit: logistic.Coefficient | None) -> Interval:
-        if fit is None:
-            return Interval(math.nan)
+    def _of_fit(self, fit: logistic.Coefficient, surprise: float) -> Interval:
+        """`surprise` is the pull of a case that had the outcome at a risk of 0."""
         ends = self.uncertain.start, len(self.risk) - self.uncertain.stop
-        return self._wald(
-            fit._replace(if_event=np.pad(fit.if_event, ends), if_not=np.pad(fit.if_not, ends))
-        )
+        if_event = np.pad(fit.if_event, ends, constant_values=(0, surprise))
+        if_not = np.pad(fit.if_not, ends, constant_values=(-surprise, 0))
+        return self._wald(fit._replace(if_event=if_event, if_not=if_not))
 
     def _wald(self, figure: logistic.Coefficient) -> Interval:
-        """By the larger of the model's variance and the sandwich.
+        """The wider of the intervals from the model's variance and from the sandwich.
 
         The first is too small when the predictions are too extreme, the second on little data.
         """
         if not self.sample.allows_intervals:
             return Interval(figure.estimate)
         sandwich, design_effect = self._variance(figure.if_event, figure.if_not)
-        df = math.inf if self.sample.cluster is None else min(self.sample.units) - 1
-        error = math.sqrt(max(figure.variance, sandwich) * design_effect)
-        half = intervals.quantile(self.confidence, df) * error
+        reach = intervals.quantile(self.confidence, min(self.sample.units) - 1)
+        # Only an estimated spread needs Student's t: the sandwich, and the effect of clusters.
+        normal = intervals.quantile(self.confidence) if self.sample.cluster is None else reach
+        half = math.sqrt(max(normal**2 * figure.variance, reach**2 * sandwich) * design_effect)
         return Interval(figure.estimate, figure.estimate - half, figure.estimate + half)
 
     def _variance(self, if_event: Floats, if_not: Floats) -> tuple[float, float]:

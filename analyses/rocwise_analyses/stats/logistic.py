@@ -8,9 +8,11 @@ import numpy as np
 from rocwise_analyses.stats.arrays import Floats
 from rocwise_analyses.stats.threads import Progress
 
-MOST_TRIALS = 300
+MOST_TRIALS = 100
 # A step of 1e-4 standard errors, whose square this is, leaves an error of about 1e-8 of one.
 SETTLED = 1e-8
+# In log-odds.
+SAFE_STEP = 10
 # Sums are taken over blocks that fit in the processor's cache.
 BLOCK = 2**14
 
@@ -83,6 +85,7 @@ def _maximum(cells: Cells, has_slope: bool, progress: Progress) -> tuple[Floats,
     # A coarse fit only chooses the start, from which the full one needs two or three steps.
     if len(cells.events) > BLOCK and (rough := _maximum(cells.merged(64), has_slope, progress)):
         line = rough[0]
+    extent = np.array([1, np.abs(cells.log_odds[[0, -1]]).max()])
     best, step = -math.inf, np.zeros(2)
     for trial in range(MOST_TRIALS):
         progress(trial / MOST_TRIALS)
@@ -98,6 +101,8 @@ def _maximum(cells: Cells, has_slope: bool, progress: Progress) -> tuple[Floats,
             # At the very end, so that the covariance is as exact as the estimate.
             covariance = _inverse(_derivatives(cells, line + step)[2], has_slope)
             return None if covariance is None else (line + step, covariance)
+        # Where the likelihood is nearly flat, Newton's step would leap far beyond the data.
+        step *= min(1, (SAFE_STEP + np.abs(line) @ extent) / (np.abs(step) @ extent))
     return None
 
 

@@ -50,7 +50,7 @@ def average(sample: Sample, prevalence: float, confidence: float) -> Interval:
     if estimate < 1:
         # Each positive counts in its own precision, which lifts the estimate above the truth.
         bias = max(0, estimate - held_out) * design_effect / (estimate * (1 - estimate))
-        low = float(special.expit(special.logit(low) - bias))
+        low = min(low, float(special.expit(special.logit(low) - bias)))
     return Interval(estimate, low, high)
 
 
