@@ -141,6 +141,11 @@ def test_an_encoding_can_be_named(save):
     assert "no text encoding" in refusal(path, read_options={"encoding": "hex"}, **given)
 
 
+@pytest.mark.parametrize("stray", ["\0", "\ud800"], ids=["NUL", "surrogate"])
+def test_a_stray_character_does_not_stop_the_search_for_a_delimiter(stray):
+    assert "no column `t`" in refusal(f"y;s\n1;0,5\n0;{stray}\n", score="t")
+
+
 def test_a_name_is_no_pattern(save):
     save("y,s\n1,7\n0,8\n", "d1.csv")
     assert rows(save(CLEAN, "d[1].csv")) == ROWS

@@ -96,5 +96,7 @@ def _delimiter(lines: Sequence[str], wanted: Collection[str]) -> str:
 
     # From the end, where there are no titles.
     sample = "".join(lines[len(lines) // 4 :])[-_SNIFFED_CHARACTERS:]
+    # It cannot take a NUL or half a surrogate pair.
+    sample = sample.encode(errors="replace").decode().replace("\0", "")
     found = Detector().detect(sample, delimiters=present)
     return str(found.delimiter) if found and found.delimiter in present else present[0]
