@@ -1,0 +1,114 @@
+"""A table that every analysis can take, and calls that reach each one's main branches."""
+
+import re
+from importlib.metadata import entry_points
+
+import numpy as np
+import pandas as pd
+
+from rocwise.calls.registry import ENTRY_POINT_GROUP, Registry
+
+ANALYSES = {entry.name: entry.load() for entry in entry_points(group=ENTRY_POINT_GROUP)}
+TOOLS = Registry.discover().tools
+
+ONE, TWO, THREE = {"score": "a"}, {"scores": ["a", "b"]}, {"scores": ["a", "b", "c"]}
+SITE, SUBJECT = {"group": "site"}, {"cluster": "subject"}
+FEW = {"resamples": 200}
+
+# Each is a tool, its columns beside `actual`, and its options.
+CALLS = [
+    ("roc_curve", ONE, {}),
+    ("roc_curve", ONE | SITE | SUBJECT, {"ci_method": "bootstrap", "prevalence": 0.02, **FEW}),
+    ("optimal_cutoff", ONE, FEW),
+    ("optimal_cutoff", ONE | SITE, {"criterion": "cost", "cost_ratio": 4, **FEW}),
+    ("optimal_cutoff", ONE | SUBJECT, {"criterion": "min_sensitivity", "target": 0.9, **FEW}),
+    ("optimism_correct", ONE, FEW),
+    ("optimism_correct", ONE | SUBJECT, {"criterion": "min_ppv", "target": 0.5, **FEW}),
+    ("partial_auc", ONE, FEW),
+    ("partial_auc", ONE | SUBJECT, {"focus": "sensitivity", "range_low": 0.6, **FEW}),
+    ("compare_rocs", TWO, {}),
+    ("compare_rocs", THREE | SUBJECT, {"margin": 0.1}),
+    ("compare_rocs", ONE | SITE, {}),
+    ("compare_rocs", TWO | SITE, {"measure": "partial_auc", **FEW}),
+    ("compare_rocs", TWO, {"measure": "specificity_at_sensitivity", "at": 0.8, **FEW}),
+    ("compare_rocs", TWO, {"measure": "whole_curve", **FEW}),
+    ("compare_rocs", ONE | SITE, {"measure": "whole_curve", **FEW}),
+    ("evaluate_cutoff", ONE, {"cutoff": 0.5}),
+    ("evaluate_cutoff", ONE | SITE | SUBJECT, {"cutoff": 0.5, "prevalence": 0.02}),
+    ("evaluate_cutoff", ONE, {"rule_out": 0.3, "rule_in": 0.7}),
+    ("evaluate_cutoff", TWO, {"cutoffs": [0.5, 0.6]}),
+    ("precision_recall", ONE, {}),
+    ("precision_recall", ONE | SUBJECT, {"prevalence": 0.02}),
+    ("calibration", ONE, {}),
+    ("calibration", ONE | SUBJECT, {}),
+    ("decision_curve", ONE, {}),
+    ("decision_curve", TWO | SUBJECT, {"thresholds": [0.2, 0.5], "prevalence": 0.2}),
+    ("multiclass_auc", ONE, {"class_order": [0, 1, 2]}),
+    ("multiclass_auc", THREE | SUBJECT, {"class_order": [2, 1, 0]}),
+    ("sample_size", {}, {"auc": 0.75}),
+    ("sample_size", {}, {"auc": 0.85, "other_auc": 0.75, "correlation": 0.5}),
+    ("sample_size", {}, {"auc": 0.75, "n_positive": 20, "n_negative": 30}),
+    ("sample_size", {}, {"sensitivity": 0.9, "width": 0.1, "prevalence": 0.2}),
+]
+
+
+def table(seed=0, rows=120, strength=1.2, decimals=2):
+    """Scores are probabilities. Subjects have two rows, at one site."""
+    rng = np.random.default_rng(seed)
+    grade = rng.permutation(np.arange(rows) % 3)
+    noise = rng.normal(size=(3, rows)) + rng.normal(size=rows)
+    log_odds = (noise * 0.7 + strength * (grade - 1) * [[1], [0.7], [0.4]]).clip(-4, 4)
+    a, b, c = (1 / (1 + np.exp(-log_odds))).round(decimals)
+    subject = np.arange(rows) // 2
+    site = np.array(["north", "south", "west"])[subject % 3]
+    columns = {"a": a, "b": b, "c": c, "site": site, "subject": subject}
+    return pd.DataFrame({"ill": (grade == 2) * 1, "grade": grade, **columns})
+
+
+def arguments(call, data):
+    tool, columns, options = call
+    if ANALYSES[tool].roles is None:
+        return options
+    actual = "ill" if ANALYSES[tool].outcome == "binary" else "grade"
+    return {"data": data, "column_mapping": {"actual": actual} | columns, **options}
+
+
+def name(call):
+    tool, columns, options = call
+    return "-".join(
+        map(str, [tool, *columns, *(v for k, v in options.items() if k != "resamples")])
+    )
+
+
+def leaves(node, path=""):
+    """Every value of some JSON, by its path."""
+    if isinstance(node, dict | list):
+        items = node.items() if isinstance(node, dict) else enumerate(node)
+        return {k: v for key, each in items for k, v in leaves(each, f"{path}.{key}").items()}
+    return {path: node}
+
+
+NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?%?")
+# The ends of the scales and the conventions that narratives name.
+CONSTANTS = {"0", "1", "0.5", "0.7", "0.8", "0.9", "0.05", "0.001", "1,000"}
+
+
+def unfounded_numbers(report, options):
+    """Numbers in the narrative to which no value of the Report, and no option, rounds."""
+    dump = report.model_dump(mode="json", include={"values", "data"})
+    known = []
+    for value in leaves([dump, options]).values():
+        if isinstance(value, str):
+            known += [float(each.strip("%").replace(",", "")) for each in NUMBER.findall(value)]
+        elif isinstance(value, int | float):
+            known.append(value)
+
+    def is_known(token):
+        digits, _, exponent = token.rstrip("%").replace(",", "").partition("e")
+        unit = 10.0 ** int(exponent or 0) / (100 if token.endswith("%") else 1)
+        slack = 0.5000001 * unit / 10 ** len(digits.partition(".")[2])
+        scales = [1, 100] if " points" in report.narrative else [1]  # percentage points
+        return any(abs(float(digits) * unit - v * by) <= slack for v in known for by in scales)
+
+    tokens = NUMBER.findall(report.narrative)
+    return [token for token in tokens if token not in CONSTANTS and not is_known(token)]
