@@ -11,10 +11,10 @@ from rocwise_analyses.charts.parts import Spec
 from rocwise_analyses.stats.arrays import Floats
 from rocwise_analyses.stats.shifts import Band
 
-# More bands than these would hide each other.
-MOST_BANDS = 2
 # Treating all soon falls far under zero. The axis follows it for this share of its height.
 DEPTH = 0.25
+# For lines that are zero throughout.
+SMALLEST_AXIS = 0.01
 
 
 def decision_curve(
@@ -26,42 +26,67 @@ def decision_curve(
 ) -> Spec:
     """The curves, above the first one's lead over each of the others."""
     names = [*curves]
-    shown = [band.high if len(curves) <= MOST_BANDS else band.estimate for band in curves.values()]
-    estimates = [band.estimate for band in curves.values()]
-    top = 1.05 * float(np.nanmax([treat_all, *estimates, *shown])) or 0.01
-    # A model that does harm at every threshold must still be seen.
-    bottom = min(-DEPTH * abs(top), 1.1 * min(float(each.max()) for each in estimates))
-    y = _axis("Net benefit", bottom, max(top, -DEPTH * bottom))
     style = _style(names)
-    policies = [("Treat all", treat_all), ("Treat none", 0 * treat_all)]
-    layers = [
-        _line(thresholds, values, name, len(names) + place, y, style)
-        for place, (name, values) in enumerate(policies)
-    ]
-    level = f"Bands: pointwise {wording.level(confidence)} intervals"
-    has_bands = len(curves) <= MOST_BANDS and np.isfinite(shown).all()
-    upper = {
-        "title": {"text": "Decision curve", "subtitle": level if has_bands else ""},
-        "width": parts.WIDTH,
-        "height": 250,
-        "layer": layers + _bands(thresholds, curves, names, y, style),
-    }
+    upper = _benefits(thresholds, treat_all, curves, style, confidence)
     if not differences:
         return upper
-    reach = max(float(np.abs(band.estimate).max()) for band in differences.values())
-    usual = np.array([np.median([-band.low, band.high], axis=1) for band in differences.values()])
-    reach = 1.5 * float(np.nanmax([reach, *usual.ravel()])) or 0.01
+    # The bands flare at high thresholds, where they may run off the axis.
+    ends = np.array([*differences.values()])
+    usual = np.quantile(np.abs(ends[:, 1:]), 0.8)
+    reach = 1.2 * float(np.nanmax([np.abs(ends[:, 0]).max(), usual])) or SMALLEST_AXIS
     y = _axis("Difference", -reach, reach)
-    zero = {"mark": {"type": "rule", **parts.GUIDE}, "encoding": {"y": {"datum": 0}}}
+    zero = {
+        "data": parts.data(y=[0]),
+        "mark": {"type": "rule", **parts.GUIDE},
+        "encoding": {"y": y},
+    }
     unlabelled = {channel: each | {"legend": None} for channel, each in style.items()}
-    other = parts.elided(names[1]) if len(names) == 2 else "each other model"
+    caption = f"{parts.elided(names[0])} minus each other model"
+    if len(differences) == 1:
+        caption = f"{parts.elided(names[0])} minus {parts.elided(names[1])}"
     lower = {
-        "title": parts.caption(f"{parts.elided(names[0])} minus {other}"),
+        "title": parts.caption(f"{caption}{_band_note(differences, confidence)}"),
         "width": parts.WIDTH,
         "height": 110,
-        "layer": [*_bands(thresholds, differences, names, y, unlabelled), zero],
+        "layer": [zero, *_bands(thresholds, differences, names, y, unlabelled)],
     }
     return parts.stacked(upper, lower)
+
+
+def _benefits(
+    thresholds: Floats,
+    treat_all: Floats,
+    curves: Mapping[str, Band],
+    style: Spec,
+    confidence: float,
+) -> Spec:
+    estimates = [band.estimate for band in curves.values()]
+    highs = [band.high for band in curves.values()] if _has_band(curves) else []
+    top = 1.05 * float(np.max([treat_all, *estimates, *highs]))
+    # A model that mostly does harm must still be seen.
+    bottom = min(-DEPTH * abs(top), float(np.median(estimates, axis=1).min())) or -SMALLEST_AXIS
+    y = _axis("Net benefit", bottom, max(top, -DEPTH * bottom))
+    policies = [("Treat all", treat_all), ("Treat none", 0 * treat_all)]
+    layers = [
+        _line(thresholds, values, name, place, y, style)
+        for place, (name, values) in enumerate(policies, start=len(curves))
+    ]
+    return {
+        "title": f"Decision curve{_band_note(curves, confidence)}",
+        "width": parts.WIDTH,
+        "height": 250,
+        "layer": layers + _bands(thresholds, curves, [*curves], y, style),
+    }
+
+
+def _has_band(lines: Mapping[str, Band]) -> bool:
+    """Several bands would hide each other."""
+    first, *others = lines.values()
+    return not others and bool(np.isfinite(first.low).all())
+
+
+def _band_note(lines: Mapping[str, Band], confidence: float) -> str:
+    return f", with a {wording.level(confidence)} band" if _has_band(lines) else ""
 
 
 def _axis(title: str, low: float, high: float) -> Spec:
@@ -89,7 +114,7 @@ def _bands(
     layers = []
     for name, band in bands.items():
         place = names.index(name)
-        if len(bands) <= MOST_BANDS and np.isfinite(band.low).all():
+        if _has_band(bands):
             mark = {"type": "area", "color": parts.COLOURS[place], "opacity": 0.15, "clip": True}
             layers.append(
                 {

@@ -30,7 +30,13 @@ def split_and_predictive(
 ) -> Spec:
     """Of one cutoff, or of one to rule out and one to rule in."""
     own = prevalence or context.n_positive / (context.n_positive + context.n_negative)
-    return parts.stacked(_split(points, context), _predictive(prevalences, predictive, own))
+    first, *second = (parts.printed(point.rule, context.score.name) for point in points)
+    title: Spec = {"text": first, "frame": "bounds"}
+    if second:
+        rules = [f"Ruled out unless {first}", f"Ruled in if {second[0]}"]
+        title |= {"text": "Three zones", "subtitle": rules}
+    panels = _split(points, context), _predictive(prevalences, predictive, own)
+    return parts.stacked(*panels) | {"title": title}
 
 
 def two_tests(
@@ -46,7 +52,7 @@ def two_tests(
     ]
     rates = [*map(str.capitalize, differences)]
     panels.append(_forest(rates, [*differences.values()], "First minus second", confidence, null=0))
-    rules = [_rule(*each) for each in zip(points, names, strict=True)]
+    rules = [parts.printed(point.rule, name) for point, name in zip(points, names, strict=True)]
     title = {"text": "Two tests on the same cases", "subtitle": rules, "frame": "bounds"}
     return parts.stacked(*panels) | {"title": title}
 
@@ -75,10 +81,6 @@ def _forest(
 ) -> Spec:
     rows = [*zip(names, figures, strict=True)]
     return forest.forest(rows, title, confidence, overall, null, style=wording.percent)
-
-
-def _rule(point: Point, name: str) -> str:
-    return parts.printed(point.rule, name)
 
 
 def _split(points: Sequence[Point], context: Context) -> Spec:
@@ -114,15 +116,7 @@ def _split(points: Sequence[Point], context: Context) -> Spec:
         "text": {"field": "label"},
         "color": {"field": "ink", "type": "nominal", "scale": None},
     }
-    rules = [_rule(point, context.score.name) for point in points]
-    title: Spec = {"text": rules[0]}
-    if rules[1:]:
-        title = {
-            "text": "Three zones",
-            "subtitle": [f"Ruled out unless {rules[0]}", f"Ruled in if {rules[1]}"],
-        }
     return {
-        "title": title,
         "width": parts.WIDTH,
         "height": 64,
         "data": table,

@@ -23,8 +23,8 @@ def cards(result: DecisionCurve, context: Context) -> list[Card]:
         ChartCard(
             id="decision_curve",
             title="Decision curve",
-            interpretation="At each threshold, the highest line is the best policy. Bands are "
-            f"pointwise {wording.level(result.confidence)} intervals.",
+            interpretation="At each threshold, the highest line is the best policy. A band holds "
+            f"the {wording.level(result.confidence)} interval at each threshold alone.",
             spec=lambda: charts.benefit.decision_curve(
                 result.drawn_thresholds,
                 result.drawn_treat_all,

@@ -199,7 +199,10 @@ def _method(result: EvaluateCutoff, context: Context) -> MethodCard:
         )
         citations += [MCNEMAR, methods.TANGO]
     if result.subgroups:
-        sentences.append("Subgroups were compared by Pearson's chi-squared test on each rate.")
+        sentences.append(
+            "Subgroups were compared by Pearson's chi-squared test on each rate, with a "
+            "permutation p-value where a cell expected under 5 cases."
+        )
     if context.cluster:
         sentences.append(
             f"Sizes were reduced by the design effect of the clusters ({context.cluster})."

@@ -98,7 +98,7 @@ def _method(result: SampleSize) -> MethodCard:
     )
     citations = [methods.HANLEY]
     if result.aim == "auc_width":
-        text += " The interval is on the logit scale, with Welch's degrees of freedom."
+        text += " The width is that of the default interval of roc_curve, given that variance."
     elif result.aim == "beat_chance":
         text += (
             f" Power is that of {level_phrase(result.assumed)} against 0.5, with Welch's degrees "

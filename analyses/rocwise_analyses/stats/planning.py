@@ -8,7 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from rocwise_analyses.stats import intervals
+from rocwise_analyses.stats import areas, inference, intervals
+from rocwise_analyses.stats.measurement import Measured
+from rocwise_analyses.stats.sample import Sample
+from rocwise_analyses.stats.spread import Spread
 
 # The positives and the negatives.
 Sizes = tuple[int, int]
@@ -61,8 +64,11 @@ def difference_interval(
 
 
 def auc_interval(auc: float, sizes: Sizes, confidence: float) -> intervals.Interval:
-    reach = _reach((1 - confidence) / 2, sizes)
-    return intervals.logit(auc, math.sqrt(variance(auc, sizes)), reach)
+    """The default interval of a sample that has just this area and the model's variance."""
+    sample = Sample([], np.array([True, False]), count=np.array(sizes))
+    # Each class adds to the variance in inverse proportion to its size.
+    parts = [np.sqrt([[variance(auc, sizes) * other / sum(sizes)]]) for other in sizes[::-1]]
+    return inference.of_auc(Measured(sample, areas.AUC, [auc], Spread(parts)), confidence).interval
 
 
 def share_interval(share: float, size: int, confidence: float) -> intervals.Interval:
