@@ -167,6 +167,14 @@ def test_fits_wild_predictions(shift, scale):
     assert recalibrated.sum() == pytest.approx(4, abs=1e-6)
 
 
+def test_fits_risks_that_span_every_float():
+    rng = np.random.default_rng(1)
+    sides = [expit(200 * rng.normal(mean, 1, size)) for mean, size in ((0.5, 1500), (-1, 3500))]
+    values = on_scores(TOOL, *sides).values
+    shifted = expit(logit(np.concatenate(sides)) + values.intercept.estimate)
+    assert shifted.sum() == pytest.approx(1500)
+
+
 def test_the_coarse_start_of_a_long_table_changes_no_figure(monkeypatch):
     rng = np.random.default_rng(1)
     sides = expit(rng.normal(1, 1, 10_000)), expit(rng.normal(0, 1, 10_000))

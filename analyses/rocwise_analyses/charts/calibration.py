@@ -46,6 +46,7 @@ def reliability(forecast: Forecast, groups: Points, captions: list[str], context
         ],
     }
     bounds = top * np.linspace(0, 1, BARS + 1) ** (2 if is_crowded else 1)
+    bounds = bounds.round(15)  # or a risk of 0.3 would fall under the bound at 0.3
     if forecast.risk[0] > top:
         x = x | {"title": [x["title"], "The last bar holds all higher risks too"]}
     return {

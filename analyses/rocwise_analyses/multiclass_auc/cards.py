@@ -42,8 +42,8 @@ def cards(result: MulticlassAuc, context: Context) -> list[Card]:
             title="AUC by pair and by class",
             interpretation=extremes(result),
             spec=lambda: charts.multiclass.areas(
-                [(f"{pair.first} vs {pair.second}", pair.auc) for pair in result.pairs],
-                [(f"{row.name} vs the rest", row.auc) for row in result.one_vs_rest],
+                [(pair.first, pair.second, pair.auc) for pair in result.pairs],
+                [(row.name, "rest", row.auc) for row in result.one_vs_rest],
                 context.actual,
                 f"Hand-Till AUC {auc}",
                 result.confidence,

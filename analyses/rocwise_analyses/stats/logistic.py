@@ -124,10 +124,13 @@ def _derivatives(cells: Cells, line: Floats) -> tuple[float, Floats, Floats]:
     sums = np.zeros(6)
     for start in range(0, len(cells.events), BLOCK):
         x, events, others = (column[start : start + BLOCK] for column in cells)
-        risk, spared = _Fitted.of(line[0] + line[1] * x)
-        likelihood = events * np.log(risk) + others * np.log(spared)
+        log_odds, cases = line[0] + line[1] * x, events + others
+        risk, spared = _Fitted.of(log_odds)
+        # In two parts, so that it holds for log-odds whose risk would underflow.
+        likelihood = cases * np.log1p(-np.minimum(risk, spared))
+        likelihood += np.minimum(events * log_odds, -others * log_odds)
         residual = events * spared - others * risk
-        weight = (events + others) * risk * spared
+        weight = cases * risk * spared
         moment = weight * x
         terms = likelihood, residual, residual * x, weight, moment, moment * x
         sums += [term.sum() for term in terms]
