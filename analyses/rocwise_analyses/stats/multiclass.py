@@ -20,7 +20,7 @@ from rocwise_analyses.stats.sample import ROWS_WORTH_A_THREAD, Sample
 from rocwise_analyses.stats.threads import Progress, run_all
 
 # A figure is held for each row against each class, which bounds time and memory.
-MOST_ROWS_TIMES_CLASSES = 10**8
+MOST_ROWS_TIMES_CLASSES = 50_000_000
 # Later digits depend on the order of a sum, and could put an area of 0.5 under chance.
 DECIMALS = 14
 
