@@ -1,0 +1,1 @@
+"""The figures in docs/performance.md. Each module runs as `python -m benchmarks.NAME`."""

@@ -1,0 +1,142 @@
+"""Times rocwise beside its peers, in one run, and prints the ratios.
+
+Needs R with pROC and data.table, and the `bench` extra.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import polars as pl
+import polars_ds
+from sklearn.metrics import roc_auc_score
+
+import rocwise
+from benchmarks import tables
+from benchmarks.timing import ROCWISE, Server, median_seconds, print_table, seconds, shown
+
+RESAMPLES = 2000
+# pROC is timed on fewer resamples where all would take minutes, and its time is scaled up.
+PROC_RESAMPLES = {113: 2000, 10_000: 500, 100_000: 50, 1_000_000: 10}
+ONE, TWO = {"actual": "y", "score": "s0"}, {"actual": "y", "scores": ["s0", "s1"]}
+BARE_SERVER = (
+    "from mcp.server import MCPServer; s = MCPServer('s'); s.tool('t')(lambda: 1); s.run()"
+)
+
+# The tool, its arguments, pROC's job, and the ratio wanted at each number of rows.
+AGAINST_PROC = [
+    ("optimal_cutoff", {}, "cutoff", {113: 20, 10_000: 50, 1_000_000: 2000}),
+    ("optimism_correct", {}, "cutoff", {113: 15, 10_000: 40, 1_000_000: 1000}),
+    ("partial_auc", {}, "partial", {10_000: 100, 1_000_000: 200}),
+    ("compare_rocs", {"measure": "partial_auc"}, "paired_partial", {10_000: 100, 100_000: 100}),
+    ("compare_rocs", {}, "delong", {1_000_000: 5}),
+]
+PROC_CALLS = {
+    "cutoff": "ci.coords",
+    "partial": "ci.auc",
+    "paired_partial": "roc.test",
+    "delong": "roc.test",
+}
+
+Row = list[str]
+
+
+def row(work: str, rows: str, ours: float, peer: str, theirs: float, target: float) -> Row:
+    ratio = theirs / ours
+    verdict = f"{target:,g}x{'' if ratio >= target else ', missed'}"
+    return [work, rows, shown(ours), peer, shown(theirs), f"{float(f'{ratio:.3g}'):,g}x", verdict]
+
+
+def fresh_frames(rows: int, scores: int) -> Iterator[pd.DataFrame]:
+    return (tables.plain(rows, seed, scores) for seed in range(9 if rows < 10**6 else 5))
+
+
+def in_python(tool: str, rows: int, **options: Any) -> float:
+    mapping = TWO if tool == "compare_rocs" else ONE
+    run = partial(rocwise.run, tool, column_mapping=mapping, chart=False, **options)
+    run(data=tables.plain(200, scores=2))  # imports
+    frames = fresh_frames(rows, 2 if mapping is TWO else 1)
+    return median_seconds(partial(run, data=frame) for frame in frames)
+
+
+@cache
+def in_proc(job: str, rows: int, folder: Path) -> float:
+    path = folder / f"{rows}.csv"
+    pl.from_pandas(tables.plain(rows, scores=2)).write_csv(path)
+    command = ["Rscript", Path(__file__).with_name("proc.R"), job, path, str(PROC_RESAMPLES[rows])]
+    once, each = map(float, subprocess.check_output(command).split())
+    return once + RESAMPLES * each
+
+
+def against_proc(folder: Path) -> Iterator[Row]:
+    for tool, options, job, targets in AGAINST_PROC:
+        for rows, target in targets.items():
+            peer = f"pROC `{PROC_CALLS[job]}`"
+            if job != "delong" and PROC_RESAMPLES[rows] < RESAMPLES:
+                peer += f", scaled from {PROC_RESAMPLES[rows]}"
+            work = f"`{tool}`" + {"paired_partial": ", partial area", "delong": ", DeLong"}.get(
+                job, ""
+            )
+            ours = in_python(tool, rows, **options)
+            yield row(work, f"{rows:,}", ours, peer, in_proc(job, rows, folder), target)
+
+
+def against_polars(_: Path) -> Iterator[Row]:
+    for rows, target in ((1_000_000, 1.5), (10_000_000, 2)):
+        frames = map(pl.from_pandas, fresh_frames(rows, 1))
+        query = polars_ds.query_roc_auc("y", "s0")
+        theirs = median_seconds(partial(frame.select, query) for frame in frames)
+        ours = in_python("roc_curve", rows)
+        yield row("`roc_curve`", f"{rows:,}", ours, "polars-ds, the AUC alone", theirs, target)
+
+
+def from_a_file(folder: Path) -> Iterator[Row]:
+    rows, path = 10_000_000, folder / "large.csv"
+    pl.from_pandas(tables.plain(rows)).write_csv(path)
+
+    def with_pandas() -> None:
+        frame = pd.read_csv(path)
+        roc_auc_score(frame.y, frame.s0)
+
+    call, times = {"data": path.name, "column_mapping": ONE, "chart": False}, []
+    for _ in range(3):
+        with Server.warm(folder) as server:
+            times.append(seconds(partial(server.call, "roc_curve", call)))
+            memory = server.peak_gigabytes()
+    work = f"`roc_curve` over MCP, first call on a CSV (peak {memory:.2f} GB)"
+    theirs = median_seconds([with_pandas] * 3)
+    yield row(work, f"{rows:,}", statistics.median(times), "pandas and scikit-learn", theirs, 2)
+
+
+def starting(folder: Path) -> Iterator[Row]:
+    def until_listed(command: list[Any]) -> float:
+        started: list[Server] = []
+        duration = seconds(lambda: started.append(Server(command)))
+        with started[0]:
+            return duration
+
+    commands = [*ROCWISE, "serve", "--data-dir", folder], [sys.executable, "-c", BARE_SERVER]
+    times = [[until_listed(command) for command in commands] for _ in range(9)]
+    ours, theirs = map(statistics.median, zip(*times, strict=True))
+    yield row("Start to `tools/list`", "", ours, "a bare SDK server", theirs, 1 / 1.25)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (against_proc, against_polars, from_a_file, starting)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    chosen = parser.parse_args().only
+    with tempfile.TemporaryDirectory() as folder:
+        rows = (each for name in chosen for each in parts[name](Path(folder)))
+        print_table(["Work", "Rows", "rocwise", "Peer", "Its time", "Ratio", "Target"], rows)
+
+
+if __name__ == "__main__":
+    main()
