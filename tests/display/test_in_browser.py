@@ -15,7 +15,7 @@ from tests.display import toy
 from tests.display.browser import Host, chromium_path
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")

@@ -33,6 +33,11 @@ def test_bulky_data_is_left_for_the_card_to_ask_for():
     assert card_meta(report_with(lambda: toy.line_chart("x", 20_000))) == {}
 
 
+def test_a_call_without_a_chart_sends_nothing_but_its_card_can_ask():
+    assert card_meta(toy.report(chart=False)) == {}
+    assert len(ask("toy", chart=False).charts) == 2
+
+
 def test_a_broken_chart_costs_only_the_cards(caplog):
     assert card_meta(report_with(lambda: 1 / 0)) == {}
     assert "could not be rendered" in caplog.text

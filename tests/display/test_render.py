@@ -6,6 +6,8 @@ from rocwise.display.pages import saved_page
 from rocwise.display.render import ROWS_ON_SCREEN
 from tests.display import toy
 
+PLAIN = "x" * len(toy.MARKUP)
+
 
 class Parsed(HTMLParser):
     def __init__(self, page):
@@ -26,10 +28,10 @@ class Parsed(HTMLParser):
 
 def test_text_that_looks_like_markup_changes_no_element():
     plain, odd = (
-        Parsed(saved_page([toy.report(text=text)], title=text)) for text in ("marker", toy.MARKUP)
+        Parsed(saved_page([toy.report(text=text)], title=text)) for text in (PLAIN, toy.MARKUP)
     )
     assert odd.elements == plain.elements
-    assert odd.texts.count(toy.MARKUP) == plain.texts.count("marker") > 20
+    assert odd.texts.count(toy.MARKUP) == plain.texts.count(PLAIN) > 20
 
 
 def test_a_saved_page_has_everything_and_refers_to_nothing():

@@ -1,8 +1,10 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+from rocwise.calls.registry import Registry
 from rocwise.plugin import InputError
 from rocwise.workspace import Workspace
 from tests.display import toy
@@ -15,9 +17,9 @@ def out(tmp_path):
     return tmp_path / "out"
 
 
-def save(folder, **arguments):
+def save(folder, data_dirs=(), **arguments):
     tool = toy.registry().find("save_report")
-    return tool.call({"calls": [CALL]} | arguments, Workspace(output_dir=folder))
+    return tool.call({"calls": [CALL]} | arguments, Workspace(data_dirs, folder))
 
 
 def test_several_calls_make_one_page(out):
@@ -71,12 +73,13 @@ def test_a_link_in_the_folder_is_not_followed(out, tmp_path):
     assert not (tmp_path / "elsewhere.html").exists()
 
 
-def test_a_folder_that_is_a_link_is_refused(out, tmp_path):
+def test_a_link_among_the_data_cannot_be_the_folder(out, tmp_path):
     (elsewhere := tmp_path / "elsewhere").mkdir()
     out.symlink_to(elsewhere)
     with pytest.raises(InputError, match="is a link"):
-        save(out)
+        save(out, data_dirs=(tmp_path,))
     assert not list(elsewhere.iterdir())
+    assert Path(save(out).path).resolve().parent == elsewhere.resolve()
 
 
 def test_no_output_folder():
@@ -94,3 +97,14 @@ def test_the_schema_is_plain_and_short():
     schema = json.dumps(toy.registry().find("save_report").input_schema)
     assert len(schema) < 5_000
     assert "$ref" not in schema
+
+
+def test_the_threshold_table_has_every_cutoff(out, asah, asah_path):
+    mapping = {"actual": "outcome", "score": "ndka"}
+    arguments = {"data": "asah.csv", "column_mapping": mapping, "positive_class": "Poor"}
+    given = {"calls": [{"tool": "roc_curve", "arguments": arguments}], "tables": True}
+    Registry.discover().find("save_report").call(given, Workspace((asah_path.parent,), out))
+    table = pd.read_csv(out / "report-threshold_table.csv")
+    cutoffs, poor = sorted(set(asah.ndka), reverse=True), asah.ndka[asah.outcome == "Poor"]
+    assert list(table.flag_at_or_above) == cutoffs
+    assert list(table.tp) == [(poor >= cutoff).sum() for cutoff in cutoffs]

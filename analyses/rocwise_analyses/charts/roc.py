@@ -59,11 +59,13 @@ def overlay(curves: Sequence[tuple[str, Trace]], measure: Measure, title: str) -
     curves = curves[:MOST_CURVES]
     style = parts.series("name", [label for label, _ in curves])
     most = min(POINTS_IN_A_CURVE, POINTS_IN_AN_OVERLAY // len(curves))
+    is_one_score = len({trace.scale.name for _, trace in curves}) == 1
     layers = _bounds(measure)
     # The first goes on top.
     for label, trace in reversed(curves):
         layer = _curve(trace, outline.thinned(trace.curve, most=most))
-        layer["encoding"]["tooltip"] = [*parts.tooltip(name="Curve"), *parts.RATES_TOOLTIP]
+        if is_one_score:  # otherwise a rule names its curve
+            layer["encoding"]["tooltip"] = [*parts.tooltip(name="Curve"), *parts.RATES_TOOLTIP]
         layer["encoding"] |= style
         layers.append(layer | {"transform": [parts.constant("name", label)]})
     return _square(title, None, layers)

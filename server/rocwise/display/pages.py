@@ -32,7 +32,9 @@ def saved_page(reports: Sequence[Report[Any]], title: str = DEFAULT_TITLE) -> st
 
 
 def notebook_output(report: Report[Any]) -> str:
-    cards = tag("div", Renderer(in_full=False).report(report), class_="rocwise")
+    # Jupyter would otherwise set whatever lies between two dollar signs as a formula.
+    classes = "rocwise tex2jax_ignore mathjax_ignore"
+    cards = tag("div", Renderer(in_full=False).report(report), class_=classes)
     return str(join(tag("style", source("cards.css")), cards, tag("script", _script())))
 
 

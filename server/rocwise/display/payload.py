@@ -41,6 +41,9 @@ class CardData(Answer):
 
 def card_meta(report: Report[Any]) -> dict[str, Any]:
     """The entries for a result's `_meta`."""
+    # A call that wants no chart does not pay for one. A card, if there is one, asks for its data.
+    if not report.wants_png:
+        return {}
     try:
         data = CardData.of(report)
         fits = len(data.model_dump_json()) <= MOST_META_CHARACTERS

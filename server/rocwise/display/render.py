@@ -15,8 +15,9 @@ from rocwise.plugin.cards import BaseTable
 SUMMARY_CARD = "tldr"
 ROWS_ON_SCREEN = 100
 # Tables with more columns than this are set smaller, to fit a sheet of paper.
-MOST_ROOMY_COLUMNS = 7
+MOST_ROOMY_COLUMNS = 5
 SHORT_CELL = 16
+LONG_CELL = 24
 
 _NUMERIC = re.compile(r"[-+<>≤≥=p ]*[\d.]|undefined|$")
 _SVG_NAME = re.compile(r'(<[^<>]*? (?:id="|[\w-]+="url\(#))')
@@ -125,9 +126,11 @@ def _arranged(cards: Sequence[Card]) -> list[tuple[Card, bool]]:
 
 
 def _cell(text: str) -> list[str]:
-    """A narrow column breaks between an estimate and its interval, and never in a short cell."""
+    """Mark a cell so that a narrow column breaks it well: before an interval, or not at all."""
     if found := re.fullmatch(r"(\S+) (\([^()]{1,40} to [^()]{1,20}\))", text):
         return [found[1], " ", tag("span", found[2], class_="interval")]
+    if len(text) > LONG_CELL:
+        return [tag("span", text, class_="long")]
     return [tag("span", text, class_="whole") if " " in text and len(text) <= SHORT_CELL else text]
 
 

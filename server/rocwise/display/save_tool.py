@@ -118,9 +118,11 @@ def _output_folder(workspace: Workspace) -> Path:
             "Whoever runs it can name one with --output-dir."
         )
     # Whoever can write to the data folder could otherwise choose where reports go.
-    if folder.is_symlink():
+    parent = folder.absolute().parent.resolve()
+    is_among_data = any(parent.is_relative_to(each.resolve()) for each in workspace.data_dirs)
+    if is_among_data and folder.is_symlink():
         raise InputError(
-            f"The output folder {folder} is a link, and a report is never written through one. "
+            f"The output folder {folder} is a link in a data folder, which is never followed. "
             "Name the real folder with --output-dir."
         )
     return folder.absolute()

@@ -1,7 +1,7 @@
 // Reads a chart by pointer or by arrow keys: rings the nearest datum and shows its tooltip.
 // It works on Vega's scene, so a line needs no invisible points and a spec needs no selection.
 
-const REACH_PIXELS = 40;
+const REACH_PIXELS = 80;
 const GAP_PIXELS = 12;
 const KEY_STEPS = {
   ArrowRight: 1,
