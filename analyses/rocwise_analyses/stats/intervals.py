@@ -9,6 +9,9 @@ from scipy import special
 
 from rocwise_analyses.stats.arrays import Floats
 
+# Two or three clusters can correlate perfectly by chance, which would cancel all of a variance.
+MOST_CANCELLING = 0.9
+
 
 class Interval(NamedTuple):
     estimate: float

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,25 +79,25 @@ class Share:
     hits: Floats
     misses: Floats
 
-    @property
+    @cached_property
     def total(self) -> float:
         return float(self.hits.sum() + self.misses.sum())
 
-    @property
+    @cached_property
     def value(self) -> float:
         return float(self.hits.sum()) / self.total if self.total else math.nan
 
-    @property
+    @cached_property
     def clusters(self) -> float:
         """How many clusters have a part in it; infinite for independent cases."""
         return math.inf if len(self.hits) == 1 else int(np.count_nonzero(self.hits + self.misses))
 
-    @property
+    @cached_property
     def deviations(self) -> Floats:
         """Each cluster's pull on the proportion. Their squares sum to about its variance."""
         return (self.hits - self.value * (self.hits + self.misses)) / self.total
 
-    @property
+    @cached_property
     def effective_size(self) -> float:
         """How many independent cases would give the proportion the variance that it has."""
         if self.clusters == math.inf:
@@ -127,9 +128,10 @@ def _likelihood_ratio(above: Share, below: Share, confidence: float) -> Interval
         size = share.effective_size + 2 * extra
         shares.append((share.value * share.effective_size + extra) / size)
         variances.append((1 - shares[-1]) / (shares[-1] * size))
-    variance = sum(variances) - 2 * _correlation(above, below) * math.sqrt(math.prod(variances))
+    correlation = min(_correlation(above, below), intervals.MOST_CANCELLING)
+    variance = sum(variances) - 2 * correlation * math.sqrt(math.prod(variances))
     df = max(1, min(above.clusters, below.clusters) - 1)
-    factor = math.exp(min(700, intervals.quantile(confidence, df) * math.sqrt(max(variance, 0))))
+    factor = math.exp(min(700, intervals.quantile(confidence, df) * math.sqrt(variance)))
     centre = shares[0] / shares[1]
     return Interval(estimate, min(estimate, centre / factor), max(estimate, centre * factor))
 
