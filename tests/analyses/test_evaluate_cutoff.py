@@ -227,6 +227,16 @@ def test_a_cutoff_applies_only_where_censored_results_have_a_side(floor, ceiling
         assert point.tp + point.fp == flagged
 
 
+def test_two_clusters_that_move_together_leave_a_ratio_open():
+    flags = [1, 1, 1, 0] * 2 + [1, 0, 0, 0] * 2
+    outcomes = (["Poor"] * 4 + ["Good"] * 4) * 2
+    table = pd.DataFrame({"outcome": outcomes, "test": flags, "id": [1] * 8 + [2] * 8})
+    ratio = on_asah(
+        table, TOOL, {"score": "test", "cluster": "id"}, cutoff=1
+    ).values.point.lr_positive
+    assert ratio.low < 0.5 < 2 < ratio.high
+
+
 def test_a_yes_no_test_earns_no_warning():
     assert not on_scores(TOOL, [1] * 15 + [0] * 5, [0] * 18 + [1] * 2, cutoff=1).warnings
 

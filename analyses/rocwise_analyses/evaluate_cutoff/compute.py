@@ -43,6 +43,7 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
     tests: dict[str, JointTest | None] = dict.fromkeys(RATES if rows else ())
     if subgroups.are_independent(cohort, sample):
         tests = _heterogeneity([*groups.values()], rules[0])
+    aucs = [stats.areas.AUC.of(curve) for curve in sample.curves]
     return EvaluateCutoff(
         confidence=options.confidence,
         prevalence=options.prevalence,
@@ -51,6 +52,7 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
         in_practice=[
             _in_practice(sample, *each, options) for each in zip(rules, found, strict=True)
         ],
+        aucs=aucs,
         zones=_zones(sample, *rules, options=options) if options.rule_in is not None else [],
         paired=_paired(sample, rules, options.confidence) if context.scores[1:] else {},
         subgroups=rows,
@@ -59,7 +61,7 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
         rules=rules,
         warnings=[
             *_out_of_range(rules),
-            *_of_scores(rules, context),
+            *_of_scores(rules, aucs, context),
             *subgroups.notices(cohort, sample, rows),
         ],
     )
@@ -207,8 +209,8 @@ def _out_of_range(rules: list[Rule]) -> list[Notice]:
     return [Notice(code="cutoff_out_of_range", message=" ".join(messages))] if messages else []
 
 
-def _of_scores(rules: list[Rule], context: Context) -> list[Notice]:
+def _of_scores(rules: list[Rule], aucs: list[float], context: Context) -> list[Notice]:
     traces = {rule.score: rule.trace for rule in rules}.values()
-    found = notices.of_scores([(each, stats.areas.AUC.of(each.curve)) for each in traces], context)
+    found = notices.of_scores([*zip(traces, aucs, strict=True)], context)
     # A yes/no test is at home here.
     return [notice for notice in found if notice.code != "binary_score"]

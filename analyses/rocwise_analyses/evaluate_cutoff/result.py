@@ -67,6 +67,7 @@ class EvaluateCutoff(Result):
     point: Point = Field(description="Of `cutoff`, the first score, or `rule_out`.")
     second_point: Point | None = Field(description="Of the second score, or `rule_in`.")
     in_practice: list[InPractice] = Field(description="For each point.")
+    aucs: list[float] = Field(description="Of each score, over all cutoffs.")
     zones: list[Zone]
     paired: dict[str, PairedRate] = Field(description="Sensitivity and specificity.")
     subgroups: Annotated[list[SubgroupRates], GROUP_ROWS]

@@ -11,7 +11,9 @@ from rocwise_analyses.stats.rates import Share
 
 # Cochran's rule: with fewer expected in a cell, the chi-squared distribution is not trusted.
 FEWEST_EXPECTED = 5
-SHUFFLES = 9999
+MOST_SHUFFLES = 9999
+# Hundreds of groups get fewer shuffles, so as to stay within this many draws.
+MOST_DRAWS = 10**6
 # NumPy's limit for drawing without replacement. Beyond it, replacing makes no difference.
 MOST_WITHOUT_REPLACEMENT = 10**9
 
@@ -44,10 +46,11 @@ def _shuffled_p(rare: Floats, effective: Floats) -> float:
     counts, sizes = (np.rint(each).astype(np.int64) for each in (rare, effective))
     if not 0 < (dealt := int(counts.sum())) < sizes.sum():
         return 1
+    shuffles = min(MOST_SHUFFLES, MOST_DRAWS // len(sizes))
     generator = np.random.default_rng(0)
     if sizes.sum() < MOST_WITHOUT_REPLACEMENT:
-        shuffled = generator.multivariate_hypergeometric(sizes, dealt, SHUFFLES)
+        shuffled = generator.multivariate_hypergeometric(sizes, dealt, shuffles)
     else:
-        shuffled = generator.multinomial(dealt, sizes / sizes.sum(), SHUFFLES)
+        shuffled = generator.multinomial(dealt, sizes / sizes.sum(), shuffles)
     as_uneven = _pearson(shuffled, sizes) >= _pearson(counts, sizes) * (1 - 1e-9)
-    return (int(as_uneven.sum()) + 1) / (SHUFFLES + 1)
+    return (int(as_uneven.sum()) + 1) / (shuffles + 1)

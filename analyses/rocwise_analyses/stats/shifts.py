@@ -98,10 +98,11 @@ class Shifts:
             shift.band(confidence, nested).times(weight)
             for shift, weight in zip((self.positives, self.negatives), weights, strict=True)
         )
-        correlation = self.correlation * np.sign(weights[0] * weights[1])
+        signed = self.correlation * np.sign(weights[0] * weights[1])
+        correlation = signed.clip(-intervals.MOST_CANCELLING, 1)
 
         def stray(first: Floats, second: Floats) -> Floats:
-            return np.sqrt(np.maximum(first**2 + second**2 + 2 * correlation * first * second, 0))
+            return np.sqrt(first**2 + second**2 + 2 * correlation * first * second)
 
         total = one.estimate + other.estimate
         below = stray(one.estimate - one.low, other.estimate - other.low)
@@ -120,7 +121,7 @@ def between(sample: Sample, first: Steps, second: Steps, steps: int, of_class: b
     )
     scale = np.sqrt(one.squares * other.squares)
     correlation = np.divide(one.products(other), scale, out=np.zeros(steps), where=scale > 0)
-    return Shifts(one.shift(), other.shift(), correlation.clip(-1, 1))
+    return Shifts(one.shift(), other.shift(), correlation)
 
 
 @dataclass(frozen=True, eq=False)
