@@ -117,9 +117,7 @@ def _paired(result: EvaluateCutoff, context: Context) -> TableCard:
     return TableCard.of_columns(
         {
             "Rate": [name.capitalize() for name in result.paired],
-            "Difference, points": [
-                wording.interval(rate.difference, percentage_points) for rate in rates
-            ],
+            "Difference, points": [percentage_points(rate.difference) for rate in rates],
             "Only the first right": [f"{rate.only_first:,}" for rate in rates],
             "Only the second right": [f"{rate.only_second:,}" for rate in rates],
             "McNemar": [wording.p_value(rate.p_value) for rate in rates],

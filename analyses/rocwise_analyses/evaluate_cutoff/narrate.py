@@ -38,7 +38,7 @@ def paired_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
     first, second = (scale.name for scale in context.scores)
     sentences, is_unclear = [], False
     for name, rate in result.paired.items():
-        gap = f"{wording.interval(rate.difference, percentage_points)} percentage points"
+        gap = f"{percentage_points(rate.difference)} percentage points"
         if rate.p_value is None:
             sentences.append(f"In {name}, {first} minus {second} is {gap}.")
             continue
@@ -64,8 +64,8 @@ def subgroup_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
     ]
 
 
-def percentage_points(value: float | None) -> str:
-    return wording.percent(value).removesuffix("%")
+def percentage_points(difference: Estimate) -> str:
+    return _percent(difference).replace("%", "")
 
 
 def _one_rule(result: EvaluateCutoff, context: Context) -> list[str]:

@@ -16,13 +16,6 @@ from rocwise_analyses.sample_size.result import SampleSize
 OBUCHOWSKI_ONE = "Obuchowski NA, Lieber ML, Wians FH (2004). Clinical Chemistry 50:1118-1125."
 OBUCHOWSKI_TWO = "Obuchowski NA, McClish DK (1997). Statistics in Medicine 16:1529-1542."
 
-HEADINGS = {
-    "auc": "AUC",
-    "difference": "Difference",
-    "sensitivity": "Sensitivity",
-    "specificity": "Specificity",
-}
-
 
 def cards(result: SampleSize, _: Context) -> list[Card]:
     subject = "Interval width" if result.power is None else "Power"
@@ -38,6 +31,10 @@ def cards(result: SampleSize, _: Context) -> list[Card]:
     ]
 
 
+def _heading(name: str) -> str:
+    return "AUC" if name == "auc" else name.capitalize()
+
+
 def _other_sizes(result: SampleSize) -> TableCard:
     studies, level = result.other_sizes, wording.level(result.assumed.confidence)
     cells = {}
@@ -48,7 +45,7 @@ def _other_sizes(result: SampleSize) -> TableCard:
     if result.power is not None:
         cells["Power"] = [power_phrase(each.power or 0) for each in studies]
     for name in result.intervals:
-        cells[f"{HEADINGS[name]}, {level} CI"] = [
+        cells[f"{_heading(name)}, {level} CI"] = [
             wording.bounds(each.intervals[name], figure_style(name)) for each in studies
         ]
     return TableCard.of_columns(
@@ -69,7 +66,7 @@ def _chart(result: SampleSize, subject: str) -> dict[str, Any]:
             name: [each.intervals[name] for each in result.drawn] for name in result.intervals
         }
         lines = {
-            HEADINGS[name]: [(each.high or 0) - (each.low or 0) for each in column]
+            _heading(name): [(each.high or 0) - (each.low or 0) for each in column]
             for name, column in figures.items()
         }
     return charts.planning.by_size(

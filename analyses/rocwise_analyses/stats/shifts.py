@@ -102,7 +102,7 @@ class Shifts:
         correlation = signed.clip(-intervals.MOST_CANCELLING, 1)
 
         def stray(first: Floats, second: Floats) -> Floats:
-            return np.sqrt(first**2 + second**2 + 2 * correlation * first * second)
+            return np.asarray(np.sqrt(first**2 + second**2 + 2 * correlation * first * second))
 
         total = one.estimate + other.estimate
         below = stray(one.estimate - one.low, other.estimate - other.low)
