@@ -1,9 +1,12 @@
+import math
+import threading
 from itertools import pairwise
 
 import anyio
 import pytest
 from mcp import Client
 
+from rocwise.plugin import checkpoint
 from rocwise.serving import admission
 from rocwise.serving.admission import Admission
 from rocwise.serving.calling import bytes_to_read
@@ -89,6 +92,30 @@ async def test_a_huge_file_runs_alone_and_a_call_that_waits_too_long_is_busy(
             gate.opened.set()
     await run(4 * admission.BYTES_PER_PLACE)
     assert ran == ["huge", 10, 4 * admission.BYTES_PER_PLACE]
+
+
+async def test_a_long_call_pauses_while_a_quick_one_runs(until, monkeypatch):
+    monkeypatch.setattr(admission, "MOST_SHARE_PAUSED", math.inf)
+    lanes, events = Admission(), []
+    quick_began, long_went_on = threading.Event(), threading.Event()
+
+    def long():
+        events.append("long began")
+        quick_began.wait(PATIENCE)
+        checkpoint()
+        events.append("long went on")
+        long_went_on.set()
+
+    def quick():
+        quick_began.set()
+        long_went_on.wait(0.1)
+        events.append("quick ended")
+
+    async with anyio.create_task_group() as group:
+        group.start_soon(lanes.run, long, lambda: admission.QUICK_BYTES + 1, _silent)
+        await until(lambda: events)
+        await lanes.run(quick, lambda: 0, _silent)
+    assert events == ["long began", "quick ended", "long went on"]
 
 
 def test_the_size_of_a_call_is_that_of_its_largest_table(tmp_path):

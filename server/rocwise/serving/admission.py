@@ -1,7 +1,7 @@
 """Bounds the work in hand, so that long calls neither exhaust memory nor hold up small ones.
 
 Every call starts in the quick lane. It moves to the long lane at once if it reads a large file,
-and otherwise at its first checkpoint after a second.
+and otherwise at its first checkpoint after a second. There it pauses while quick calls run.
 """
 
 import math
@@ -33,6 +33,9 @@ WAITING_PER_PLACE = {"quick": 16, "long": 4}
 # Leaves time for the work itself before a client gives up, at about a minute.
 PATIENCE_SECONDS = 20.0
 REPORT_SECONDS = 0.5
+PAUSE_SECONDS = 0.01
+# Of a long call's time, so that a stream of quick calls cannot starve it.
+MOST_SHARE_PAUSED = 0.5
 
 
 class BusyError(Exception):
@@ -49,6 +52,10 @@ class _Lane:
         self._turn = anyio.Lock(fast_acquire=True)
         self._most_waiting = most_waiting
         self._waiting = 0
+
+    @property
+    def is_in_use(self) -> bool:
+        return self._free.value < self._places
 
     async def enter(self, held: ExitStack, places: int = 1) -> None:
         """Wait for places, which are given back when `held` closes."""
@@ -77,7 +84,7 @@ class Admission:
     async def run(self, work: Callable[[], T], size: Callable[[], int], report: Reporter) -> T:
         """Run `work` in a thread; `size` gives the bytes that it will read. May raise BusyError."""
         with ExitStack() as held:
-            call = _Call(self._long, held)
+            call = _Call(self._quick, self._long, held)
             async with anyio.create_task_group() as group:
                 group.start_soon(call.keep_reporting, report)
                 try:
@@ -92,10 +99,13 @@ class Admission:
 
 
 class _Call:
-    def __init__(self, long_lane: _Lane, held: ExitStack) -> None:
+    def __init__(self, quick_lane: _Lane, long_lane: _Lane, held: ExitStack) -> None:
+        self._quick_lane = quick_lane
         self._long_lane = long_lane
         self._held = held
         self._quick_until = self._little_cpu = math.inf
+        self._long_since = math.inf
+        self._paused = 0.0
         self._share_done: float | None = None
 
     async def keep_reporting(self, report: Reporter) -> None:
@@ -120,7 +130,15 @@ class _Call:
         if time.monotonic() > self._quick_until + extra:
             self._quick_until = math.inf
             from_thread.run(self._change_lane, 1)
+        while self._quick_lane.is_in_use and self._may_pause():
+            time.sleep(PAUSE_SECONDS)
+            self._paused += PAUSE_SECONDS
+            from_thread.check_cancelled()
+
+    def _may_pause(self) -> bool:
+        return self._paused < MOST_SHARE_PAUSED * (time.monotonic() - self._long_since)
 
     async def _change_lane(self, places: int) -> None:
         self._held.close()
         await self._long_lane.enter(self._held, places)
+        self._long_since = time.monotonic()
