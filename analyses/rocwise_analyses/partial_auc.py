@@ -6,6 +6,7 @@ from pydantic import Field
 
 from rocwise.plugin import (
     Analysis,
+    Binning,
     Card,
     ChartCard,
     Clustered,
@@ -23,7 +24,7 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import charts, stats
-from rocwise_analyses.common import methods, notices, regions, samples
+from rocwise_analyses.common import methods, notices, papers, regions, samples
 from rocwise_analyses.common.trace import Trace
 from rocwise_analyses.stats.choices import RegionMethod
 
@@ -182,7 +183,7 @@ def _method(result: PartialAuc, context: Context) -> MethodCard:
         "Values under the diagonal were kept.",
         assumptions=[*methods.assumptions(context), regions.BEFOREHAND],
         limits=["Partial areas over different regions cannot be compared.", methods.TRAINED_HERE],
-        citations=[methods.MCCLISH, methods.EFRON],
+        citations=[papers.MCCLISH, papers.EFRON],
     )
 
 
@@ -200,4 +201,7 @@ analysis = Analysis(
     narrate=narrate,
     cards=cards,
     numerics=stats,
+    binning=lambda _: Binning(
+        "That bound holds for the raw partial area too; standardizing scales it with the area."
+    ),
 )

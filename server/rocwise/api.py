@@ -12,8 +12,7 @@ def run(tool: str, /, **arguments: Any) -> Any:
 
     An analysis returns a `Report`. A call that cannot be answered raises `InputError`.
     """
-    return _registry().find(tool).call(arguments, _workspace())
+    return _registry().find(tool).call(arguments, Workspace.local())
 
 
 _registry = cache(Registry.discover)
-_workspace = cache(Workspace.local)

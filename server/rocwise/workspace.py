@@ -1,7 +1,8 @@
 """What a call may read, where it may write, and how much it may ask for."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Self
@@ -9,6 +10,7 @@ from typing import Self
 from rocwise.plugin import InputError
 
 REPORTS_FOLDER = "rocwise-reports"
+CONNECTION_PREFIX = "ROCWISE_CONNECTION_"
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,9 @@ class Limits:
     inline_characters: int = 2_000_000
     resamples: int = 100_000
     cache_bytes: int = 2**29
+    # The rows of counts that a query may return, and how long a server waits for a database.
+    database_rows: int = 1_000_000
+    database_seconds: int = 45
 
     @staticmethod
     def variable(limit: str) -> str:
@@ -57,4 +62,24 @@ class Workspace:
     @classmethod
     def local(cls) -> Self:
         """For Python and `rocwise run`: paths are relative to the working directory."""
-        return cls(data_dirs=(Path(),), output_dir=Path(REPORTS_FOLDER), confined=False)
+        return cls((Path(),), Path(REPORTS_FOLDER), confined=False, connections=connections())
+
+
+def connections(flags: Sequence[str] = ()) -> dict[str, str]:
+    """Database URLs by lower-case name. A flag wins over the environment."""
+    from_environment = [
+        f"{variable.removeprefix(CONNECTION_PREFIX)}={url}"
+        for variable in os.environ
+        if variable.startswith(CONNECTION_PREFIX) and (url := os.environ[variable])
+    ]
+    found = {}
+    for given in [*from_environment, *flags]:
+        name, _, url = given.partition("=")
+        # One letter would read as a Windows drive in `NAME:table`.
+        if not (url and re.fullmatch(r"[A-Za-z]\w+", name)) or name.lower() == "example":
+            raise InputError(
+                f"Give a connection as --connection NAME=URL or {CONNECTION_PREFIX}<NAME>=URL. "
+                "NAME is two or more letters, digits or underscores, and not `example`."
+            )
+        found[name.lower()] = url
+    return found

@@ -41,7 +41,7 @@ def test_listing_tools_loads_no_numerics():
     script = (
         "import sys; from rocwise.calls.registry import Registry;"
         "[(tool.input_schema, tool.output_schema) for tool in Registry.discover().tools.values()];"
-        "print(*{'numpy', 'scipy', 'pandas', 'duckdb', 'pyarrow', 'vl_convert'} & set(sys.modules))"
+        "print(*{'numpy', 'scipy', 'pandas', 'ibis', 'pyarrow', 'vl_convert'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
 

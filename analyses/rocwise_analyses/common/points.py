@@ -7,13 +7,18 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rocwise.plugin import Context, CutoffCard, CutoffSteps, Estimate, Model, wording
+from rocwise.plugin import Binning, Context, CutoffCard, CutoffSteps, Estimate, Model, wording
 from rocwise_analyses import stats
 from rocwise_analyses.common.trace import Cut, Trace
 
 MOST_STEPS = 120
 # With fewer cases in a class, a chosen cutoff's figures are noticeably optimistic.
 CLASS_WITH_OPTIMISM = 500
+
+AMONG_BINS = Binning(
+    "Cutoffs are chosen, and intervals found, among the edges of the bins; a cutoff inside one "
+    "may do slightly better."
+)
 
 Prevalence = Annotated[
     float | None,

@@ -42,7 +42,7 @@ class Trace:
             return Cut(cutoff, None, None, EVERYONE)
         if cutoff is None:
             return Cut(None, None, None, self.rule_at(flagged))
-        unflagged = float(self.curve.values[point])
+        unflagged = self.reach(float(self.curve.values[point]))
         if self.word(unflagged):  # "<0.01" may be anything under its limit
             unflagged = math.nextafter(unflagged, flagged)
         recommended = stats.thresholds.shortest(unflagged, flagged)
@@ -56,6 +56,11 @@ class Trace:
             beyond = "" if threshold >= self.curve.values[0] else f" or {self.scale.direction}"
             return f"{name} is {word}{beyond}"
         return f"{name} {'>=' if is_higher else '<='} {wording.exact(self.scale.sign * threshold)}"
+
+    def reach(self, value: float) -> float:
+        """The most extreme score that a value on the curve stands for: itself, or a bin's end."""
+        written = self.scale.sign * value
+        return self.scale.sign * self.scale.reaches.get(written, written)
 
     def word(self, threshold: float) -> str | None:
         return self.scale.words.get(self.scale.sign * threshold)

@@ -29,4 +29,5 @@ analysis = Analysis(
     narrate=narrate,
     cards=cards,
     numerics=stats,
+    binning=Options.binning,
 )

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from rocwise.plugin import InputError, Label, wording
+from rocwise.plugin import Binning, InputError, Label, wording
 from rocwise_analyses import stats
 from rocwise_analyses.common.regions import RegionOptions
 from rocwise_analyses.stats.choices import Alternative
@@ -86,6 +86,11 @@ class Options(RegionOptions):
     def unit(self) -> float:
         """Numerics take a partial area as its mean height. This turns that into the area."""
         return self.region_measure().width if self.measure == "partial_auc" else 1
+
+    def binning(self) -> Binning | None:
+        if self.measure not in {"auc", "partial_auc"}:
+            return None
+        return Binning("A difference of two areas, whole or partial, can move by twice that.")
 
     def compared(self) -> stats.areas.Measure:
         if self.at is not None:

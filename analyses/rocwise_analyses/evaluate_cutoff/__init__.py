@@ -28,4 +28,5 @@ analysis = Analysis(
     narrate=narrate,
     cards=cards,
     numerics=stats,
+    binning=Options.binning,
 )

@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
 from pydantic import Field, model_validator
 
-from rocwise.plugin import Context, InputError, IntervalOptions, Label, Scale, find_label, wording
+from rocwise.plugin import (
+    Binning,
+    Context,
+    InputError,
+    IntervalOptions,
+    Label,
+    Scale,
+    find_label,
+    wording,
+)
 from rocwise_analyses import stats
 from rocwise_analyses.common.points import Prevalence
 from rocwise_analyses.common.trace import Cut, Trace
@@ -35,6 +45,13 @@ class Options(IntervalOptions):
                 "`rule_in`. To find a cutoff, use optimal_cutoff."
             )
         return self
+
+    def binning(self) -> Binning:
+        given, edges = [*(self.cutoffs or ()), self.cutoff, self.rule_out, self.rule_in], []
+        for label in filter(None, given):
+            with suppress(ValueError):  # refused once the score is known
+                edges.append(float(label))
+        return Binning("No bin straddles a given cutoff, so its figures are exact.", edges)
 
 
 @dataclass(frozen=True, eq=False)

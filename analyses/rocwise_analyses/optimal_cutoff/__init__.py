@@ -3,6 +3,7 @@
 from rocwise.plugin import Analysis, Clustered, Grouped, OneScore
 from rocwise_analyses import stats
 from rocwise_analyses.common.choosing import CutoffOptions
+from rocwise_analyses.common.points import AMONG_BINS
 from rocwise_analyses.optimal_cutoff.cards import cards
 from rocwise_analyses.optimal_cutoff.compute import compute
 from rocwise_analyses.optimal_cutoff.narrate import narrate
@@ -28,4 +29,5 @@ analysis = Analysis(
     narrate=narrate,
     cards=cards,
     numerics=stats,
+    binning=lambda _: AMONG_BINS,
 )

@@ -30,7 +30,7 @@ def rows_dropped(data: DataSummary) -> list[Notice]:
 
 
 def narrate(data: DataSummary, context: Context) -> list[str]:
-    sentences = []
+    sentences = [notice.message for notice in data.warnings if notice.code == "scores_binned"]
     if data.rows_filtered:
         sentences.append(
             f"The filter removed {data.rows_filtered:,} of {wording.count(data.rows_read, 'row')}."

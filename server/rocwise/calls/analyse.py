@@ -8,6 +8,7 @@ from rocwise.calls.arguments import CohortArguments, arguments_of
 from rocwise.calls.command import reproducing_command
 from rocwise.calls.report import Report
 from rocwise.calls.tool import Tool
+from rocwise.databases import address_of
 from rocwise.plugin import (
     Analysis,
     Card,
@@ -39,7 +40,7 @@ def tool_of(analysis: Analysis[Any, Any]) -> Tool:
 def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace) -> Report[Any]:
     if isinstance(arguments, ResamplingOptions):
         workspace.limits.enforce("resamples", arguments.resamples, "`resamples`")
-    cohort, data = _load(arguments, workspace)
+    cohort, data = _load(analysis, arguments, workspace)
     checkpoint()
     result = analysis.compute(cohort, arguments)
     context = cohort.context
@@ -75,15 +76,22 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
     )
 
 
-def _load(arguments: Any, workspace: Workspace) -> tuple[Cohort, DataSummary | None]:
+def _load(
+    analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace
+) -> tuple[Cohort, DataSummary | None]:
     # Imported here because listing tools must not wait for the numerics.
     import numpy as np
 
     from rocwise.intake import load_cohort
 
-    if isinstance(arguments, CohortArguments):
-        return load_cohort(arguments, workspace)
-    return Cohort(Context(), outcome=np.empty(0, dtype=bool)), None
+    if not isinstance(arguments, CohortArguments):
+        return Cohort(Context(), outcome=np.empty(0, dtype=bool)), None
+    if address := address_of(arguments.data, workspace):
+        from rocwise.databases.cohort import load_counted
+
+        binning = analysis.binning(arguments) if analysis.binning else None
+        return load_counted(address, arguments, binning, workspace)
+    return load_cohort(arguments, workspace)
 
 
 def _names(context: Context, data: DataSummary | None) -> list[str]:

@@ -33,8 +33,8 @@ def _path_or_frame(data: Any) -> Any:
         return os.fspath(data)
     if not hasattr(data, "columns"):
         raise InputError(
-            "`data` is a file's path or `example:NAME` (in Python, also a DataFrame). "
-            "To send rows, put them in `csv` as text."
+            "`data` is a file's path, `example:NAME` or `DATABASE:table` (in Python, also a "
+            "DataFrame). To send rows, put them in `csv` as text."
         )
     return data
 
@@ -81,7 +81,7 @@ class ReadOptions(Model):
 class TableArguments(Model):
     """Which table to read, and how."""
 
-    data: Source = Field(None, description="Path in a data folder, or example:NAME.")
+    data: Source = Field(None, description="Path, example:NAME or DATABASE:table.")
     csv: str | None = Field(None, description="A small table as text, instead of data.")
     missing_values: Labels = Field(default_factory=list, description="More spellings of missing.")
     read_options: ReadOptions = Field(

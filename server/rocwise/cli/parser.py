@@ -1,15 +1,13 @@
 """What the parsers of both commands share."""
 
 import argparse
-import os
 import re
 from collections.abc import Sequence
 from typing import NoReturn
 
 from rocwise.calls.validation import suggest
 from rocwise.plugin import InputError
-
-CONNECTION_PREFIX = "ROCWISE_CONNECTION_"
+from rocwise.workspace import CONNECTION_PREFIX
 
 
 class Parser(argparse.ArgumentParser):
@@ -44,23 +42,3 @@ class Parser(argparse.ArgumentParser):
             metavar="NAME=URL",
             help=f"A database. {CONNECTION_PREFIX}<NAME> keeps its URL out of the process list.",
         )
-
-
-def connections(flags: Sequence[str]) -> dict[str, str]:
-    """Database URLs by lower-case name. A flag wins over the environment."""
-    from_environment = [
-        f"{variable.removeprefix(CONNECTION_PREFIX)}={url}"
-        for variable, url in os.environ.items()
-        if variable.startswith(CONNECTION_PREFIX) and url
-    ]
-    found = {}
-    for given in [*from_environment, *flags]:
-        name, _, url = given.partition("=")
-        # One letter would read as a Windows drive in `NAME:table`.
-        if not (url and re.fullmatch(r"[A-Za-z]\w+", name)) or name.lower() == "example":
-            raise InputError(
-                f"Give a connection as --connection NAME=URL or {CONNECTION_PREFIX}<NAME>=URL. "
-                "NAME is two or more letters, digits or underscores, and not `example`."
-            )
-        found[name.lower()] = url
-    return found

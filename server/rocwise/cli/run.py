@@ -11,10 +11,10 @@ from rocwise.calls.registry import Registry
 from rocwise.calls.report import Report
 from rocwise.calls.tool import Tool
 from rocwise.cli import flags
-from rocwise.cli.parser import Parser, connections
+from rocwise.cli.parser import Parser
 from rocwise.cli.progress import progress_bar
 from rocwise.plugin import InputError
-from rocwise.workspace import REPORTS_FOLDER, Limits, Workspace
+from rocwise.workspace import REPORTS_FOLDER, Limits, Workspace, connections
 
 USAGE = "rocwise run TOOL [OPTION]..."
 

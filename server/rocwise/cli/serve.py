@@ -6,12 +6,12 @@ from pathlib import Path
 
 from rocwise.calls.command import flag_name
 from rocwise.calls.registry import Registry
-from rocwise.cli.parser import Parser, connections
+from rocwise.cli.parser import Parser
 from rocwise.serving import DEFAULT_HOST, DEFAULT_PORT, TOKEN_VARIABLE, logs
 from rocwise.serving.admission import LONG_CALLS, Admission
 from rocwise.serving.server import build_server
 from rocwise.serving.stdio import serve_stdio
-from rocwise.workspace import REPORTS_FOLDER, Workspace
+from rocwise.workspace import REPORTS_FOLDER, Workspace, connections
 
 # The flags that would be ignored without another.
 NEEDS = {

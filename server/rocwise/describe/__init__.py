@@ -10,7 +10,7 @@ from rocwise.workspace import Workspace
 
 class Arguments(TableArguments):
     name: str | None = Field(
-        None, description="List only columns, or files, with this in their name."
+        None, description="List only columns, or tables, with this in their name."
     )
 
 
@@ -27,8 +27,8 @@ TOOL = Tool(
     name="describe_data",
     title="Describe data",
     description=(
-        "Look at a table before analysing it. Without `data`, lists the tables in the data folders "
-        "and the examples. With it, gives the sheets, the row count and each column's kind, "
+        "Look at a table before analysing it. Without `data`, lists the files, database tables "
+        "and examples at hand. With it, gives the sheets, the row count and each column's kind, "
         "missing count, and range or labels with counts, then the likely outcome and scores as "
         "arguments ready to send to roc_curve. Reads CSV, Excel, Parquet, JSON, SPSS, Stata and "
         "SAS files. Shows no rows, and no values of identifiers or free text."

@@ -88,7 +88,9 @@ class Description(Answer):
             call = self.model_dump(include={"column_mapping", "read_options"}, exclude_none=True)
             yield f"    {json.dumps(call, ensure_ascii=False)}"
         if self.tables:
-            rows = [[each.data, f"{each.bytes:,}"] for each in self.tables]
+            rows = [
+                [each.data, "" if each.bytes is None else f"{each.bytes:,}"] for each in self.tables
+            ]
             yield markdown.table(["Table", "Bytes"], rows)
         if self.examples:
             rows = [[each.data, each.about or ""] for each in self.examples]

@@ -1,11 +1,13 @@
 """The tables at hand."""
 
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
 from rocwise import examples
+from rocwise.databases.database import Database
 from rocwise.describe.answer import Description, TableFile
-from rocwise.plugin import wording
+from rocwise.plugin import InputError, wording
 from rocwise.tables.locate import entries, is_table
 from rocwise.workspace import Workspace
 
@@ -18,11 +20,7 @@ def list_tables(name: str | None, workspace: Workspace) -> Description:
     for root, path in islice(walk, MOST_SEARCHED):
         # With several folders, only a full path is sure to name one file.
         data = str(path if len(workspace.data_dirs) > 1 else path.relative_to(root))
-        if (
-            (name or "").casefold() in data.casefold()
-            and data.isprintable()
-            and is_table(path, workspace)
-        ):
+        if _is_wanted(data, name) and is_table(path, workspace):
             found[data] = path
 
     matching = f" with {wording.quoted(name)} in the name" if name else ""
@@ -31,12 +29,27 @@ def list_tables(name: str | None, workspace: Workspace) -> Description:
         sentences = ["This server has no data folder; `--data-dir` sets one."]
     if next(walk, None):
         sentences.append(f"The search stopped after {MOST_SEARCHED:,} files.")
+    tables = [TableFile(data=data, bytes=path.stat().st_size) for data, path in found.items()]
+    for connection in workspace.connections:
+        try:
+            with closing(Database(connection, workspace)) as database:
+                held = [f"{connection}:{table}" for table in database.table_names()]
+        except InputError as error:  # one database that is down must not hide the rest
+            sentences.append(f"The tables of `{connection}` are not listed. {error}")
+            continue
+        held = [data for data in held if _is_wanted(data, name)]
+        sentences.append(f"`{connection}` holds {wording.count(len(held), 'table')}{matching}.")
+        tables += [TableFile(data=data) for data in held]
     sentences.append("Give a table or an example as `data`, or a small table as text in `csv`.")
     return Description(
         narrative=" ".join(sentences),
-        tables=[TableFile(data=data, bytes=path.stat().st_size) for data, path in found.items()],
-        total_tables=len(found),
+        tables=tables,
+        total_tables=len(tables),
         examples=[
             TableFile(data=data, about=about) for data, about in examples.DESCRIPTIONS.items()
         ],
     )
+
+
+def _is_wanted(data: str, name: str | None) -> bool:
+    return (name or "").casefold() in data.casefold() and data.isprintable()

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from rocwise.calls.arguments import ReadOptions
 from rocwise.describe import names
 from rocwise.describe.answer import Kind, Profile
 from rocwise.intake.classes import Classes
@@ -28,6 +30,19 @@ class Examined:
     numbers: NumberColumn
     # Made on demand: spelling out a million different numbers would be slow, and of no use.
     labels: Callable[[], LabelColumn]
+
+
+class Survey(NamedTuple):
+    """All that was found out about a table."""
+
+    title: str
+    rows: int
+    rows_examined: int
+    columns: list[Examined]
+    profiles: list[Profile]
+    notes: list[str]
+    options: ReadOptions
+    sheet: str | None = None
 
 
 def profile(column: Examined, missing: Missing) -> Profile:
@@ -55,7 +70,7 @@ def profile(column: Examined, missing: Missing) -> Profile:
     if facts.kind in {"labels", "number"} and len(classes) <= MOST_LABELS:
         facts = facts.model_copy(update={"labels": _counts(classes)})
     if facts.kind == "number":
-        facts = facts.model_copy(update=_range(distinct))
+        facts = facts.model_copy(update=range_of(distinct))
     return facts
 
 
@@ -72,7 +87,7 @@ def _of_numbers(
         return facts
     are_shown = 0 < len(words) <= MOST_WORDS and max(map(len, words.keys)) <= LONGEST_LABEL / 2
     shown = {"kind": "number", "words": _counts(words) if are_shown else None}
-    return facts.model_copy(update=shown | _range(distinct))
+    return facts.model_copy(update=shown | range_of(distinct))
 
 
 def _are_serial_numbers(values: Floats, distinct: Floats) -> bool:
@@ -107,6 +122,6 @@ def _counts(classes: Classes) -> dict[str, int]:
     return {classes.name(at): classes.size(at) for at in range(len(classes))}
 
 
-def _range(distinct: Floats) -> dict[str, float | str]:
+def range_of(distinct: Floats) -> dict[str, float | str]:
     ends = {"low": distinct[0].item(), "high": distinct[-1].item()}
     return {end: str(value) if finite(value) is None else value for end, value in ends.items()}

@@ -39,11 +39,21 @@ def examine(
     for at, name in enumerate(names):
         checkpoint()
         numbers, labels = (_merged([batch[2 * at + form] for batch in batches]) for form in (0, 1))
-        gatherer = NumberGatherer(options.decimal, table.dots_may_group)
-        for cells in numbers:
-            gatherer.add(cells)
-        columns.append(Examined(name, gatherer.finish(), partial(_labels, labels)))
+        columns.append(examined(name, numbers, labels, options, table.dots_may_group))
     return columns, sum(len(batch[0]) for batch in batches)
+
+
+def examined(
+    name: str,
+    numbers: Sequence[Cells],
+    labels: Sequence[Cells],
+    options: ReadOptions,
+    dots_may_group: bool = False,
+) -> Examined:
+    gatherer = NumberGatherer(options.decimal, dots_may_group)
+    for cells in numbers:
+        gatherer.add(cells)
+    return Examined(name, gatherer.finish(), partial(_labels, labels))
 
 
 def _labels(parts: Sequence[Cells]) -> LabelColumn:

@@ -7,8 +7,10 @@ from itertools import compress
 
 from rocwise.calls import markdown
 from rocwise.calls.arguments import TableArguments
+from rocwise.databases import address_of
+from rocwise.databases.describe import survey_database
 from rocwise.describe.answer import Description, Profile, Sheet
-from rocwise.describe.profiles import Examined, profile
+from rocwise.describe.profiles import Examined, Survey, profile
 from rocwise.describe.sampling import count_rows, examine
 from rocwise.describe.suggestions import advice, likely_outcomes, likely_scores
 from rocwise.intake.missing import Missing
@@ -29,6 +31,8 @@ MOST_IN_TABLE_ORDER = 50
 def describe_table(
     arguments: TableArguments, name: str | None, workspace: Workspace
 ) -> Description:
+    if address := address_of(arguments.data, workspace):
+        return _description(survey_database(address, arguments, workspace), name)
     source, title = find_source(arguments, workspace)
     options, limits = arguments.read_options, workspace.limits
     with explaining_faults(title):
@@ -43,7 +47,15 @@ def describe_table(
     if options.header_row is None and table.layout.header_row == 1 and _lacks_header(profiles):
         headless = {"read_options": options.model_copy(update={"header_row": 0})}
         return describe_table(arguments.model_copy(update=headless), name, workspace)
+    notes = list(table.notes)
+    if examined < rows:
+        notes.append(f"Counts and ranges are those of {examined:,} rows drawn at random.")
+    survey = Survey(title, rows, examined, columns, profiles, notes, options, table.layout.sheet)
+    return _description(survey, name).model_copy(update={"sheets": _sheets(sized) or None})
 
+
+def _description(survey: Survey, name: str | None) -> Description:
+    title, rows, examined, columns, profiles, notes, options, sheet = survey
     listed = list(compress(profiles, (_is_named(column.name, name) for column in columns)))
     # A name that stands twice cannot be mapped.
     uses = Counter(each.name for each in profiles)
@@ -58,17 +70,14 @@ def describe_table(
         listed.sort(key=lambda each: each.name not in outcome_names + score_names)
 
     size = f"{wording.count(rows, 'row')} and {wording.count(len(profiles), 'column')}"
-    sentences = [f"{title} has {size}.", *table.notes]
+    sentences = [f"{title} has {size}.", *notes]
     if name:
         sentences.append(f"Columns with {wording.quoted(name)} in the name: {len(listed):,}.")
-    if examined < rows:
-        sentences.append(f"Counts and ranges are those of {examined:,} rows drawn at random.")
     sentences += [*_faults(columns, uses), *advice(outcome, scores, profiles, examined)]
-    spoken = [title, name or "", table.layout.sheet or "", *uses]
+    spoken = [title, name or "", sheet or "", *uses]
     spoken += (outcome and outcome.labels) or ()
     return Description(
         narrative=markdown.protect(" ".join(sentences), spoken),
-        sheets=_sheets(sized) or None,
         rows=rows,
         rows_examined=examined if examined < rows else None,
         columns=listed,

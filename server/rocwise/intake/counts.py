@@ -21,7 +21,7 @@ def read_counts(name: str, column: NumberColumn, ledger: Ledger) -> NDArray[np.i
     if is_bad.any():
         row = int(is_bad.argmax())
         raise InputError(
-            f"`{name}` holds {wording.exact(counts[row])}{column.unit} in data row {row + 1:,}. "
+            f"`{name}` holds {wording.exact(counts[row])}{column.unit}{ledger.place(row)}. "
             f"{remedy}, never sampling weights. If negatives were sampled, leave it out and set "
             "`prevalence`."
         )

@@ -78,7 +78,7 @@ def _among_labels(name: str, column: LabelColumn, condition: Condition, ledger: 
         if not (found := known.intersection(synonyms(label_key(value)))):
             raise InputError(
                 f"`filter` names {wording.quoted(value)}, which no row of `{name}` has. "
-                f"It has {Classes.of(column, None).listing()}."
+                f"It has {Classes.of(column, None, ledger.repeats).listing()}."
             )
         wanted |= found
     return column.rows_with([code for code, key in enumerate(column.keys) if key in wanted])
@@ -86,7 +86,7 @@ def _among_labels(name: str, column: LabelColumn, condition: Condition, ledger: 
 
 def _among_dates(name: str, column: LabelColumn, condition: Condition, ledger: Ledger) -> Mask:
     (value,) = condition.value
-    if (bound := _moment(value)) is None:
+    if (bound := moment_in(value)) is None:
         raise InputError(
             f"A `filter` condition with op `{condition.op}` takes a number, or a date such as "
             f"2024-03-31, but got {wording.quoted(value)}. For labels, use `in`."
@@ -94,7 +94,7 @@ def _among_dates(name: str, column: LabelColumn, condition: Condition, ledger: L
     is_day = len(value.strip()) == len(date.min.isoformat())
     chosen = []
     for code in np.flatnonzero(column.tally(ledger.kept)).tolist():
-        if (moment := _moment(column.texts[code])) is None:
+        if (moment := moment_in(column.texts[code])) is None:
             raise InputError(
                 f"`filter` compares `{name}` with a date, but it holds "
                 f"{wording.quoted(column.texts[code])}. Only dates written year first, as in "
@@ -106,7 +106,7 @@ def _among_dates(name: str, column: LabelColumn, condition: Condition, ledger: L
     return column.rows_with(chosen)
 
 
-def _moment(text: str) -> datetime | None:
+def moment_in(text: str) -> datetime | None:
     """The date and time as written, whatever the time zone."""
     with suppress(ValueError):
         return datetime.fromisoformat(text.strip()).replace(tzinfo=None)

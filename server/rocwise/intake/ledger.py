@@ -52,6 +52,10 @@ class Ledger:
         """How many of the source's rows these stand for."""
         return len(positions) if self.repeats is None else int(self.repeats[positions].sum())
 
+    def place(self, position: int | np.integer[Any]) -> str:
+        """As in " in data row 7". Merged rows have no place."""
+        return f" in data row {position + 1:,}" if self.repeats is None else ""
+
     def take(self, column: NDArray[Any]) -> NDArray[Any]:
         return column if self.kept is None else column[self.kept]
 

@@ -53,11 +53,14 @@ class Missing:
         if len(column.word_rows):
             rows[column.word_rows] = column.words.rows_with(self.word_codes(column))
         if self.given:
-            # A code may be given as a number, or as the column writes it: 9,999.
-            written = Numerals.of(arrow.from_texts(self.given)).values(column.decimal)
-            plain = np.array([number_in(label) for label in self.given], dtype=float)
-            rows |= np.isin(column.values, [*written, *plain])
+            rows |= np.isin(column.values, self.numbers(column.decimal))
         return rows
+
+    def numbers(self, decimal: str = ".") -> list[float]:
+        """The given codes, each as a number or as a column writes it: 9,999."""
+        written = Numerals.of(arrow.from_texts(self.given)).values(decimal)
+        codes = np.array([*written, *map(number_in, self.given)], dtype=float)
+        return [*map(float, codes[~np.isnan(codes)])]
 
     def _codes(self, keys: Sequence[str], usual: frozenset[str]) -> list[int]:
         gaps = (usual - self.spared).union(map(label_key, self.given))

@@ -82,7 +82,7 @@ def refuse_words(
         first = rows.min()
         word = column.words.texts[column.words.codes[column.word_rows == first][0]]
         others = [column.words.texts[code] for code in codes if column.words.texts[code] != word]
-        message = f"`{name}` holds {wording.quoted(word)} in data row {first + 1:,}"
+        message = f"`{name}` holds {wording.quoted(word)}{ledger.place(first)}"
         if looks_numeric(word):
             message += ", which is not a number written like the column's others"
             remedy = f"Write all with one decimal mark (`read_options.decimal`) and unit. {remedy}"
@@ -123,8 +123,8 @@ def _with_bounds(
         if len(past):
             value = values[past[0]]
             raise InputError(
-                f'`{name}` holds "{word}" and also {spoken.get(value, wording.exact(value))} '
-                f"(data row {past[0] + 1:,}), which lies past that limit, so the two cannot be "
+                f'`{name}` holds "{word}" and also {spoken.get(value, wording.exact(value))}'
+                f"{ledger.place(past[0])}, which lies past that limit, so the two cannot be "
                 "ranked. Write every result past the limit alike, or choose one assay's rows "
                 "with `filter`."
             )
@@ -155,9 +155,9 @@ def _ranks(
     if np.isnan(by_code[words]).all():
         return None
     strangers = {column.words.texts[code] for code in words if np.isnan(by_code[code])}
-    numbers = np.unique(column.values[unranked])
+    numbers, place = np.unique(column.values[unranked]), ledger.place(unranked[0])
     strangers |= {wording.exact(number) for number in numbers[~np.isnan(numbers)][:12]}
     raise InputError(
-        f"`{name}` also holds {wording.listing(map(wording.quoted, sorted(strangers)))}, first in "
-        f"data row {unranked[0] + 1:,}. Add each to `score_levels`, or to `missing_values`."
+        f"`{name}` also holds {wording.listing(map(wording.quoted, sorted(strangers)))}"
+        f"{place and f', first{place}'}. Add each to `score_levels`, or to `missing_values`."
     )

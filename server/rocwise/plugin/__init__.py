@@ -1,7 +1,7 @@
 """All that an analysis needs from the host. Importing it loads no numerics."""
 
 from rocwise.plugin import wording
-from rocwise.plugin.analysis import Analysis
+from rocwise.plugin.analysis import Analysis, Binning
 from rocwise.plugin.cards import (
     Card,
     ChartCard,
@@ -31,6 +31,7 @@ from rocwise.plugin.results import Capped, Detail, Estimate, Model, Notice, Resu
 
 __all__ = [
     "Analysis",
+    "Binning",
     "Capped",
     "Card",
     "ChartCard",

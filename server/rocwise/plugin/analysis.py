@@ -1,6 +1,6 @@
 """An analysis: the one value that a plugin registers under `rocwise.analyses`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Generic, Literal, TypeVar
@@ -12,6 +12,20 @@ from rocwise.plugin.results import Result
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 ResultT = TypeVar("ResultT", bound=Result)
+
+
+@dataclass(frozen=True)
+class Binning:
+    """An analysis's word that its figures bear a score which a database has sorted into bins.
+
+    Each score then stands at the edge of its bin from which a rule flags the whole bin, and the
+    host states how far that can move an AUC. It bins only a lone score with no `cluster`.
+    """
+
+    # What binning means for figures other than an AUC, as a sentence.
+    remark: str = ""
+    # Values that no bin may straddle, such as a cutoff that the caller gave.
+    edges: Sequence[float] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,3 +46,5 @@ class Analysis(Generic[OptionsT, ResultT]):
     cards: Callable[[ResultT, Context], list[Card]]
     # A package of heavy modules, which a server imports in the background once it is listening.
     numerics: ModuleType | None = None
+    # Gives None for options under which binned scores leave no bound on the error.
+    binning: Callable[[OptionsT], Binning | None] | None = None

@@ -17,6 +17,13 @@ if TYPE_CHECKING:
 Direction = Literal["higher", "lower"]
 
 
+class Bins(Model):
+    """How a database binned a score that had too many distinct values."""
+
+    count: int
+    auc_error_bound: float = Field(description="No AUC is further than this from the exact one.")
+
+
 class DataSummary(Model):
     """What became of every row, and how the table was understood."""
 
@@ -31,6 +38,7 @@ class DataSummary(Model):
     positive_class: str | list[str] | None = None
     positive_class_reason: Literal["given", "inferred", "not_negative"] | None = None
     direction: Direction | list[Direction]
+    bins: Bins | None = None
     notes: list[str] = Field(default_factory=list, description="How the file was read.")
     warnings: Detail[list[Notice]] = Field(default_factory=list)
 
@@ -52,6 +60,8 @@ class Scale:
     ordinal: bool = False
     # Values that stand for words. "<0.01" is held as the nearest float under 0.01.
     words: Mapping[float, str] = field(default_factory=dict)
+    # If a value stands for a bin, the value at the bin's other end. No rule may cut between them.
+    reaches: Mapping[float, float] = field(default_factory=dict)
 
     @property
     def sign(self) -> int:

@@ -4,6 +4,7 @@ import hashlib
 import math
 import unicodedata
 from collections.abc import Callable, Iterable
+from decimal import ROUND_UP, Context
 from functools import partial
 from typing import cast
 
@@ -56,6 +57,11 @@ def exact(value: float) -> str:
 def number(value: float | None, decimals: int = 3) -> str:
     """An area, a difference or a coefficient. What is not 0 or 1 never reads as if it were."""
     return UNDEFINED if value is None else _rounded(value, decimals, whole=1)
+
+
+def at_most(bound: float) -> str:
+    """An upper bound to two significant digits, rounded up so that it stays one."""
+    return f"{Context(prec=2, rounding=ROUND_UP).create_decimal(repr(bound)).normalize():f}"
 
 
 def ratio(value: float | None) -> str:

@@ -14,6 +14,7 @@ from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
 from rocwise.calls.report import Report
 from rocwise.calls.tool import MOST_CHARACTERS, Tool
+from rocwise.databases import address_of
 from rocwise.display import images
 from rocwise.display.payload import card_meta
 from rocwise.plugin import InputError
@@ -86,8 +87,8 @@ def _fault(tool: Tool, error: Exception) -> str:
 def bytes_to_read(arguments: dict[str, Any], workspace: Workspace) -> int:
     sizes = [0]
     for name in _tables(arguments):
-        if name.partition(":")[0].lower() in workspace.connections:
-            sizes.append(QUICK_BYTES + 1)  # a database may take any time, with no checkpoint
+        if address_of(name, workspace):
+            sizes.append(QUICK_BYTES + 1)  # a database may take any time
         for folder in workspace.data_dirs:
             with suppress(OSError, ValueError):
                 sizes.append(Path(folder, name).stat().st_size)

@@ -30,10 +30,10 @@ def open_tables(
         tables = _open_file(source, wanted, options, limits)
     elif isinstance(source, str):
         limits.enforce("inline_characters", len(source), "The length of `csv`")
-        _refuse_ignored(options, "`csv`", "sheet", "encoding")
+        refuse_ignored(options, "`csv`", "sheet", "encoding")
         tables = [DelimitedTable.open(Text.inline(source), wanted, options.header_row)]
     else:
-        _refuse_ignored(options, "a DataFrame", "sheet", "encoding", "header_row")
+        refuse_ignored(options, "a DataFrame", "sheet", "encoding", "header_row")
         tables = [FrameTable.open(source)]
     for table in tables:
         if not table.layout.names:
@@ -70,27 +70,27 @@ def _open_file(
     if start in _WORKBOOK_STARTS:
         from rocwise.tables.workbook import WorkbookTable
 
-        _refuse_ignored(options, "a workbook", "encoding")
+        refuse_ignored(options, "a workbook", "encoding")
         return WorkbookTable.open_all(path, wanted, options, limits)
-    _refuse_ignored(options, "a file that is no workbook", "sheet")
+    refuse_ignored(options, "a file that is no workbook", "sheet")
     if start == b"PAR1":
         from rocwise.tables.parquet import ParquetTable
 
-        _refuse_ignored(options, "Parquet", "encoding", "header_row")
+        refuse_ignored(options, "Parquet", "encoding", "header_row")
         return [ParquetTable.open(path, limits)]
     if suffix in STATISTICAL_SUFFIXES:
         from rocwise.tables.statistical import StatisticalTable
 
-        _refuse_ignored(options, f"a {suffix} file", "header_row")
+        refuse_ignored(options, f"a {suffix} file", "header_row")
         return [StatisticalTable.open(path, suffix, options.encoding, limits)]
     text = Text.of_file(path, options.encoding, limits)
     if suffix in JSON_SUFFIXES:
-        _refuse_ignored(options, "JSON", "header_row")
+        refuse_ignored(options, "JSON", "header_row")
         return [RecordsTable.open(text, limits)]
     return [DelimitedTable.open(text, wanted, options.header_row)]
 
 
-def _refuse_ignored(options: ReadOptions, kind: str, *names: str) -> None:
+def refuse_ignored(options: ReadOptions, kind: str, *names: str) -> None:
     for name in names:
         if getattr(options, name) is not None:
             raise InputError(f"`read_options.{name}` does not apply to {kind}. Remove it.")

@@ -1,6 +1,7 @@
 """Finds the file that `data` names, and keeps a server within its data folders."""
 
 import os
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path, PureWindowsPath
@@ -112,6 +113,10 @@ def _near(given: Path, workspace: Workspace) -> str:
 
 
 def _whereabouts(data: str, workspace: Workspace) -> str:
+    if re.match(r"[A-Za-z]\w+:", data) and not data.startswith(_ATTACHMENTS):
+        names = wording.listing(f"`{name}`" for name in workspace.connections)
+        known = f"The connections are {names}" if names else "`--connection` sets one up"
+        return f" Nor is there a database named `{wording.shown(data.partition(':')[0])}`. {known}."
     if not workspace.confined:
         return ""
     folders = wording.listing(f'"{_real(folder)}"' for folder in workspace.data_dirs)

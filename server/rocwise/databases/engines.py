@@ -1,0 +1,156 @@
+"""What differs between engines: how to connect for reading only, to fetch, and to interrupt."""
+
+from threading import Lock
+from typing import Any, ClassVar
+from urllib.parse import parse_qsl, urlsplit
+from uuid import uuid4
+
+import pyarrow as pa
+
+from rocwise.plugin import InputError
+
+CONNECT_SECONDS = 10
+_BATCH_ROWS = 50_000
+
+
+class Engine:
+    """Any backend of Ibis. It is sent nothing but SELECT and look-ups in its catalogue."""
+
+    needs = "the extra `databases` of rocwise, and the extra of ibis-framework for its engine"
+
+    def __init__(self, url: str) -> None:
+        import ibis
+
+        self.backend = ibis.connect(url)
+
+    def default_schema(self) -> str | None:
+        return getattr(self.backend, "current_database", None)
+
+    def schemas(self) -> list[str]:
+        """Without the engine's own, which can hold credentials."""
+        names: list[str] = getattr(self.backend, "list_databases", list)()
+        own = {"information_schema", "mysql", "performance_schema", "sys", "system"}
+        return sorted({n for n in names if n.lower() not in own and not n.startswith("pg_")})
+
+    def tables(self, schema: str | None) -> list[str]:
+        return sorted(self.backend.list_tables(database=schema))
+
+    def fetch(self, query: Any) -> pa.Table:
+        return self.backend.to_pyarrow(query)
+
+    def interrupt(self) -> None:
+        """Stop the running query, from another thread. Ibis has no general way."""
+
+    def close(self) -> None:
+        self.backend.disconnect()
+
+
+class Postgres(Engine):
+    """One read-only transaction, so that all of a call's queries see the same rows."""
+
+    needs = "the extra `postgres` of rocwise"
+
+    def __init__(self, url: str) -> None:
+        import ibis
+        import psycopg
+
+        settings: dict[str, Any] = {"connect_timeout": CONNECT_SECONDS}
+        settings |= psycopg.conninfo.conninfo_to_dict(url) | {"client_encoding": "utf8"}
+        self._connection = psycopg.connect(**settings)
+        self._connection.read_only = True
+        self._connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
+        self.backend = ibis.postgres.from_connection(self._connection)
+        # Whatever the role's settings: floats with every digit, and backslashes as plain text.
+        self._connection.execute(
+            "SET LOCAL extra_float_digits = 3; SET LOCAL standard_conforming_strings = on"
+        )
+
+    def tables(self, schema: str | None) -> list[str]:
+        """Ibis leaves out materialized views."""
+        found = self._connection.execute(
+            "SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace "
+            "WHERE nspname = %s AND relkind IN ('r', 'p', 'v', 'm', 'f') "
+            "AND has_any_column_privilege(c.oid, 'SELECT')",
+            [schema],
+        )
+        return sorted(name for (name,) in found)
+
+    def fetch(self, query: Any) -> pa.Table:
+        """Ibis would declare a cursor, for which PostgreSQL never scans in parallel."""
+        cursor = self._connection.execute(self.backend.compile(query))
+        row = pa.struct([(name, kind.to_pyarrow()) for name, kind in query.schema().items()])
+        batches = iter(lambda: cursor.fetchmany(_BATCH_ROWS), [])
+        parts = [pa.array([], row), *(pa.array(batch, row) for batch in batches)]
+        return pa.Table.from_struct_array(pa.chunked_array(parts))
+
+    def interrupt(self) -> None:
+        self._connection.cancel_safe(timeout=1)
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+class Spark(Engine):
+    """The URL's query holds Spark's settings. Each call has a session of its own."""
+
+    needs = "the extra `spark` of rocwise"
+    _started: ClassVar[set[str]] = set()
+    _starting = Lock()
+
+    def __init__(self, url: str) -> None:
+        import ibis
+        from pyspark.sql import SparkSession
+
+        settings: dict[str, Any] = {"spark.ui.showConsoleProgress": "false"}
+        settings |= parse_qsl(urlsplit(url).query)
+        with self._starting:
+            # Spark would ignore the second URL, and answer from the first one's tables.
+            if self._started - {url}:
+                raise InputError(
+                    "A process can hold only one Spark connection, and another has started. "
+                    "Run a server for each."
+                )
+            self._session = SparkSession.builder.config(map=settings).getOrCreate().newSession()
+            self._started.add(url)
+        self._tag = str(uuid4())
+        self._session.sparkContext.addJobTag(self._tag)
+        # Else ${...} in a name or a label would be replaced before the query is parsed.
+        own = {"spark.sql.variable.substitute": "false"}
+        self.backend = ibis.pyspark.connect(self._session, **own)
+
+    def fetch(self, query: Any) -> pa.Table:
+        """Ibis would go through pandas, which rounds long integers beside a null."""
+        return self._session.sql(self.backend.compile(query)).toArrow()
+
+    def interrupt(self) -> None:
+        self._session.sparkContext.cancelJobsWithTag(self._tag)
+
+    def close(self) -> None:
+        """Spark takes seconds to start, so it stays up for the next call."""
+
+
+class DuckDB(Engine):
+    needs = "the extra `duckdb` of rocwise"
+
+    def __init__(self, url: str) -> None:
+        import ibis
+
+        self.backend = ibis.connect(url, read_only=True)
+
+    def interrupt(self) -> None:
+        self.backend.con.interrupt()
+
+
+_ENGINES = {"postgres": Postgres, "postgresql": Postgres, "pyspark": Spark, "duckdb": DuckDB}
+
+
+def engine_for(url: str) -> type[Engine]:
+    scheme, separator, _ = url.partition("://")
+    if not separator or scheme == "file":
+        raise InputError("A connection's URL starts with its engine, as in postgres://.")
+    if scheme == "sqlite":
+        raise InputError(
+            "SQLite is not supported: its columns of numbers can hold words, which it would "
+            "count as 0. Export the table to a file."
+        )
+    return _ENGINES.get(scheme, Engine)

@@ -1,0 +1,141 @@
+"""A table in a database, and the queries that count its rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from rocwise.calls.arguments import ReadOptions, TableArguments
+from rocwise.databases import Address
+from rocwise.databases.database import Database
+from rocwise.plugin import wording
+from rocwise.tables import arrow
+from rocwise.tables.columns import Form
+from rocwise.tables.formats import refuse_ignored
+from rocwise.tables.frames import FrameTable
+from rocwise.tables.reading import Extract, gather
+from rocwise.tables.table import Layout, Request
+from rocwise.workspace import Limits, Workspace
+
+# An Ibis table or column. Ibis publishes no types.
+Expression: TypeAlias = Any
+
+# The column of a result that says how many of the table's rows each row stands for.
+ROWS = "n_rows"
+# With more columns than this, proportionally fewer rows may come back.
+USUAL_COLUMNS = 5
+
+
+@dataclass(frozen=True)
+class Source:
+    database: Database
+    title: str
+    table: Expression
+    layout: Layout
+    options: ReadOptions
+    limits: Limits
+
+    def request(self, name: str, form: Form) -> Request:
+        return Request(self.layout.find(name), form)
+
+    def name(self, request: Request) -> str:
+        return wording.shown(self.layout.names[request.position])
+
+    def cells(self, request: Request) -> Expression:
+        """A column in a type that reaches the client unchanged, with null for NaN."""
+        column = self.table[self.layout.names[request.position]]
+        kind = column.type()
+        if kind.is_integer():
+            return column.cast("float64") if request.form == "numbers" else column
+        if kind.is_floating() or (kind.is_decimal() and request.form == "numbers"):
+            floats = column if kind.is_floating() else _from_text(column.cast("string"))
+            return floats.isnan().ifelse(None, floats)
+        if kind.is_boolean() or kind.is_date() or kind.is_timestamp():
+            return column
+        return column.cast("string")
+
+    def most_rows(self, columns: int) -> int:
+        return self.limits.database_rows * USUAL_COLUMNS // max(columns, USUAL_COLUMNS)
+
+    def count(self, rows: Expression) -> int:
+        return int(repeats_of(self.database.fetch(rows.aggregate(**{ROWS: rows.count()})))[0])
+
+    def distinct(self, rows: Expression, keys: Sequence[str], most: int) -> int:
+        """How many combinations of these columns there are, counting no further than `most`."""
+        return self.count(rows.select(*keys).distinct().limit(most))
+
+    def counted(
+        self, rows: Expression, keys: Sequence[str], most: int, **aggregates: Expression
+    ) -> pa.Table | None:
+        """A row for each combination of these columns, or None if there are more than `most`."""
+        groups = rows.group_by(*keys).aggregate(**aggregates, **{ROWS: rows.count()})
+        found = self.database.fetch(groups.limit(most + 1))
+        # An engine returns groups in any order, and resamples must not depend on it.
+        return found.sort_by([(key, "ascending") for key in keys]) if len(found) <= most else None
+
+    def extract(self, counts: pa.Table, names: Mapping[Request, str]) -> Extract:
+        """Columns of a result, read as a file's would be."""
+        places = [Request(counts.column_names.index(names[each]), each.form) for each in names]
+        columns = gather(FrameTable.open(counts), places, self.options, self.limits)
+        return Extract(self.title, self.layout, dict(zip(names, columns, strict=True)))
+
+    def too_many(self, requests: Sequence[Request], most: int) -> str:
+        names = wording.listing(dict.fromkeys(f"`{self.name(each)}`" for each in requests))
+        return (
+            f"The values of {names} have more than {most:,} combinations, too many to bring "
+            f"from the database (the environment variable {Limits.variable('database_rows')} "
+            "sets the limit)."
+        )
+
+
+@contextmanager
+def open_source(
+    address: Address, arguments: TableArguments, workspace: Workspace
+) -> Iterator[Source]:
+    options, limits = arguments.read_options, workspace.limits
+    refuse_ignored(options, "a database", "sheet", "encoding", "header_row")
+    with closing(Database(address.connection, workspace)) as database:
+        table = database.table(address.table)
+        limits.enforce("columns", len(table.columns), "The table's column count")
+        title = wording.shown(arguments.data)
+        yield Source(database, title, table, Layout(tuple(table.columns)), options, limits)
+
+
+def aliases(requests: Sequence[Request]) -> dict[Request, str]:
+    """Names for a query's columns, so that the table's own can clash with nothing."""
+    return {each: f"{each.form}_{each.position}" for each in requests}
+
+
+def array_of(counts: pa.Table, name: str, null: float = 0) -> NDArray[Any]:
+    return arrow.to_numpy(counts[name].combine_chunks(), null)
+
+
+def repeats_of(counts: pa.Table) -> NDArray[np.int64]:
+    return array_of(counts, ROWS)
+
+
+def number(value: float) -> Expression:
+    """A float to its last bit. A bare literal is a decimal to most engines."""
+    import ibis
+
+    return _from_text(ibis.literal(repr(value).replace("inf", "Infinity")))
+
+
+def _from_text(text: Expression) -> Expression:
+    """Engines round correctly when they parse text, and not always when they convert a decimal."""
+    return text.cast("float64")
+
+
+def place_among(values: Expression, cuts: Sequence[Any]) -> Expression:
+    """Rises with the value. Each cut has a place to itself, as has each gap, and null."""
+    import ibis
+
+    branches = [(values.isnull(), -1)]
+    for at, cut in enumerate(sorted(set(cuts))):
+        edge = number(cut) if isinstance(cut, float) else cut
+        branches += [(values < edge, 2 * at), (values == edge, 2 * at + 1)]
+    return ibis.cases(*branches, else_=len(branches) - 1)

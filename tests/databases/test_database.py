@@ -1,0 +1,158 @@
+"""Connections: what they refuse, what they keep secret, and how they stop."""
+
+import json
+import subprocess
+import sys
+import traceback
+from dataclasses import replace
+
+import pytest
+
+import rocwise
+from rocwise.plugin import InputError
+from rocwise.plugin.progress import listening
+
+SECRET = "hunter2-s3cret"
+USUAL = {"actual": "sick", "score": "risk"}
+
+
+@pytest.fixture
+def admin(postgres):
+    import psycopg
+
+    with psycopg.connect(postgres.url, autocommit=True) as connection:
+        connection.execute("CREATE SCHEMA scratch")
+        yield connection
+        connection.execute("DROP SCHEMA scratch CASCADE")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "",
+        "cases; DROP TABLE cases",
+        "(SELECT * FROM cases)",
+        "other.many",
+        "pg_catalog.pg_authid",
+        "information_schema.tables",
+        "parquet.`{folder}/cases.parquet`",
+        "{folder}/cases.parquet",
+    ],
+)
+def test_only_a_listed_table_can_be_named(lab, table):
+    data = f"lab:{table.format(folder=lab.folder)}"
+    assert "`lab` has no table" in lab.refusal("roc_curve", data, **USUAL)
+
+
+def test_slips_are_explained(duckdb):
+    assert "Did you mean `cases`" in duckdb.refusal("roc_curve", "lab:casse", **USUAL)
+    assert "The connections are `lab`." in duckdb.refusal("roc_curve", "labs:cases", **USUAL)
+    message = duckdb.refusal("roc_curve", "lab:cases", read_options={"sheet": "a"}, **USUAL)
+    assert "does not apply to a database" in message
+
+
+def refusal_of(lab, url):
+    with pytest.raises(InputError) as refused:
+        replace(lab, url=url).call("roc_curve", "lab:cases", **USUAL)
+    assert SECRET not in "".join(traceback.format_exception(refused.value))
+    return str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("url", "reason"),
+    [
+        (f"nosuch://me:{SECRET}@/db", "could not be opened"),
+        (f"duckdb://?password={SECRET}", "could not be opened"),
+        (f"me:{SECRET}@db", "starts with its engine"),
+        (f"sqlite://{SECRET}.db", "SQLite is not supported"),
+    ],
+)
+def test_a_bad_url_is_not_repeated(duckdb, url, reason):
+    assert reason in refusal_of(duckdb, url)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "module", "extra"),
+    [
+        ("postgresql", "psycopg", "postgres"),
+        ("pyspark", "ibis", "spark"),
+        ("trino", "ibis", "databases"),
+    ],
+)
+def test_a_missing_extra_is_named(duckdb, monkeypatch, scheme, module, extra):
+    monkeypatch.setitem(sys.modules, module, None)
+    assert f"needs the extra `{extra}`" in refusal_of(duckdb, f"{scheme}://me:{SECRET}@/db")
+
+
+def test_postgres_out_of_reach(postgres, tmp_path):
+    for url in (
+        f"postgres://me:{SECRET}@/db?host={tmp_path}",
+        f"{postgres.url}&user={SECRET}",
+        f"{postgres.url}&{SECRET}",
+    ):
+        assert "Check that its server is up" in refusal_of(postgres, url)
+
+
+def test_a_report_holds_no_credential(postgres):
+    lab = replace(postgres, url=f"{postgres.url}&sslpassword={SECRET}")
+    report = lab.call("roc_curve", "lab:cases", **USUAL)
+    assert SECRET not in json.dumps(report.structured()) + report.text() + repr(lab.workspace)
+    assert "--data lab:cases" in report.cards[-1].command
+
+
+def test_even_a_view_that_writes_cannot(postgres, admin):
+    admin.execute("CREATE SEQUENCE scratch.tally")
+    admin.execute("CREATE VIEW scratch.v AS SELECT sick, nextval('scratch.tally') risk FROM cases")
+    assert "ReadOnlySqlTransaction" in postgres.refusal("roc_curve", "lab:scratch.v", **USUAL)
+
+
+def test_types_of_postgres_and_no_cache(postgres, admin):
+    admin.execute(
+        """
+        CREATE TYPE scratch.state AS ENUM ('case', 'control');
+        CREATE TABLE scratch."Odd.name" (sick scratch.state, risk numeric, site char(5), id uuid);
+        INSERT INTO scratch."Odd.name" SELECT *, gen_random_uuid() FROM (VALUES
+            ('case'::scratch.state, 0.1234567890123, 'a'), ('control', 0.1234567890122, 'a'),
+            ('case', 'NaN', 'a'), ('control', 9, 'b'), ('control', 9, 'c')) AS given
+        """
+    )
+    given = USUAL | {"cluster": "id", "filter": [{"column": "site", "op": "=", "value": "A"}]}
+    report = postgres.call("roc_curve", "lab:scratch.Odd.name", **given)
+    assert (report.values.auc.estimate, report.data.rows_dropped) == (1, {"missing risk": 1})
+
+    admin.execute("""UPDATE scratch."Odd.name" SET risk = -risk""")
+    assert postgres.call("roc_curve", "lab:scratch.Odd.name", **given).values.auc.estimate == 0
+
+
+def test_a_slow_query_is_stopped_in_the_database(postgres, admin):
+    admin.execute("CREATE VIEW scratch.slow AS SELECT sick, risk FROM cases, pg_sleep(600)")
+    message = postgres.limited(database_seconds=0).refusal("roc_curve", "lab:scratch.slow", **USUAL)
+    assert "ROCWISE_MAX_DATABASE_SECONDS" in message
+
+    def cancel_once_asleep(_):
+        if admin.execute("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'").rowcount:
+            raise KeyboardInterrupt
+
+    # A query that ran on would hold its lock on the view.
+    admin.execute("SET lock_timeout = '20s'; ALTER VIEW scratch.slow RENAME risk TO score")
+    with listening(cancel_once_asleep), pytest.raises(KeyboardInterrupt):
+        postgres.call("roc_curve", "lab:scratch.slow", actual="sick", score="score")
+    admin.execute("DROP VIEW scratch.slow")
+
+
+def test_a_second_spark_is_refused(spark):
+    spark.call("describe_data", None)
+    assert "only one Spark connection" in refusal_of(spark, "pyspark://?spark.app.name=other")
+
+
+def test_python_takes_connections_from_the_environment(duckdb, monkeypatch):
+    monkeypatch.setenv("ROCWISE_CONNECTION_WARD", duckdb.url)
+    assert rocwise.run("roc_curve", data="ward:cases", column_mapping=USUAL).data.rows_read == 600
+
+
+def test_files_and_the_list_of_tools_need_no_ibis():
+    code = (
+        "import sys, rocwise; sys.modules['ibis'] = None; rocwise.run('describe_data');"
+        "rocwise.run('describe_data', data='example:breast_cancer')"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).stderr == b""
