@@ -25,7 +25,7 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import charts, stats
-from rocwise_analyses.common import choosing, methods, notices, points, samples
+from rocwise_analyses.common import choosing, methods, notices, papers, points, samples
 from rocwise_analyses.common.choosing import CriterionName, CutoffOptions
 from rocwise_analyses.common.trace import Trace
 
@@ -98,7 +98,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimismCorrect:
     apparent = [curve.tp[chosen] / curve.positives, 1 - curve.fp[chosen] / curve.negatives]
     prevalence = options.prevalence or curve.positives / (curve.positives + curve.negatives)
     cut = trace.cut(chosen)
-    variation = choosing.variation(trace, chosen, reruns, options.confidence)
+    variation = choosing.variation(sample, trace, chosen, reruns, options)
     auc, cautions = choosing.screen(sample, trace, options.confidence, cohort.context)
     return OptimismCorrect(
         criterion=options.criterion,
@@ -239,7 +239,7 @@ def cards(result: OptimismCorrect, context: Context) -> list[Card]:
                 SCOPE,
                 "Corrected figures are estimates too, as uncertain as the apparent ones.",
             ],
-            citations=[methods.EFRON, methods.HARRELL],
+            citations=[papers.EFRON, papers.HARRELL],
         ),
     ]
 

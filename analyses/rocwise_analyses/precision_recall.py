@@ -28,7 +28,7 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import charts, stats
-from rocwise_analyses.common import methods, notices, points, samples
+from rocwise_analyses.common import methods, notices, papers, points, samples
 from rocwise_analyses.common.points import Prevalence
 from rocwise_analyses.common.trace import Trace
 
@@ -37,9 +37,6 @@ HEAVY_NEGATIVE = 0.1
 # With fewer positives of a class this rare, a sample often holds none at the highest scores.
 FEW_POSITIVES, RARE = 50, 0.05
 RULES_TOLD = 2
-
-BOYD = "Boyd K, Eng KH, Page CD (2013). ECML PKDD, Lecture Notes in Computer Science 8190:451-466."
-SAITO = "Saito T, Rehmsmeier M (2015). PLoS ONE 10:e0118432."
 
 
 class Columns(Clustered, OneScore):
@@ -259,7 +256,7 @@ def _method(result: PrecisionRecall, context: Context) -> MethodCard:
             methods.APPARENT,
             methods.TRAINED_HERE,
         ],
-        citations=[BOYD, SAITO, methods.WILSON, *methods.design_citations(context)],
+        citations=[papers.BOYD, papers.SAITO, papers.WILSON, *methods.design_citations(context)],
     )
 
 

@@ -30,7 +30,7 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import charts, stats
-from rocwise_analyses.common import grades, methods, notices, points, samples, subgroups
+from rocwise_analyses.common import grades, methods, notices, papers, points, samples, subgroups
 from rocwise_analyses.common.points import Point, Prevalence
 from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
 from rocwise_analyses.common.trace import Trace
@@ -39,8 +39,8 @@ from rocwise_analyses.stats.choices import AucMethod
 THRESHOLD_ROWS = 20
 
 INTERVAL_METHODS: dict[AucMethod, str] = {
-    "delong_adjusted": "DeLong's variance on the logit scale, with Welch's degrees of freedom and "
-    "a small-sample blend with Newcombe's variance",
+    "delong_score": "Newcombe's score method, scaled to DeLong's variance, with Welch's degrees "
+    "of freedom",
     "delong_logit": "DeLong's variance on the logit scale",
     "delong": "DeLong's variance",
     "hanley_mcneil": "Hanley and McNeil's variance",
@@ -53,7 +53,7 @@ class Columns(Clustered, Grouped, OneScore):
 
 
 class Options(ResamplingOptions):
-    ci_method: AucMethod = Field("delong_adjusted", description="delong gives pROC's interval.")
+    ci_method: AucMethod = Field("delong_score", description="delong gives pROC's interval.")
     prevalence: Prevalence = None
     smooth: Literal["binormal"] | None = Field(None, description="Add a smoothed curve.")
 
@@ -350,13 +350,13 @@ def _method(result: RocCurve, context: Context) -> MethodCard:
         sentences.append("The binormal curve was fitted by least squares on probit axes.")
     if result.heterogeneity:
         sentences.append("Subgroups were compared by Welch's test on their areas.")
-    cited = methods.HANLEY if result.ci_method == "hanley_mcneil" else methods.DELONG
+    cited = papers.HANLEY if result.ci_method == "hanley_mcneil" else papers.DELONG
     return MethodCard(
         interpretation=" ".join(sentences),
         assumptions=methods.assumptions(context),
         limits=[methods.APPARENT, methods.TRAINED_HERE],
         citations=[
-            *(cited, methods.NEWCOMBE, methods.YOUDEN, methods.WILSON),
+            *(cited, papers.NEWCOMBE, papers.YOUDEN, papers.WILSON),
             *methods.design_citations(context),
         ],
     )
@@ -376,4 +376,5 @@ analysis = Analysis(
     narrate=narrate,
     cards=cards,
     numerics=stats,
+    binning=lambda options: None if options.smooth else points.AMONG_BINS,
 )

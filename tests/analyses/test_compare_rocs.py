@@ -25,7 +25,8 @@ def compare_columns(y, options=None, **scores):
 def test_a_large_p_is_not_equivalence_and_a_negative_covariance_is_no_gain(asah):
     narrative = compare(asah).narrative
     assert narrative.startswith(
-        "The data do not show that s100b and ndka differ in AUC (p = 0.164, paired DeLong test): "
+        "The data do not show that the AUC differs between s100b and ndka (p = 0.164, paired "
+        "DeLong test): "
         "0.731 against 0.612, a difference of 0.119 (95% CI -0.049 to 0.288). That is not "
         "evidence that they are equivalent."
     )
@@ -33,8 +34,8 @@ def test_a_large_p_is_not_equivalence_and_a_negative_covariance_is_no_gain(asah)
 
 
 def test_the_verdict_names_the_better_score_in_either_order(asah):
-    assert "wfns is higher than age" in compare(asah, {"scores": ["wfns", "age"]}).narrative
-    assert "age is lower than wfns" in compare(asah, {"scores": ["age", "wfns"]}).narrative
+    assert "higher for wfns than for age" in compare(asah, {"scores": ["wfns", "age"]}).narrative
+    assert "lower for age than for wfns" in compare(asah, {"scores": ["age", "wfns"]}).narrative
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from tests.analyses.calling import codes, on_asah, on_scores, tripled
 def test_the_narrative_of_asah(asah):
     report = on_asah(asah, "roc_curve")
     assert report.narrative == (
-        's100b separates outcome "Poor" from "Good" with an AUC of 0.731 (95% CI 0.617 to 0.821), '
+        's100b separates outcome "Poor" from "Good" with an AUC of 0.731 (95% CI 0.619 to 0.820), '
         "in 41 positive and 72 negative cases. That is fair on the usual scale (0.7 fair, 0.8 good,"
         " 0.9 excellent), though the interval runs from poor to good. It is better than chance "
         "(p < 0.001). The rule with the highest Youden index, s100b >= 0.2, has sensitivity 63.4% "
@@ -38,7 +38,7 @@ def test_named_intervals(asah, method, expected, within):
     assert (auc.low, auc.high) == pytest.approx(expected, abs=within)
 
 
-@pytest.mark.parametrize("method", ["delong_adjusted", "delong_logit", "delong", "hanley_mcneil"])
+@pytest.mark.parametrize("method", ["delong_score", "delong_logit", "delong", "hanley_mcneil"])
 def test_the_interval_touches_chance_at_the_confidence_that_the_p_value_names(asah, method):
     p_value = on_asah(asah, "roc_curve", {"score": "age"}, ci_method=method).values.p_value
     again = on_asah(asah, "roc_curve", {"score": "age"}, ci_method=method, confidence=1 - p_value)
@@ -52,7 +52,7 @@ def test_a_backwards_score_opens_with_the_remedy_and_offers_no_cutoff(asah):
     assert "Youden" not in report.narrative
 
 
-@pytest.mark.parametrize("method", ["delong_adjusted", "delong", "hanley_mcneil", "bootstrap"])
+@pytest.mark.parametrize("method", ["delong_score", "delong", "hanley_mcneil", "bootstrap"])
 def test_perfect_separation_is_not_certainty(method):
     report = on_scores("roc_curve", range(10, 20), range(10), ci_method=method)
     auc, point = report.values.auc, report.values.youden
@@ -61,6 +61,18 @@ def test_perfect_separation_is_not_certainty(method):
     assert point.lr_positive.estimate is point.lr_positive.high is None
     assert 1 < point.lr_positive.low < 3
     assert codes(report) == {"perfect_separation"}
+
+
+@pytest.mark.parametrize("sizes", [(20, 20), (100, 100), (20, 300)])
+def test_the_default_interval_hardly_moves_when_a_few_pairs_are_misranked(sizes):
+    positives, negatives = range(1000, 1000 + sizes[0] - 1), range(sizes[1])
+    found = [
+        on_scores("roc_curve", [*positives, sizes[1] - 0.5 - pairs], negatives).values
+        for pairs in range(6)
+    ]
+    lows = [values.auc.low for values in found]
+    assert 0.85 < min(lows) <= max(lows) < min(lows) + 0.03
+    assert max(values.p_value for values in found) < 1e-5
 
 
 def test_one_case_gives_estimates_without_intervals_and_a_caution_after_the_first_sentence():

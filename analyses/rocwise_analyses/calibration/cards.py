@@ -15,11 +15,7 @@ from rocwise.plugin import (
 from rocwise_analyses import charts
 from rocwise_analyses.calibration.narrate import verdict
 from rocwise_analyses.calibration.result import Calibration, RiskGroup
-from rocwise_analyses.common import methods
-
-BRIER = "Brier GW (1950). Monthly Weather Review 78:1-3."
-COX = "Cox DR (1958). Biometrika 45:562-565."
-VAN_CALSTER = "Van Calster B, McLernon DJ, van Smeden M, et al. (2019). BMC Medicine 17:230."
+from rocwise_analyses.common import methods, papers
 
 
 def cards(result: Calibration, context: Context) -> list[Card]:
@@ -106,5 +102,5 @@ def _method(result: Calibration, context: Context) -> MethodCard:
             "The Brier score depends on prevalence and on ranking, as well as on calibration.",
             methods.TRAINED_HERE,
         ],
-        citations=[COX, BRIER, VAN_CALSTER, methods.WILSON],
+        citations=[papers.COX, papers.BRIER, papers.VAN_CALSTER, papers.WILSON],
     )

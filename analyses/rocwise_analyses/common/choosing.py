@@ -131,7 +131,11 @@ class Variation(NamedTuple):
 
 
 def variation(
-    trace: Trace, chosen: int, reruns: stats.selection.Reruns | None, confidence: float
+    sample: stats.sample.Sample,
+    trace: Trace,
+    chosen: int,
+    reruns: stats.selection.Reruns | None,
+    options: CutoffOptions,
 ) -> Variation:
     curve, sign = trace.curve, trace.scale.sign
     estimate = trace.cut(chosen).recommended
@@ -139,16 +143,13 @@ def variation(
     if reruns is None or not reruns.is_representative:
         drawn = Estimate.of(sign * stats.outline.within_scores(curve, own))
         return Variation(Estimate(estimate=estimate), [], drawn)
-    ends = list(reruns.middle(confidence))
-    thresholds = [own, *reruns.threshold[ends].tolist()]
-    if curve.is_separated and 0 < chosen < curve.last:
-        # Any cutoff in the gap is as good, however well the resamples agree on its middle.
-        thresholds += curve.values[chosen - 1 : chosen + 1].tolist()
-    low, high = sorted([min(thresholds), max(thresholds)], key=lambda end: sign * end)
-    points = [chosen, *reruns.point[ends].tolist()]
+    loose, strict = stats.cutoff_interval.ends(
+        sample, options.objective(), chosen, reruns, options.confidence
+    )
+    low, high = (min(own, loose.threshold), max(own, strict.threshold))[::sign]
     return Variation(
         Estimate(estimate=estimate, low=trace.number(low), high=trace.number(high)),
-        [trace.cut(point).rule for point in (max(points), min(points))],
+        [trace.cut(end.point).rule for end in (loose, strict)],
         Estimate.of(*(sign * stats.outline.within_scores(curve, end) for end in (own, low, high))),
     )
 
@@ -178,7 +179,7 @@ def variation_sentence(interval: Estimate, rules: list[str], confidence: float) 
     level = wording.level(confidence)
     if rules[0] == rules[1]:
         return [f"At least {level} of resamples choose a cutoff that flags these same cases."]
-    return [f"The {level} bootstrap interval for the cutoff is {span(interval, rules)}."]
+    return [f"The {level} interval for the cutoff is {span(interval, rules)}."]
 
 
 def unreachable(reruns: stats.selection.Reruns | None) -> list[Notice]:

@@ -2,14 +2,10 @@
 
 from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
 from rocwise_analyses import charts
-from rocwise_analyses.common import methods, regions, subgroups
+from rocwise_analyses.common import methods, papers, regions, subgroups
 from rocwise_analyses.compare_rocs.narrate import subgroup_verdict, test_name
 from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs
 
-VENKATRAMAN = {
-    True: "Venkatraman ES, Begg CB (1996). Biometrika 83:835-848.",
-    False: "Venkatraman ES (2000). Biometrics 56:1134-1138.",
-}
 NESTED = (
     "DeLong's test does not hold for nested models fitted on these same rows. Test the added "
     "terms in the model, or compare the scores on new rows."
@@ -110,16 +106,16 @@ def _method(result: CompareRocs, context: Context) -> MethodCard:
     options = result.options
     subject = "their whole course" if result.measure == "whole_curve" else options.subject
     sentences = [f"ROC curves were compared in {subject} by the {test_name(result, context)}."]
-    citations = [methods.DELONG, *methods.design_citations(context)]
+    citations = [papers.DELONG, *methods.design_citations(context)]
     if result.method == "permutation":
         sentences.append(f"It used {options.resamples:,} permutations, breaking ties at random.")
-        citations.append(VENKATRAMAN[result.paired])
+        citations.append(papers.VENKATRAMAN_BEGG if result.paired else papers.VENKATRAMAN)
     elif result.method == "bootstrap":
         source = methods.resamples_phrase(options.resamples, context)
         if any(notice.code == "large_sample_form" for notice in result.warnings):
             source = "its influence function"
         sentences.append(f"The statistic is the difference over its standard error, from {source}.")
-        citations.append(methods.EFRON)
+        citations.append(papers.EFRON)
     if not result.paired and result.method != "permutation":
         sentences.append("It was referred to a t distribution with Welch's degrees of freedom.")
     if result.margin:
@@ -129,7 +125,7 @@ def _method(result: CompareRocs, context: Context) -> MethodCard:
         )
     if result.n_comparisons > 1:
         sentences.append("P-values of pairs were adjusted by Holm's method.")
-        citations.append(methods.HOLM)
+        citations.append(papers.HOLM)
     beforehand = [regions.BEFOREHAND] if result.measure == "partial_auc" or options.is_rate else []
     return MethodCard(
         interpretation=" ".join(sentences),

@@ -70,9 +70,9 @@ def _verdict(pair: Comparison, result: CompareRocs, context: Context) -> str:
     first, second = (_called(name, result, context) for name in (pair.first, pair.second))
     subject = result.options.subject
     if not result.paired:
-        subject = f"{subject} of {context.score.name}"
+        subject = f"{context.score.name} {subject}"
     if pair.p_value is None:
-        return f"No test is possible of {subject} between {first} and {second}"
+        return f"The {subject} cannot be tested between {first} and {second}"
     shows = "show" if result.n_significant else "do not show"
     if result.measure == "whole_curve":
         return f"The data {shows} that the ROC curves of {first} and {second} differ"
@@ -84,12 +84,12 @@ def _verdict(pair: Comparison, result: CompareRocs, context: Context) -> str:
             f"of {wording.exact(result.margin)}"
         )
     if result.alternative == "two_sided" and not result.n_significant:
-        return f"The data do not show that {first} and {second} differ in {subject}"
+        return f"The data do not show that the {subject} differs between {first} and {second}"
     is_ahead = result.alternative == "greater"
     if result.alternative == "two_sided":
         is_ahead = (pair.difference.estimate or 0) > 0
     side = "higher" if is_ahead else "lower"
-    return f"The data {shows} that {first} is {side} than {second} in {subject}"
+    return f"The data {shows} that the {subject} is {side} for {first} than for {second}"
 
 
 def _pairing(pair: Comparison, result: CompareRocs, context: Context) -> str:

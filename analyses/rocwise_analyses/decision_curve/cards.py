@@ -6,12 +6,9 @@ from typing import Any
 
 from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
 from rocwise_analyses import charts
-from rocwise_analyses.common import methods, points
+from rocwise_analyses.common import methods, papers, points
 from rocwise_analyses.decision_curve.narrate import lead
 from rocwise_analyses.decision_curve.result import DecisionCurve
-
-VICKERS = "Vickers AJ, Elkin EB (2006). Medical Decision Making 26:565-574."
-ZOU = "Zou GY, Donner A (2008). Statistics in Medicine 27:1693-1702."
 
 Figures = Mapping[str, Sequence[Estimate]]
 
@@ -117,5 +114,10 @@ def _method(result: DecisionCurve, context: Context) -> MethodCard:
         interpretation=text,
         assumptions=assumptions,
         limits=limits,
-        citations=[VICKERS, methods.WILSON, ZOU, *([methods.TANGO] if result.differences else [])],
+        citations=[
+            papers.VICKERS,
+            papers.WILSON,
+            papers.ZOU,
+            *([papers.TANGO] if result.differences else []),
+        ],
     )

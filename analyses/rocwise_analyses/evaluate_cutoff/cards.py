@@ -4,7 +4,7 @@ from typing import Any
 
 from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
 from rocwise_analyses import charts
-from rocwise_analyses.common import methods, points, subgroups
+from rocwise_analyses.common import methods, papers, points, subgroups
 from rocwise_analyses.evaluate_cutoff.narrate import (
     expected_sentence,
     paired_verdicts,
@@ -12,10 +12,6 @@ from rocwise_analyses.evaluate_cutoff.narrate import (
     subgroup_verdicts,
 )
 from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff, Predictive
-
-MCNEMAR = "McNemar Q (1947). Psychometrika 12:153-157."
-MERCALDO = "Mercaldo ND, Lau KF, Zhou XH (2007). Statistics in Medicine 26:2170-2183."
-RAO = "Rao JNK, Scott AJ (1992). Biometrics 48:577-585."
 
 OUTCOMES = {"tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Rightly cleared"}
 
@@ -189,13 +185,13 @@ def _method(result: EvaluateCutoff, context: Context) -> MethodCard:
         "Predictive values at a given prevalence follow from the likelihood ratios and their "
         "intervals by Bayes' rule.",
     ]
-    citations = [methods.WILSON, MERCALDO]
+    citations = [papers.WILSON, papers.MERCALDO]
     if result.paired:
         sentences.append(
             "The tests were compared within each class by McNemar's test without continuity "
             "correction, with Tango's score interval for the difference."
         )
-        citations += [MCNEMAR, methods.TANGO]
+        citations += [papers.MCNEMAR, papers.TANGO]
     if result.subgroups:
         sentences.append(
             "Subgroups were compared by Pearson's chi-squared test on each rate, with a "
@@ -205,7 +201,7 @@ def _method(result: EvaluateCutoff, context: Context) -> MethodCard:
         sentences.append(
             f"Sizes were reduced by the design effect of the clusters ({context.cluster})."
         )
-        citations.append(RAO)
+        citations.append(papers.RAO)
     return MethodCard(
         interpretation=" ".join(sentences),
         assumptions=["The cutoff was chosen without these rows.", *methods.assumptions(context)],

@@ -13,11 +13,9 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import charts
-from rocwise_analyses.common import methods
+from rocwise_analyses.common import methods, papers
 from rocwise_analyses.multiclass_auc.narrate import extremes
 from rocwise_analyses.multiclass_auc.result import MulticlassAuc
-
-HAND = "Hand DJ, Till RJ (2001). Machine Learning 45:171-186."
 
 
 def cards(result: MulticlassAuc, context: Context) -> list[Card]:
@@ -93,13 +91,13 @@ def _method(result: MulticlassAuc, context: Context) -> MethodCard:
     return MethodCard(
         interpretation="Hand and Till's multiclass AUC is the unweighted mean, over all pairs of "
         f"classes, of {pair}. Its {wording.level(result.confidence)} interval and the test against "
-        "0.5 use DeLong's variance on the logit scale, extended to pairs that share cases"
-        f"{clusters}, with a small-sample blend with Newcombe's variance.",
+        "0.5 use Newcombe's score method, scaled to DeLong's variance for pairs that share cases"
+        f"{clusters}.",
         assumptions=assumptions,
         limits=[
             "Every pair counts alike, however rare its classes or costly their confusion.",
             "The intervals of pairs and classes are not adjusted for their number.",
             methods.TRAINED_HERE,
         ],
-        citations=[HAND, methods.DELONG, methods.NEWCOMBE, *methods.design_citations(context)],
+        citations=[papers.HAND, papers.DELONG, papers.NEWCOMBE, *methods.design_citations(context)],
     )

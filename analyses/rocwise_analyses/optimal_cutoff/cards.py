@@ -5,7 +5,7 @@ from typing import Any
 
 from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
 from rocwise_analyses import charts
-from rocwise_analyses.common import choosing, methods, points, subgroups
+from rocwise_analyses.common import choosing, methods, papers, points, subgroups
 from rocwise_analyses.optimal_cutoff.narrate import subgroup_verdict, summit
 from rocwise_analyses.optimal_cutoff.result import CostRow, OptimalCutoff
 
@@ -115,7 +115,8 @@ def _method(result: OptimalCutoff, context: Context) -> MethodCard:
         f"Every observed value of {context.score.name} was tried as a cutoff, and the one with "
         f"{result.options.aim} was found in exact arithmetic. Its interval holds the middle "
         f"{wording.level(result.confidence)} of the cutoffs chosen in "
-        f"{methods.resamples_phrase(result.options.resamples, context)}. {methods.RATE_INTERVALS}"
+        f"{methods.resamples_phrase(result.options.resamples, context)}, and any that one "
+        f"more case could make the best. {methods.RATE_INTERVALS}"
     )
     if result.heterogeneity:
         text += (
@@ -131,8 +132,8 @@ def _method(result: OptimalCutoff, context: Context) -> MethodCard:
             "The range of cutoffs that do almost as well is not a confidence interval.",
         ],
         citations=[
-            *([methods.YOUDEN] if result.criterion == "youden" else []),
-            *(methods.EFRON, methods.WILSON),
-            *([methods.WELCH] if result.heterogeneity else []),
+            *([papers.YOUDEN] if result.criterion == "youden" else []),
+            *(papers.EFRON, papers.WILSON),
+            *([papers.WELCH] if result.heterogeneity else []),
         ],
     )

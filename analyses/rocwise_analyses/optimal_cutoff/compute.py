@@ -35,7 +35,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimalCutoff:
         reruns, *by_group = stats.selection.rerun_each(
             [sample, *groups.values()], options.objective(), plan
         )
-    variation = choosing.variation(trace, chosen, reruns, options.confidence)
+    variation = choosing.variation(sample, trace, chosen, reruns, options)
     found = [
         _subgroup(name, group, group_reruns, trace, chosen, options)
         for (name, group), group_reruns in zip(groups.items(), by_group, strict=True)
@@ -130,10 +130,11 @@ def _subgroup(
     if all(group.cases) and len(best := stats.optima.best_points(curve, options.objective())):
         trace, own = Trace.of(group, whole.scale), int(best[0])
         rule = trace.cut(own).rule
-        variation = choosing.variation(trace, own, reruns, options.confidence)
+        variation = choosing.variation(group, trace, own, reruns, options)
         if reruns and reruns.is_representative:
-            threshold = stats.selection.threshold_at(curve, own)
-            position = stats.selection.position(whole.curve, threshold, reruns, group.units)
+            position = stats.cutoff_interval.position(
+                whole.curve, group, options.objective(), own, reruns
+            )
     row = SubgroupCutoff(
         name=name,
         n_positive=positives,

@@ -33,10 +33,8 @@ def summit(result: OptimalCutoff) -> list[str]:
     if near is None or near.count <= result.n_optima:
         return []
     extent = choosing.span(Estimate(estimate=None, low=near.low, high=near.high), near.rules)
-    closeness = "almost as well"
-    if result.criterion == "youden":
-        closeness = "to within 0.05 of the best index"
-    return [f"{near.count:,} observed cutoffs, from {extent}, do {closeness}."]
+    closeness = " (within 0.05 of the best index)" if result.criterion == "youden" else ""
+    return [f"In this sample, {near.count:,} cutoffs from {extent} do about as well{closeness}."]
 
 
 def subgroup_verdict(result: OptimalCutoff, context: Context) -> str:

@@ -4,7 +4,7 @@ from typing import Any
 
 from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
 from rocwise_analyses import charts
-from rocwise_analyses.common import methods
+from rocwise_analyses.common import papers
 from rocwise_analyses.sample_size.narrate import (
     figure_style,
     level_phrase,
@@ -12,9 +12,6 @@ from rocwise_analyses.sample_size.narrate import (
     size_phrase,
 )
 from rocwise_analyses.sample_size.result import SampleSize
-
-OBUCHOWSKI_ONE = "Obuchowski NA, Lieber ML, Wians FH (2004). Clinical Chemistry 50:1118-1125."
-OBUCHOWSKI_TWO = "Obuchowski NA, McClish DK (1997). Statistics in Medicine 16:1529-1542."
 
 
 def cards(result: SampleSize, _: Context) -> list[Card]:
@@ -87,13 +84,13 @@ def _method(result: SampleSize) -> MethodCard:
             interpretation="Sizes rest on the width of Wilson's interval at the expected rate.",
             assumptions=[*assumptions, "The cutoff is fixed before the study."],
             limits=limits,
-            citations=[methods.WILSON],
+            citations=[papers.WILSON],
         )
     text = (
         "Scores were taken to be normal in each class, with equal spread, after some rising "
         "transform, and the exact variance of the empirical AUC was found under that model."
     )
-    citations = [methods.HANLEY]
+    citations = [papers.HANLEY]
     if result.aim == "auc_width":
         text += " The width is that of the default interval of roc_curve, given that variance."
     elif result.aim == "beat_chance":
@@ -101,13 +98,13 @@ def _method(result: SampleSize) -> MethodCard:
             f" Power is that of {level_phrase(result.assumed)} against 0.5, with Welch's degrees "
             "of freedom, and with a beta distribution for the empirical AUC."
         )
-        citations.append(OBUCHOWSKI_ONE)
+        citations.append(papers.OBUCHOWSKI_LIEBER)
     else:
         text += (
             f" Power is that of DeLong's comparison in {level_phrase(result.assumed)}, with the "
             "exact covariance of the two areas and Welch's degrees of freedom."
         )
-        citations += [methods.DELONG, *([OBUCHOWSKI_TWO] if result.obuchowski else [])]
+        citations += [papers.DELONG, *([papers.OBUCHOWSKI_MCCLISH] if result.obuchowski else [])]
     if formula := result.obuchowski:
         text += (
             f" For comparison, Obuchowski's formula gives {power_phrase(formula.power)} power at "

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from rocwise_analyses.stats import contrast as contrast
     from rocwise_analyses.stats import criteria as criteria
     from rocwise_analyses.stats import curve as curve
+    from rocwise_analyses.stats import cutoff_interval as cutoff_interval
     from rocwise_analyses.stats import homogeneity as homogeneity
     from rocwise_analyses.stats import inference as inference
     from rocwise_analyses.stats import intervals as intervals

@@ -3,6 +3,6 @@
 from typing import Literal
 
 Alternative = Literal["two_sided", "greater", "less"]
-AucMethod = Literal["delong_adjusted", "delong_logit", "delong", "hanley_mcneil", "bootstrap"]
+AucMethod = Literal["delong_score", "delong_logit", "delong", "hanley_mcneil", "bootstrap"]
 Focus = Literal["specificity", "sensitivity"]
 RegionMethod = Literal["score", "percentile"]

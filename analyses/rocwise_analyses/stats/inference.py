@@ -10,6 +10,7 @@ from rocwise_analyses.stats.choices import AucMethod, RegionMethod
 from rocwise_analyses.stats.comparison import Independent
 from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.measurement import Measured
+from rocwise_analyses.stats.spread import Variance
 
 
 class Inference(NamedTuple):
@@ -20,25 +21,21 @@ class Inference(NamedTuple):
 
 
 def of_auc(
-    measured: Measured, confidence: float, method: AucMethod = "delong_adjusted", score: int = 0
+    measured: Measured, confidence: float, method: AucMethod = "delong_score", score: int = 0
 ) -> Inference:
     auc, units = measured.values[score], measured.sample.units
     if measured.spread is None:
         return Inference(Interval(auc))
     variance = measured.variance(score)
     if method == "hanley_mcneil":
-        error = math.sqrt(_hanley_mcneil_variance(auc, *units))
-    else:
-        error = math.sqrt(variance.total)
-    if auc in {0, 1} or not error:
-        interval = _newcombe_interval(auc, units, confidence)
-        statistic = (auc - 0.5) / math.sqrt(_newcombe_variance(0.5, *units))
+        variance = Variance(_hanley_mcneil_variance(auc, *units))
+    error = math.sqrt(variance.total)
+    if method == "delong_score" or auc in {0, 1} or not error:
+        return _by_score_method(auc, variance, units, confidence)
+    if method == "delong_logit":
+        interval = intervals.logit(auc, error, intervals.quantile(confidence))
+        statistic = float(special.logit(auc)) * auc * (1 - auc) / error
         return Inference(interval, error, intervals.two_sided_p(statistic))
-    if method in {"delong_adjusted", "delong_logit"}:
-        used, df = _adjusted(measured, score) if method == "delong_adjusted" else (error, math.inf)
-        interval = intervals.logit(auc, used, intervals.quantile(confidence, df))
-        statistic = float(special.logit(auc)) * auc * (1 - auc) / used
-        return Inference(interval, error, intervals.two_sided_p(statistic, df))
     if measured.replicates is None:
         interval = intervals.symmetric(auc, error, intervals.quantile(confidence))
     else:
@@ -73,7 +70,7 @@ def of_measure(measured: Measured, confidence: float, score: int = 0) -> Interva
     """The default interval of whatever was measured."""
     if measured.measure.width < 1:
         return of_region(measured, confidence, score=score)
-    method: AucMethod = "delong_adjusted" if measured.replicates is None else "bootstrap"
+    method: AucMethod = "delong_score" if measured.replicates is None else "bootstrap"
     return of_auc(measured, confidence, method, score).interval
 
 
@@ -92,47 +89,45 @@ def independent(measured: Measured) -> Independent:
     return Independent(measured.values[0], working_variance(measured), size - 1)
 
 
-def _adjusted(measured: Measured, score: int) -> tuple[float, float]:
-    """A standard error and its degrees of freedom, made safe for small classes.
+def _by_score_method(
+    auc: float, variance: Variance, units: tuple[int, int], confidence: float
+) -> Inference:
+    """The areas whose own variance leaves the estimate within reach, after Newcombe (2006).
 
-    DeLong's variance is learnt from the misranked cases, and is too small when the sample holds
-    few of them. So Newcombe's model variance is mixed in, with the weight of one such case.
+    A model says how the variance changes with the area, and DeLong's estimate sets its scale.
+    That is learnt from the misranked cases, and is too small when the sample holds few of them,
+    so the model's own scale is mixed in with the weight of half such a case.
     """
-    auc, units = measured.values[score], measured.sample.units
-    total, of_positives = measured.variance(score)
-    misranked = min(auc, 1 - auc) * min(units)
-    blend = (misranked * total + _newcombe_variance(auc, *units)) / (misranked + 1)
-    df = [each - 1 for each in units]
-    if math.isnan(of_positives):  # clusters mix the classes' parts
-        return math.sqrt(blend), min(df)
-    return math.sqrt(blend), intervals.welch_df([of_positives, total - of_positives], df)
+    scale, df = 1.0, math.inf
+    if variance.total and 0 < auc < 1:
+        misranked = min(auc, 1 - auc) * min(units)
+        observed = variance.total / _model_variance(auc, units)
+        scale = (misranked * observed + 0.5) / (misranked + 0.5)
+        df = min(units) - 1
+        if not math.isnan(variance.of_positives):  # clusters mix the classes' parts
+            parts = variance.of_positives, variance.total - variance.of_positives
+            df = intervals.welch_df(parts, [each - 1 for each in units])
 
+    def distance(area: float) -> float:
+        return abs(auc - area) / math.sqrt(scale * _model_variance(area, units))
 
-def _hanley_mcneil_variance(auc: float, positives: float, negatives: float) -> float:
-    return auc * (1 - auc) * _spread(auc, positives, negatives) / (positives * negatives)
-
-
-def _newcombe_variance(auc: float, positives: int, negatives: int) -> float:
-    """Newcombe (2006), method 5: Hanley and McNeil's variance, made symmetric in the classes."""
-    mean = (positives + negatives) / 2
-    return auc * (1 - auc) * _spread(auc, mean, mean) / (positives * negatives)
-
-
-def _spread(auc: float, positives: float, negatives: float) -> float:
-    return 1 + (positives - 1) * (1 - auc) / (2 - auc) + (negatives - 1) * auc / (1 + auc)
-
-
-def _newcombe_interval(auc: float, units: tuple[int, int], confidence: float) -> Interval:
-    """The areas whose own variance leaves the estimate within reach."""
-    square = intervals.quantile(confidence) ** 2
+    reach = intervals.quantile(confidence, df)
 
     def limit(inside: float, outside: float) -> float:
-        for _ in range(60):
+        while abs(inside - outside) > 1e-15:
             middle = (inside + outside) / 2
-            if (middle - auc) ** 2 <= square * _newcombe_variance(middle, *units):
-                inside = middle
-            else:
-                outside = middle
+            inside, outside = (middle, outside) if distance(middle) <= reach else (inside, middle)
         return inside
 
-    return Interval(auc, limit(auc, 0), limit(auc, 1))
+    interval = Interval(auc, limit(auc, 0), limit(auc, 1))
+    return Inference(interval, math.sqrt(variance.total), intervals.two_sided_p(distance(0.5), df))
+
+
+def _model_variance(auc: float, units: tuple[int, int]) -> float:
+    """Hanley and McNeil's, with the smaller class in the role that makes it larger."""
+    return _hanley_mcneil_variance(max(auc, 1 - auc), min(units), max(units))
+
+
+def _hanley_mcneil_variance(auc: float, positives: int, negatives: int) -> float:
+    spread = 1 + (positives - 1) * (1 - auc) / (2 - auc) + (negatives - 1) * auc / (1 + auc)
+    return auc * (1 - auc) * spread / (positives * negatives)

@@ -10,7 +10,6 @@ import numpy as np
 from rocwise_analyses.stats import search
 from rocwise_analyses.stats.arrays import Floats, Ints
 from rocwise_analyses.stats.bootstrap import STEPS_IN_A_BINOMIAL, Clusters, training_size
-from rocwise_analyses.stats.comparison import Independent
 from rocwise_analyses.stats.criteria import Criterion
 from rocwise_analyses.stats.curve import Counts, Curve
 from rocwise_analyses.stats.plan import Plan
@@ -58,12 +57,6 @@ class Reruns(NamedTuple):
 
     def share_choosing(self, point: int) -> float:
         return np.count_nonzero(self.point == point) / (self.unreachable + len(self.point))
-
-    def middle(self, confidence: float) -> tuple[int, int]:
-        """The resamples at the ends of the percentile interval, the more sensitive first."""
-        order = self.threshold.argsort()
-        tail = math.floor((len(order) - 1) * (1 - confidence) / 2)
-        return int(order[tail]), int(order[-1 - tail])
 
     def _mean(self, rates: Floats) -> Floats:
         return rates.mean(axis=1) if self.is_representative and rates.size else np.full(2, np.nan)
@@ -169,14 +162,6 @@ def _drawn_lazily(
 
 def threshold_at(curve: Curve, point: int) -> float:
     return float(_midpoints(curve, np.array(point), np.array(point)))
-
-
-def position(whole: Curve, own: float, reruns: Reruns, units: tuple[int, int]) -> Independent:
-    """A subgroup's cutoff as the share of all cases that it flags, which no scale can distort."""
-    tp, fp = whole.at(whole.points_of(np.append(own, reruns.threshold)))
-    shares = (tp + fp) / (whole.positives + whole.negatives)
-    # A cutoff that never moves is still known no better than to one case.
-    return Independent(shares[0], max(shares[1:].var(), sum(units) ** -2), min(units) - 1)
 
 
 def _midpoints(curve: Curve, first: Ints, last: Ints) -> Floats:

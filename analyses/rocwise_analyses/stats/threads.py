@@ -1,8 +1,9 @@
 """Runs independent pieces of work side by side. NumPy releases the interpreter's lock."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -18,12 +19,22 @@ def run_all(pieces: Sequence[Callable[[], T]], progress: Progress, threaded: boo
     # A pool for each call, so that a small call never queues behind a large one.
     pool = ThreadPoolExecutor(THREADS)
     try:
-        if threaded and len(pieces) > 1:
-            pieces = [pool.submit(piece).result for piece in pieces]
+        is_threaded = threaded and len(pieces) > 1
         results = []
-        for piece in pieces:
-            results.append(piece())
+        for result in _in_order(pool, pieces) if is_threaded else (piece() for piece in pieces):
+            results.append(result)
             progress(len(results) / len(pieces))
         return results
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _in_order(pool: ThreadPoolExecutor, pieces: Sequence[Callable[[], T]]) -> Iterator[T]:
+    """Keeps only a few pieces ahead, so that the threads stop when `progress` waits or raises."""
+    ahead: deque[Future[T]] = deque()
+    for piece in pieces:
+        ahead.append(pool.submit(piece))
+        if len(ahead) > 2 * THREADS:
+            yield ahead.popleft().result()
+    for future in ahead:
+        yield future.result()

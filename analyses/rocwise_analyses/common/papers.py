@@ -1,0 +1,106 @@
+"""The papers behind the methods, as a reference list would give them."""
+
+BOYD = (
+    "Boyd K, Eng KH, Page CD (2013). Area under the precision-recall curve: point estimates and "
+    "confidence intervals. Lecture Notes in Computer Science 8190:451-466."
+)
+BRIER = (
+    "Brier GW (1950). Verification of forecasts expressed in terms of probability. Monthly "
+    "Weather Review 78:1-3."
+)
+COX = (
+    "Cox DR (1958). Two further applications of a model for binary regression. Biometrika "
+    "45:562-565."
+)
+DELONG = (
+    "DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more "
+    "correlated receiver operating characteristic curves: a nonparametric approach. Biometrics "
+    "44:837-845."
+)
+EFRON = "Efron B, Tibshirani RJ (1993). An Introduction to the Bootstrap. Chapman & Hall."
+HAND = (
+    "Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for "
+    "multiple class classification problems. Machine Learning 45:171-186."
+)
+HANLEY = (
+    "Hanley JA, McNeil BJ (1982). The meaning and use of the area under a receiver operating "
+    "characteristic (ROC) curve. Radiology 143:29-36."
+)
+HARRELL = (
+    "Harrell FE, Lee KL, Mark DB (1996). Multivariable prognostic models: issues in developing "
+    "models, evaluating assumptions and adequacy, and measuring and reducing errors. Statistics "
+    "in Medicine 15:361-387."
+)
+HOLM = (
+    "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
+    "of Statistics 6:65-70."
+)
+MCCLISH = (
+    "McClish DK (1989). Analyzing a portion of the ROC curve. Medical Decision Making 9:190-195."
+)
+MCNEMAR = (
+    "McNemar Q (1947). Note on the sampling error of the difference between correlated "
+    "proportions or percentages. Psychometrika 12:153-157."
+)
+MERCALDO = (
+    "Mercaldo ND, Lau KF, Zhou XH (2007). Confidence intervals for predictive values with an "
+    "emphasis to case-control studies. Statistics in Medicine 26:2170-2183."
+)
+NEWCOMBE = (
+    "Newcombe RG (2006). Confidence intervals for an effect size measure based on the "
+    "Mann-Whitney statistic. Part 2: asymptotic methods and evaluation. Statistics in Medicine "
+    "25:559-573."
+)
+OBUCHOWSKI = (
+    "Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data. Biometrics "
+    "53:567-578."
+)
+OBUCHOWSKI_LIEBER = (
+    "Obuchowski NA, Lieber ML, Wians FH (2004). ROC curves in Clinical Chemistry: uses, misuses, "
+    "and possible solutions. Clinical Chemistry 50:1118-1125."
+)
+OBUCHOWSKI_MCCLISH = (
+    "Obuchowski NA, McClish DK (1997). Sample size determination for diagnostic accuracy studies "
+    "involving binormal ROC curve indices. Statistics in Medicine 16:1529-1542."
+)
+RAO = (
+    "Rao JNK, Scott AJ (1992). A simple method for the analysis of clustered binary data. "
+    "Biometrics 48:577-585."
+)
+SAITO = (
+    "Saito T, Rehmsmeier M (2015). The precision-recall plot is more informative than the ROC "
+    "plot when evaluating binary classifiers on imbalanced datasets. PLoS ONE 10:e0118432."
+)
+TANGO = (
+    "Tango T (1998). Equivalence test and confidence interval for the difference in proportions "
+    "for the paired-sample design. Statistics in Medicine 17:891-908."
+)
+VAN_CALSTER = (
+    "Van Calster B, McLernon DJ, van Smeden M, et al. (2019). Calibration: the Achilles heel of "
+    "predictive analytics. BMC Medicine 17:230."
+)
+VENKATRAMAN = (
+    "Venkatraman ES (2000). A permutation test to compare receiver operating characteristic "
+    "curves. Biometrics 56:1134-1138."
+)
+VENKATRAMAN_BEGG = (
+    "Venkatraman ES, Begg CB (1996). A distribution-free procedure for comparing receiver "
+    "operating characteristic curves from a paired experiment. Biometrika 83:835-848."
+)
+VICKERS = (
+    "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for evaluating "
+    "prediction models. Medical Decision Making 26:565-574."
+)
+WELCH = (
+    "Welch BL (1951). On the comparison of several mean values: an alternative approach. "
+    "Biometrika 38:330-336."
+)
+WILSON = (
+    "Wilson EB (1927). Probable inference, the law of succession, and statistical inference. "
+    "Journal of the American Statistical Association 22:209-212."
+)
+YOUDEN = "Youden WJ (1950). Index for rating diagnostic tests. Cancer 3:32-35."
+ZOU = (
+    "Zou GY, Donner A (2008). Construction of confidence limits about effect measures: a general "
+    "approach. Statistics in Medicine 27:1693-1702."
+)
