@@ -1,6 +1,8 @@
 """Every test that takes `lab` runs on DuckDB, and on each engine that the environment asks for."""
 
+import gc
 import os
+import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -24,6 +26,7 @@ POSTGRES_TYPES = {
     pa.decimal128(8, 2): "numeric",
     pa.date32(): "date",
     pa.timestamp("us"): "timestamp",
+    pa.timestamp("us", "UTC"): "timestamptz",
 }
 
 
@@ -119,6 +122,18 @@ def spark(folder, tmp_path_factory):
         session.read.parquet(f"{folder / name}.parquet").write.saveAsTable(name)
     yield Lab("pyspark://?spark.sql.shuffle.partitions=2", folder)
     session.stop()
+
+
+@pytest.fixture(autouse=True)
+def _sockets_of_spark(request):
+    """PySpark leaves the socket of each result to the garbage collector."""
+    if "spark" not in request.node.name:
+        yield
+        return
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "unclosed <socket", ResourceWarning)
+        yield
+        gc.collect()
 
 
 @pytest.fixture(scope="session", params=["duckdb", "postgres", "spark"])

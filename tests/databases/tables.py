@@ -45,6 +45,7 @@ def cases(rows=600):
             "age": with_gaps(random.integers(20, 90, size=rows).tolist(), None, 999),
             "day": with_gaps([date(2024, 1, 1 + at % 28) for at in range(rows)], None),
             "seen": with_gaps(times, None),
+            "zoned": pa.array(times, pa.timestamp("us", "UTC")),
             "patient_name": [f"Person {at}" for at in range(rows)],
             ODD_OUTCOME: sick.astype(int),
             ODD_SCORE: score,

@@ -79,6 +79,7 @@ def test_every_tool_answers_as_for_the_file(lab, tool, given):
         [("fine", ">=", FINE[0]), ("fine", "not_in", FINE[1:])],
         [("day", ">", "2024-01-10"), ("seen", "<=", "2024-06-01")],
         [("seen", ">=", "2024-04-01T06:00"), ("day", "!=", "2024-01-03")],
+        [("zoned", ">", "2024-04-01"), ("zoned", "<=", "2024-07-01T12:00")],
         [("subject", "!=", str(2**60 + 7))],
         [("n_rows", "in", ODD_LABELS[:2]), (ODD_SCORE, ">", -1)],
         [("n_rows", "in", ODD_LABELS[2:4])],

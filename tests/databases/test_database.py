@@ -124,6 +124,35 @@ def test_types_of_postgres_and_no_cache(postgres, admin):
     assert postgres.call("roc_curve", "lab:scratch.Odd.name", **given).values.auc.estimate == 0
 
 
+def test_any_type_of_postgres_can_be_described(postgres, admin):
+    admin.execute(
+        """
+        CREATE MATERIALIZED VIEW scratch.zoo AS SELECT '{"a": 1}'::json j, '[1]'::jsonb jb,
+            ARRAY[at, 2] list, '\\xff'::bytea bytes, at * interval '1 day' span, time '10:00' t,
+            at::text::money price, point(at, 1) spot, '10.0.0.1'::inet net, at::smallint small,
+            int4range(1, 3) between_, gen_random_uuid() token, '<a/>'::xml doc, B'10' bits
+        FROM generate_series(1, 300) at
+        """
+    )
+    columns = postgres.call("describe_data", "lab:scratch.zoo").columns
+    assert [each.distinct for each in columns] == [
+        1,
+        1,
+        300,
+        1,
+        300,
+        1,
+        300,
+        300,
+        1,
+        300,
+        1,
+        300,
+        1,
+        1,
+    ]
+
+
 def test_a_slow_query_is_stopped_in_the_database(postgres, admin):
     admin.execute("CREATE VIEW scratch.slow AS SELECT sick, risk FROM cases, pg_sleep(600)")
     message = postgres.limited(database_seconds=0).refusal("roc_curve", "lab:scratch.slow", **USUAL)

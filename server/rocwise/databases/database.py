@@ -16,10 +16,6 @@ from rocwise.workspace import Workspace
 T = TypeVar("T")
 
 _POLL_SECONDS = 0.1
-_NOT_REACHED = (
-    "Check that its server is up and can be reached, and the host, database, user and password "
-    "in its URL, where rocwise runs."
-)
 _NOT_ANSWERED = "Check that the table can be read by this user; the database's log says more."
 
 
@@ -75,13 +71,13 @@ class Database:
 
     def _ask(self, question: Callable[[Engine], T]) -> T:
         if self._engine is None:
-            self._wait(self._connect, "could not be opened", _NOT_REACHED)
+            url = self._workspace.connections[self.name]
+            kind = engine_for(url)
+            self._wait(lambda: self._connect(kind, url), "could not be opened", kind.remedy)
         engine = cast(Engine, self._engine)
         return self._wait(lambda: question(engine), "did not answer a query", _NOT_ANSWERED)
 
-    def _connect(self) -> None:
-        url = self._workspace.connections[self.name]
-        kind = engine_for(url)
+    def _connect(self, kind: type[Engine], url: str) -> None:
         try:
             self._engine = kind(url)
         except ImportError:

@@ -1,7 +1,8 @@
 """Sums up a table's columns from counts of their commonest values. No row leaves the engine."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -23,9 +24,14 @@ _COLUMNS_PER_QUERY = 25
 
 def survey_database(address: Address, arguments: TableArguments, workspace: Workspace) -> Survey:
     with open_source(address, arguments, workspace) as source:
-        rows = source.count(source.table)
-        first = min(rows, MOST_CELLS // len(source.layout.names))
-        columns, profiles = _profiles(source, first, Missing(arguments.missing_values))
+        rows, positions = source.count(source.table), range(len(source.layout.names))
+        first, missing = min(rows, MOST_CELLS // len(positions)), Missing(arguments.missing_values)
+        found = [
+            each
+            for start in positions[::_COLUMNS_PER_QUERY]
+            for each in _profiles(source, positions[start:][:_COLUMNS_PER_QUERY], first, missing)
+        ]
+    columns, profiles = [column for column, _ in found], [facts for _, facts in found]
     notes = []
     if first < rows:
         notes.append(
@@ -35,23 +41,22 @@ def survey_database(address: Address, arguments: TableArguments, workspace: Work
     return Survey(source.title, rows, first, columns, profiles, notes, arguments.read_options)
 
 
-def _profiles(source: Source, rows: int, missing: Missing) -> tuple[list[Examined], list[Profile]]:
-    width = len(source.layout.names)
-    columns, profiles = [], []
-    for start in range(0, width, _COLUMNS_PER_QUERY):
-        positions = range(start, min(start + _COLUMNS_PER_QUERY, width))
-        cells = {f"column_{at}": _cells(source, at) for at in positions}
-        head = source.table.select(**cells).limit(rows)
-        values = source.database.fetch(_commonest(head))
-        for at, name in zip(positions, cells, strict=True):
-            own = values.filter(pc.equal(values["name"], name)).sort_by("rank")
-            repeated = arrow.from_numpy(np.repeat(np.arange(len(own)), repeats_of(own)))
-            texts = own["text"].combine_chunks().take(repeated)
-            columns.append(examined(source.layout.names[at], [texts], [texts], source.options))
-            profiles.append(profile(columns[-1], missing))
-            if len(own) == MOST_VALUES:
-                profiles[-1] = _completed(profiles[-1], source, head, name, missing)
-    return columns, profiles
+def _profiles(
+    source: Source, positions: range, rows: int, missing: Missing
+) -> Iterator[tuple[Examined, Profile]]:
+    cells = {f"column_{at}": _cells(source, at) for at in positions}
+    head = source.table.select(**cells).limit(rows)
+    values = source.database.fetch(_commonest(head))
+    commonest = {name: values.filter(pc.equal(values["name"], name)) for name in cells}
+    cut_short = [name for name in cells if len(commonest[name]) == MOST_VALUES]
+    totals = _totals(source, head, cut_short, missing) if cut_short else {}
+    for at, name in zip(positions, cells, strict=True):
+        own = commonest[name].sort_by("rank")
+        repeated = arrow.from_numpy(np.repeat(np.arange(len(own)), repeats_of(own)))
+        texts = own["text"].combine_chunks().take(repeated)
+        column = examined(source.layout.names[at], [texts], [texts], source.options)
+        facts = profile(column, missing)
+        yield column, _completed(facts, totals[name]) if name in totals else facts
 
 
 def _cells(source: Source, position: int) -> Expression:
@@ -75,23 +80,38 @@ def _commonest(head: Expression) -> Expression:
     return ibis.union(*parts)
 
 
-def _completed(
-    facts: Profile, source: Source, head: Expression, name: str, missing: Missing
-) -> Profile:
-    """The kind stands, but only the engine knows the range and the count of all the values."""
-    column = head[name]
-    kind = column.type()
-    is_value = column.notnull()
-    if kind.is_numeric() and (codes := missing.numbers()):
-        is_value &= column.notin([*map(number, codes)])
-    figures = {end: getattr(column, end)(where=is_value) for end in ("min", "max", "nunique")}
-    query = head.aggregate(**figures, gaps=head.count(where=~is_value))
-    (found,) = source.database.fetch(query).to_pylist()
-    update: dict[str, Any] = {"distinct": found["nunique"], "low": None, "high": None}
-    update["missing"] = max(facts.missing, found["gaps"])
-    ends: Sequence[Any] = found["min"], found["max"]
-    if facts.kind == "number" and kind.is_numeric():
-        update |= range_of(np.array(ends, dtype=float))
-    elif facts.kind == "date" and kind.is_temporal():
-        update["low"], update["high"] = (end.isoformat()[:10] for end in ends)
+class _Totals(NamedTuple):
+    missing: int
+    distinct: int
+    low: Any
+    high: Any
+
+
+def _totals(
+    source: Source, head: Expression, names: Sequence[str], missing: Missing
+) -> dict[str, _Totals]:
+    codes, figures = [*map(number, missing.numbers())], {}
+    for name in names:
+        column = head[name]
+        is_value = column.notnull()
+        if codes and column.type().is_numeric():
+            is_value &= column.notin(codes)
+        found = [each(where=is_value) for each in (column.nunique, column.min, column.max)]
+        for field, figure in zip(
+            _Totals._fields, [head.count(where=~is_value), *found], strict=True
+        ):
+            figures[f"{name}_{field}"] = figure
+    (row,) = source.database.fetch(head.aggregate(**figures)).to_pylist()
+    return {name: _Totals(*(row[f"{name}_{field}"] for field in _Totals._fields)) for name in names}
+
+
+def _completed(facts: Profile, totals: _Totals) -> Profile:
+    """The commonest values tell the kind, but only the engine knows the range and the counts."""
+    update: dict[str, Any] = {"distinct": totals.distinct, "low": None, "high": None}
+    # The engine knows no spelling of missing but null.
+    update["missing"] = max(facts.missing, totals.missing)
+    if facts.kind == "number" and isinstance(totals.low, int | float):
+        update |= range_of(np.array([totals.low, totals.high], dtype=float))
+    elif facts.kind == "date" and isinstance(totals.low, date):
+        update |= {"low": f"{totals.low:%F}", "high": f"{totals.high:%F}"}
     return facts.model_copy(update=update)

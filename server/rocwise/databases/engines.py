@@ -17,6 +17,7 @@ class Engine:
     """Any backend of Ibis. It is sent nothing but SELECT and look-ups in its catalogue."""
 
     needs = "the extra `databases` of rocwise, and the extra of ibis-framework for its engine"
+    remedy = "Check that its server is up, and the host, database, user and password in its URL."
 
     def __init__(self, url: str) -> None:
         import ibis
@@ -94,6 +95,7 @@ class Spark(Engine):
     """The URL's query holds Spark's settings. Each call has a session of its own."""
 
     needs = "the extra `spark` of rocwise"
+    remedy = "Check that Java 17 or later is installed, and the settings in its URL."
     _started: ClassVar[set[str]] = set()
     _starting = Lock()
 
@@ -131,6 +133,7 @@ class Spark(Engine):
 
 class DuckDB(Engine):
     needs = "the extra `duckdb` of rocwise"
+    remedy = "Check the path in its URL, and that no program has the file open for writing."
 
     def __init__(self, url: str) -> None:
         import ibis

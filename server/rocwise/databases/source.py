@@ -51,9 +51,12 @@ class Source:
         kind = column.type()
         if kind.is_integer():
             return column.cast("float64") if request.form == "numbers" else column
-        if kind.is_floating() or (kind.is_decimal() and request.form == "numbers"):
-            floats = column if kind.is_floating() else _from_text(column.cast("string"))
-            return floats.isnan().ifelse(None, floats)
+        if kind.is_decimal() and request.form == "numbers":
+            # Widened, since PostgreSQL's money passes for a decimal but is spelt $1.00.
+            plain = column.cast(kind.copy(precision=kind.precision and max(kind.precision, 38)))
+            column = _from_text(plain.cast("string"))
+        if column.type().is_floating():
+            return column.isnan().ifelse(None, column)
         if kind.is_boolean() or kind.is_date() or kind.is_timestamp():
             return column
         return column.cast("string")
