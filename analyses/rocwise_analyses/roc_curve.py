@@ -117,9 +117,7 @@ def compute(cohort: Cohort, options: Options) -> RocCurve:
     rows = [_subgroup(name, groups[name], by_group.get(name), options) for name in groups]
     test = None
     if subgroups.are_independent(cohort, sample):
-        test = stats.comparison.heterogeneity(
-            [*map(stats.inference.independent, by_group.values())]
-        )
+        test = stats.inference.heterogeneity(list(by_group.values()))
     fell_back = options.ci_method == "bootstrap" and whole.replicates is None
     return RocCurve(
         auc=Estimate.of(*inference.interval),

@@ -58,6 +58,16 @@ def test_a_partial_area_stands_beside_the_whole(asah):
     assert "chosen before looking" in report.narrative
 
 
+def test_a_region_of_few_cases_gets_a_more_careful_test_than_procs(asah):
+    def p_value(**options):
+        values = compare(asah, measure="partial_auc", resamples=20_000, **options).values
+        return values.comparisons[0].p_value
+
+    assert p_value(method="bootstrap") == pytest.approx(0.022, abs=0.003)
+    assert p_value(method="bootstrap") < p_value() < 0.03
+    assert p_value(range_low=0.97) > 2 * p_value(range_low=0.97, method="bootstrap")
+
+
 def test_three_scores_get_a_joint_test_a_ranking_and_adjusted_pairs(asah):
     values = compare(asah, THREE).values
     assert (values.omnibus.statistic, values.omnibus.df) == (pytest.approx(12.5127282824235), 2)

@@ -48,10 +48,8 @@ class Region(Model):
 
     @classmethod
     def of(cls, measure: stats.areas.Measure, *samples: stats.sample.Sample) -> Self:
-        """Of several samples, the smallest counts. One place rests on the cases beyond it."""
-        size = min(sample.units[measure.focus == "specificity"] for sample in samples)
-        share = measure.width or min(measure.low, 1 - measure.low)
-        resting = max(1, round(size * share))
+        """Of several samples, the smallest counts."""
+        resting = round(min(measure.rests_on(sample.units) for sample in samples))
         return cls(focus=measure.focus, low=measure.low, high=measure.high, rests_on=resting)
 
     def sparse(self, context: Context) -> list[Notice]:
@@ -60,7 +58,7 @@ class Region(Model):
         side = "negative" if self.focus == "specificity" else "positive"
         resting = wording.count(self.rests_on, f"{side} {'cluster' if context.cluster else 'case'}")
         message = (
-            f"This part of the curve rests on only {resting}, so a single one can move the figure "
-            "a long way."
+            f"This part of the curve rests on only {resting}, so one more could move the figures "
+            "a long way, and a finding that only just shows is weak."
         )
         return [Notice(code="sparse_region", message=message)]

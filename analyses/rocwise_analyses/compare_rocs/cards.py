@@ -110,13 +110,18 @@ def _method(result: CompareRocs, context: Context) -> MethodCard:
     if result.method == "permutation":
         sentences.append(f"It used {options.resamples:,} permutations, breaking ties at random.")
         citations.append(papers.VENKATRAMAN_BEGG if result.paired else papers.VENKATRAMAN)
-    elif result.method == "bootstrap":
+    elif result.method != "delong":
         source = methods.resamples_phrase(options.resamples, context)
         if any(notice.code == "large_sample_form" for notice in result.warnings):
             source = "its influence function"
         sentences.append(f"The statistic is the difference over its standard error, from {source}.")
         citations.append(papers.EFRON)
-    if not result.paired and result.method != "permutation":
+    if result.method == "bootstrap_adjusted":
+        sentences.append(
+            "It was referred to a t distribution whose degrees of freedom are at most the square "
+            "of the number of cases on which the region rests."
+        )
+    elif not result.paired and result.method != "permutation":
         sentences.append("It was referred to a t distribution with Welch's degrees of freedom.")
     if result.margin:
         sentences.append(

@@ -37,11 +37,12 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
     within = usable if is_paired else {}
 
     with samples.resampling(options) as plan:
-        bootstrap = plan if options.used_method == "bootstrap" else None
+        bootstrap = plan if options.used_method.startswith("bootstrap") else None
         measured = stats.measurement.of_each(
             [*compared, *within.values()], options.compared(), bootstrap
         )
-        by_measure = by_area = stats.contrast.Contrast(measured[: len(compared)])
+        is_adjusted = options.used_method == "bootstrap_adjusted"
+        by_measure = by_area = stats.contrast.Contrast(measured[: len(compared)], is_adjusted)
         if bootstrap:
             by_area = stats.contrast.Contrast([*map(stats.measurement.by_formula, compared)])
         comparisons = _comparisons(by_measure, names, pairs, options)
@@ -61,7 +62,7 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
         warnings += notices.large_sample(*measured)
 
     differences = {
-        name: stats.contrast.Contrast([each]).difference(*pairs[0])
+        name: stats.contrast.Contrast([each], is_adjusted).difference(*pairs[0])
         for name, each in zip(within, measured[len(compared) :], strict=True)
     }
     rows = [

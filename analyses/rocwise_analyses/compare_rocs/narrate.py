@@ -5,6 +5,8 @@ from rocwise_analyses.common import methods, notices, regions, subgroups
 from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs, Comparison
 
 MOST_NAMED = 3
+# The joint test keeps its size from about this many in each class for each curve.
+CASES_FOR_EACH_CURVE = 20
 
 
 def narrate(result: CompareRocs, context: Context) -> list[str]:
@@ -30,7 +32,7 @@ def subgroup_verdict(result: CompareRocs, context: Context) -> str:
 
 def test_name(result: CompareRocs, context: Context) -> str:
     delong = "DeLong-Obuchowski" if context.cluster else "DeLong"
-    name = {"delong": delong, "bootstrap": "bootstrap", "permutation": "Venkatraman"}[result.method]
+    name = {"delong": delong, "permutation": "Venkatraman"}.get(result.method, "bootstrap")
     sides = "" if result.alternative == "two_sided" else "one-sided "
     return f"{sides}{'paired' if result.paired else 'unpaired'} {name} test"
 
@@ -117,6 +119,9 @@ def _many(result: CompareRocs, context: Context) -> list[str]:
         shows = "show" if result.omnibus.p_value < 1 - result.confidence else "do not show"
         p = wording.p_value(result.omnibus.p_value)
         sentences.append(f"Taken together, the data {shows} that they differ (joint test, {p}).")
+        smallest = min(min(curve.trace.units) for curve in result.curves)
+        if shows == "show" and smallest < CASES_FOR_EACH_CURVE * result.n_curves:
+            sentences.append("On so few cases that test rejects too often; trust the pairs more.")
     return [
         *sentences,
         _pairs(result, context),

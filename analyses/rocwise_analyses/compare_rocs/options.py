@@ -14,13 +14,14 @@ from rocwise_analyses.stats.choices import Alternative
 MeasureName = Literal[
     "auc", "partial_auc", "sensitivity_at_specificity", "specificity_at_sensitivity", "whole_curve"
 ]
-Method = Literal["delong", "bootstrap", "permutation"]
+Method = Literal["delong", "bootstrap", "bootstrap_adjusted", "permutation"]
 
 
 class Options(RegionOptions):
     measure: MeasureName = "auc"
-    method: Literal["delong", "bootstrap"] | None = Field(
-        None, description="Default delong for auc, else bootstrap."
+    method: Literal["delong", "bootstrap", "bootstrap_adjusted"] | None = Field(
+        None,
+        description="Default delong for auc, bootstrap_adjusted for partial_auc, else bootstrap.",
     )
     at: float | None = Field(None, ge=0, le=1, description="The fixed rate of an _at_ measure.")
     alternative: Alternative = Field("two_sided", description="greater: the first is better.")
@@ -63,7 +64,8 @@ class Options(RegionOptions):
     def used_method(self) -> Method:
         if self.measure == "whole_curve":
             return "permutation"
-        return self.method or ("delong" if self.measure == "auc" else "bootstrap")
+        defaults: dict[str, Method] = {"auc": "delong", "partial_auc": "bootstrap_adjusted"}
+        return self.method or defaults.get(self.measure, "bootstrap")
 
     @property
     def sides(self) -> Alternative:

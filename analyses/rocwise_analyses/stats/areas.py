@@ -58,13 +58,18 @@ class Measure:
         # The ends must be met exactly, since an interval treats them apart.
         return np.where(share > 1 - 1e-14, 1, np.maximum(share, 0))
 
+    def rests_on(self, units: tuple[int, int]) -> float:
+        """How many of the focus class lie in the region, or for one place, beyond it."""
+        share = self.width or min(self.low, 1 - self.low)
+        return max(1, units[self.focus == "specificity"] * share)
+
     def cases_within(self, curve: Curve) -> tuple[int, int]:
         """The positives and the negatives whose scores lie in the region, or bound it."""
         counts = self._upright(Counts(curve.shape.tp[None], curve.shape.fp[None]))
         start, end = self._span
         skipped = _crossing(counts, start).height[0] if start else 0
         other = round(_crossing(counts, end).height[0] - skipped)
-        focus = max(1, round(int(counts.fp[0, -1]) * self.width))
+        focus = round(self.rests_on((curve.positives, curve.negatives)))
         return (other, focus) if self.focus == "specificity" else (focus, other)
 
     def window(self, curve: Curve) -> Ints:

@@ -12,6 +12,9 @@ from rocwise_analyses.stats.measurement import Measured
 @dataclass(frozen=True, eq=False)
 class Contrast:
     samples: Sequence[Measured]
+    # On k cases, the bootstrap variance of a partial area is itself unsure, and a normal test
+    # rejects too often. Student's t on k squared degrees of freedom nearly mends that.
+    allows_for_few_cases: bool = False
 
     @property
     def is_paired(self) -> bool:
@@ -36,7 +39,9 @@ class Contrast:
                 *(inference.independent(self.samples[each]) for each in (first, second)),
                 strict=True,
             )
-            return Independent(value, sum(variances), intervals.welch_df(variances, df))
+            return Independent(
+                value, sum(variances), min(intervals.welch_df(variances, df), self._most_df)
+            )
         measured = self.samples[0]
         if measured.spread is None:
             return Independent(value, math.nan, math.inf)
@@ -55,7 +60,7 @@ class Contrast:
 
     def all_equal(self) -> Joint | None:
         if not self.is_paired:
-            return comparison.heterogeneity([*map(inference.independent, self.samples)])
+            return inference.heterogeneity(self.samples)
         measured = self.samples[0]
         if measured.spread is None:
             return None
@@ -64,4 +69,11 @@ class Contrast:
     @property
     def _paired_df(self) -> float:
         sample = self.samples[0].sample
-        return math.inf if sample.cluster is None else len(sample.cluster_sizes[0]) - 1
+        clusters = math.inf if sample.cluster is None else len(sample.cluster_sizes[0])
+        return min(clusters - 1, self._most_df)
+
+    @property
+    def _most_df(self) -> float:
+        if not self.allows_for_few_cases:
+            return math.inf
+        return min(each.measure.rests_on(each.sample.units) for each in self.samples) ** 2

@@ -1,13 +1,14 @@
 """The interval of an area, or of a rate at a fixed other, and its test against chance."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scipy import special
 
-from rocwise_analyses.stats import intervals
+from rocwise_analyses.stats import comparison, intervals
 from rocwise_analyses.stats.choices import AucMethod, RegionMethod
-from rocwise_analyses.stats.comparison import Independent
+from rocwise_analyses.stats.comparison import Independent, Joint
 from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.measurement import Measured
 from rocwise_analyses.stats.spread import Variance
@@ -89,6 +90,22 @@ def independent(measured: Measured) -> Independent:
     return Independent(measured.values[0], working_variance(measured), size - 1)
 
 
+def heterogeneity(groups: Sequence[Measured]) -> Joint | None:
+    """Two groups get pROC's unpaired test. More need each class's own degrees of freedom."""
+    estimates = [independent(group) for group in groups if group.spread]
+    if len(estimates) > 2:
+        df = (_degrees_of_freedom(g.variance(0), g.sample.units) for g in groups if g.spread)
+        estimates = [estimate._replace(df=own) for estimate, own in zip(estimates, df, strict=True)]
+    return comparison.heterogeneity(estimates)
+
+
+def _degrees_of_freedom(variance: Variance, units: tuple[int, int]) -> float:
+    if not variance.total or math.isnan(variance.of_positives):  # as for clusters and resamples
+        return min(units) - 1
+    parts = variance.of_positives, variance.total - variance.of_positives
+    return intervals.welch_df(parts, [each - 1 for each in units])
+
+
 def _by_score_method(
     auc: float, variance: Variance, units: tuple[int, int], confidence: float
 ) -> Inference:
@@ -103,10 +120,7 @@ def _by_score_method(
         misranked = min(auc, 1 - auc) * min(units)
         observed = variance.total / _model_variance(auc, units)
         scale = (misranked * observed + 0.5) / (misranked + 0.5)
-        df = min(units) - 1
-        if not math.isnan(variance.of_positives):  # clusters mix the classes' parts
-            parts = variance.of_positives, variance.total - variance.of_positives
-            df = intervals.welch_df(parts, [each - 1 for each in units])
+        df = _degrees_of_freedom(variance, units)
 
     def distance(area: float) -> float:
         return abs(auc - area) / math.sqrt(scale * _model_variance(area, units))

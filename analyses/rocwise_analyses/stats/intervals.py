@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 from scipy import special
 
 from rocwise_analyses.stats.arrays import Floats
+
+T = TypeVar("T", float, Floats)
 
 # Two or three clusters can correlate perfectly by chance, which would cancel all of a variance.
 MOST_CANCELLING = 0.9
@@ -60,9 +62,7 @@ def percentile(estimate: float, replicates: Floats, confidence: float) -> Interv
     return Interval(estimate, float(low), float(high))
 
 
-def weighted_sum(terms: Sequence[Interval], weights: Sequence[float]) -> Interval:
-    """Of independent estimates, by recovering variances from their limits (Zou and Donner 2008)."""
-    scaled = np.array(terms) * np.array(weights)[:, None]
-    total, strays = float(scaled[:, 0].sum()), np.sort(scaled[:, 1:] - scaled[:, :1])
-    below, above = np.linalg.norm(strays, axis=0)
-    return Interval(total, total - float(below), total + float(above))
+def joint_stray(first: T, second: T, correlation: T) -> T:
+    """How far a sum's limit lies, from how far its two terms' do (Zou and Donner 2008)."""
+    shared = np.maximum(correlation, -MOST_CANCELLING) * first * second
+    return cast(T, np.sqrt(first**2 + second**2 + 2 * shared))

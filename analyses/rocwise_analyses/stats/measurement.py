@@ -62,8 +62,8 @@ def by_bootstrap(sample: Sample, measure: Measure, plan: Plan) -> Measured:
     try:
         replicates = bootstrap.replicate(sample, edges, statistic, plan)
     except TooMuchWorkError:
-        focus_class = sample.units[measure.focus == "specificity"]
-        if measure.width == 1 or focus_class * measure.width >= ROWS_FOR_LARGE_SAMPLE_FORM:
+        is_large = measure.rests_on(sample.units) >= ROWS_FOR_LARGE_SAMPLE_FORM
+        if measure.width == 1 or (measure.width and is_large):
             return by_formula(sample, measure)
         raise
     values = [measure.of(curve) for curve in sample.curves]

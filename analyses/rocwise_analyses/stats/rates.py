@@ -57,7 +57,7 @@ def rates_at(
         ppv, npv, accuracy = (Share(*pair).interval(confidence) for pair in pairs)
     else:
         ppv, npv = predictive_values(lr_positive, lr_negative, prevalence)
-        accuracy = intervals.weighted_sum([sensitivity, specificity], [prevalence, 1 - prevalence])
+        accuracy = _accuracy(Share(tp, fn), Share(tn, fp), prevalence, confidence)
     rates = Rates(sensitivity, specificity, ppv, npv, accuracy, lr_positive, lr_negative)
     return rates if sample.allows_intervals else Rates(*(Interval(each[0]) for each in rates))
 
@@ -134,6 +134,17 @@ def _likelihood_ratio(above: Share, below: Share, confidence: float) -> Interval
     factor = math.exp(min(700, intervals.quantile(confidence, df) * math.sqrt(variance)))
     centre = shares[0] / shares[1]
     return Interval(estimate, min(estimate, centre / factor), max(estimate, centre * factor))
+
+
+def _accuracy(caught: Share, cleared: Share, prevalence: float, confidence: float) -> Interval:
+    one = np.array(caught.interval(confidence)) * prevalence
+    other = np.array(cleared.interval(confidence)) * (1 - prevalence)
+    estimate, correlation = one[0] + other[0], _correlation(caught, cleared)
+    below, above = (
+        intervals.joint_stray(abs(one[end] - one[0]), abs(other[end] - other[0]), correlation)
+        for end in (1, 2)
+    )
+    return Interval(estimate, estimate - below, estimate + above)
 
 
 def _correlation(first: Share, second: Share) -> float:

@@ -5,7 +5,7 @@ steps at which each row is flagged, so that one pass over the rows serves every 
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -98,12 +98,8 @@ class Shifts:
             shift.band(confidence, nested).times(weight)
             for shift, weight in zip((self.positives, self.negatives), weights, strict=True)
         )
-        signed = self.correlation * np.sign(weights[0] * weights[1])
-        correlation = signed.clip(-intervals.MOST_CANCELLING, 1)
-
-        def stray(first: Floats, second: Floats) -> Floats:
-            return np.asarray(np.sqrt(first**2 + second**2 + 2 * correlation * first * second))
-
+        correlation = self.correlation * np.sign(weights[0] * weights[1])
+        stray = partial(intervals.joint_stray, correlation=correlation)
         total = one.estimate + other.estimate
         below = stray(one.estimate - one.low, other.estimate - other.low)
         above = stray(one.high - one.estimate, other.high - other.estimate)
