@@ -75,6 +75,7 @@ def many(rows=20_000):
             "written": [*map(str, plain)],
             "site": random.choice(["a", "b"], rows),
             "subject": random.integers(rows, size=rows),
+            "n": random.integers(3, size=rows),
         }
     )
 

@@ -64,7 +64,7 @@ def test_a_rule_gives_its_counts_in_the_engine_itself(lab):
 @pytest.mark.parametrize(
     "given",
     [
-        {"cutoff": 0.5},
+        {"cutoff": 0.5, "count": "n", "filter": [{"column": "site", "op": "=", "value": "A"}]},
         {"cutoff": 0.5, "strict": True, "direction": "lower", "group": "site"},
         {"rule_out": -0.123, "rule_in": MANY.plain.max().item(), "missing_values": [0.25]},
     ],

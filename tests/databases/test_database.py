@@ -1,6 +1,7 @@
 """Connections: what they refuse, what they keep secret, and how they stop."""
 
 import json
+import os
 import subprocess
 import sys
 import traceback
@@ -172,6 +173,26 @@ def test_a_slow_query_is_stopped_in_the_database(postgres, admin):
 def test_a_second_spark_is_refused(spark):
     spark.call("describe_data", None)
     assert "only one Spark connection" in refusal_of(spark, "pyspark://?spark.app.name=other")
+
+
+def test_spark_started_by_rocwise_logs_no_cell_and_no_secret(spark, tmp_path):
+    view = "CREATE VIEW v AS SELECT id y, cast(concat('jo', 'an', id) AS double) s FROM range(2)"
+    code = (
+        "import rocwise; rocwise.run('describe_data'); from pyspark.sql import SparkSession;"
+        f"SparkSession.active().sql({view!r}); rocwise.run('describe_data', data='lab:v')"
+    )
+    url = "pyspark://?spark.master=local&spark.driver.host=127.0.0.1&spark.ui.enabled=false"
+    ended = subprocess.run(
+        [sys.executable, "-c", code],
+        env=os.environ | {"ROCWISE_CONNECTION_LAB": f"{url}&spark.key={SECRET}"},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert "did not answer a query" in ended.stderr
+    assert not ended.stdout
+    assert "joan" not in ended.stderr
+    assert SECRET not in ended.stderr
 
 
 def test_python_takes_connections_from_the_environment(duckdb, monkeypatch):

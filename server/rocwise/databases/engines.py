@@ -101,10 +101,13 @@ class Spark(Engine):
 
     def __init__(self, url: str) -> None:
         import ibis
+        from pyspark.logger import PySparkLogger
         from pyspark.sql import SparkSession
 
-        settings: dict[str, Any] = {"spark.ui.showConsoleProgress": "false"}
-        settings |= parse_qsl(urlsplit(url).query)
+        # Spark's logs go to our stderr, and quote the cell on which a query failed.
+        PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
+        quiet = {"spark.log.level": "OFF", "spark.ui.showConsoleProgress": "false"}
+        settings: dict[str, Any] = quiet | dict(parse_qsl(urlsplit(url).query))
         with self._starting:
             # Spark would ignore the second URL, and answer from the first one's tables.
             if self._started - {url}:
