@@ -7,6 +7,7 @@ measure is a share between 0 and 1: a partial area is taken as its mean height.
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ class Measure:
     low: float = 0
     high: float = 1
 
-    @property
+    @cached_property
     def width(self) -> float:
         return float(meant(self.high) - meant(self.low))
 
@@ -82,9 +83,10 @@ class Measure:
             share * axis[-1] + side * _padding(share, axis[-1])
             for share, side in zip(shares, (-1, 1), strict=True)
         )
-        first = max(0, int(axis.searchsorted(math.floor(start))) - 1)
+        first = int(axis.searchsorted(math.floor(start))) - 1
         last = int(axis.searchsorted(math.ceil(end), "right"))
-        return np.unique(np.r_[0, curve.corners[first : last + 1], curve.last])
+        inner = curve.corners[max(first, 1) : min(last + 1, len(axis) - 1)]
+        return np.concatenate([[0], inner, [curve.last]])
 
     def influence(self, counts: Counts) -> Influence:
         """For the whole area, these are the placements of DeLong et al. (1988)."""
@@ -98,7 +100,7 @@ class Measure:
             positive, negative = negative[::-1], positive[::-1]
         return Influence(positive / self.width, negative / self.width)
 
-    @property
+    @cached_property
     def _span(self) -> tuple[Fraction, Fraction]:
         return 1 - meant(self.high), 1 - meant(self.low)
 

@@ -18,4 +18,6 @@ def meant(number: float) -> Fraction:
 
 def running_total(counts: Ints | Bools) -> Ints:
     """Cumulative sums along the last axis, starting from zero."""
-    return np.cumulative_sum(counts, axis=-1, dtype=np.int64, include_initial=True)
+    totals = np.zeros((*counts.shape[:-1], counts.shape[-1] + 1), dtype=np.int64)
+    totals[..., 1:] = counts
+    return totals.cumsum(axis=-1, out=totals)

@@ -55,8 +55,9 @@ class _Class:
         # A common kind gets a binomial draw. The rare ones share one, and are drawn row by row.
         common = sizes > STEPS_IN_A_BINOMIAL
         rare_rows = np.repeat(np.flatnonzero(~common), sizes[~common])
-        self._rare_cells = [each[rare_rows] for each in cells]
-        self._common_cells = [each[common] for each in cells]
+        # Slot 0 stays empty, so that a running total over the slots starts from zero.
+        self._rare_slots = [each[rare_rows] + 1 for each in cells]
+        self._common_slots = [each[common] + 1 for each in cells]
         self._total = sizes.sum()
         self._shares = np.append(len(rare_rows), sizes[common]) / self._total
         self._widths = widths
@@ -65,18 +66,22 @@ class _Class:
     def draw(self, rng: np.random.Generator, size: int) -> list[Ints]:
         drawn = rng.multinomial(self._total, self._shares, size)
         n_rare, n_common = drawn[:, 0], drawn[:, 1:]
-        rare_rows = rng.integers(len(self._rare_cells[0]) or 1, size=n_rare.sum())
+        rare_rows = rng.integers(len(self._rare_slots[0]) or 1, size=n_rare.sum())
+        # The resamples lie end to end in one array, so that one count serves them all.
+        stride = max(self._widths) + 1
+        starts = np.arange(size) * stride
+        offsets = np.repeat(starts, n_rare) if size > 1 else None
         totals = []
         for rare, common, width in zip(
-            self._rare_cells, self._common_cells, self._widths, strict=True
+            self._rare_slots, self._common_slots, self._widths, strict=True
         ):
-            offsets = np.arange(size) * width
-            slots = rare.take(rare_rows)
-            if size > 1:
-                slots += np.repeat(offsets, n_rare)
-            counts = np.bincount(slots, minlength=size * width)
-            np.add.at(counts, (offsets[:, None] + common).ravel(), n_common.ravel())
-            totals.append(running_total(counts.reshape(size, width)))
+            slots = rare.take(rare_rows, mode="wrap")  # the mode that checks and buffers least
+            if offsets is not None:
+                slots += offsets
+            counts = np.bincount(slots, minlength=size * stride)
+            np.add.at(counts, (starts[:, None] + common).ravel(), n_common.ravel())
+            table = counts.reshape(size, stride)[:, : width + 1]
+            totals.append(table.cumsum(axis=1, out=table))
         return totals
 
 

@@ -11,7 +11,7 @@ from rocwise_analyses.stats.threads import Progress, run_all
 
 # Work is counted in steps of about the cost of drawing and counting one row. It is never timed,
 # so that the same call gives the same answer on any machine.
-STEPS_IN_A_CHUNK = 200_000
+STEPS_IN_A_CHUNK = 400_000
 STEPS_IN_A_CALL = 6_000_000_000
 STEPS_WORTH_A_THREAD = 2_000_000
 

@@ -74,7 +74,7 @@ def rerun_each(samples: list[Sample], criterion: Criterion, plan: Plan) -> list[
 def rerun(sample: Sample, criterion: Criterion, plan: Plan, held_out: bool = False) -> Reruns:
     curve = sample.curve
     # The ranges alive at once number about the cube root of the points, or more on pure noise.
-    in_memory = 8 * curve.last ** (1 / 3) + 60
+    in_memory = 8 * curve.last ** (1 / 3) + 240
     draw: Callable[[np.random.Generator, int], Resamples]
     if sample.cluster is None:
         draw = partial(_training_splits if held_out else _bootstraps, curve)
