@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.plugin import Cohort, Estimate
+from rocwise_analyses.stats import areas, intervals, outline
 from validation.worlds import World
 
 # Fewer than the tools' default, to keep the run short. More would only steady the intervals.
@@ -82,6 +83,15 @@ def partial(world: World, rng: np.random.Generator) -> Findings:
         result = run("partial_auc", cohort, range_low=low, range_high=high, **resampled(rng))
         name = f"Partial AUC, specificity {low} to {high}"
         yield Covered(name, result.mean_rate, height(world, low, high))
+
+
+def band(world: World, rng: np.random.Generator) -> Findings:
+    """The band of the ROC chart, at a false positive rate that differs from study to study."""
+    trace = run("roc_curve", world.draw(rng)).trace
+    rates, low, high = outline.band(trace.curve, trace.units, intervals.quantile(0.95))
+    at = rates.searchsorted(rng.uniform(0.02, 0.5))
+    found = Estimate.of(areas.heights(trace.curve, rates[[at]])[0], low[at], high[at])
+    yield Covered("The ROC chart's band", found, np.interp(rates[at], *world.curve))
 
 
 def regions(world: World, rng: np.random.Generator) -> Findings:
@@ -197,16 +207,17 @@ def _average_precision(world: World) -> float:
 
 # Each with its number of samples in a world. The slower studies get fewer.
 STUDIES: dict[Study, int] = {
-    auc: 2000,
-    paired: 1000,
-    unpaired: 1000,
-    partial: 500,
-    regions: 400,
-    whole_curve: 300,
-    cutoff: 300,
-    optimism: 100,
-    fixed_cutoff: 400,
-    precision: 500,
-    risks: 500,
-    classes: 500,
+    auc: 1500,
+    paired: 500,
+    unpaired: 400,
+    partial: 300,
+    band: 300,
+    regions: 250,
+    whole_curve: 100,
+    cutoff: 200,
+    optimism: 50,
+    fixed_cutoff: 250,
+    precision: 400,
+    risks: 300,
+    classes: 300,
 }

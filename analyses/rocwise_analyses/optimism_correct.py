@@ -27,7 +27,7 @@ from rocwise.plugin import (
 from rocwise_analyses import charts, stats
 from rocwise_analyses.common import choosing, methods, notices, papers, points, samples
 from rocwise_analyses.common.choosing import CriterionName, CutoffOptions
-from rocwise_analyses.common.trace import Trace
+from rocwise_analyses.common.trace import TRIVIAL, Trace
 
 SCOPE = (
     "Only the choice of cutoff is corrected. If the score comes from a model trained on these "
@@ -95,7 +95,10 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimismCorrect:
         if reruns.is_representative:
             held_out = splits.held_out.tolist()
 
-    apparent = [curve.tp[chosen] / curve.positives, 1 - curve.fp[chosen] / curve.negatives]
+    apparent = [
+        curve.tp[chosen] / curve.positives,
+        (curve.negatives - curve.fp[chosen]) / curve.negatives,
+    ]
     prevalence = options.prevalence or curve.positives / (curve.positives + curve.negatives)
     cut = trace.cut(chosen)
     variation = choosing.variation(sample, trace, chosen, reruns, options)
@@ -140,6 +143,11 @@ def _corrected(
 
 
 def narrate(result: OptimismCorrect, context: Context) -> list[str]:
+    if result.rule in TRIVIAL:
+        return [
+            f"The rule with {result.options.aim} is to {result.rule}. That uses no cutoff of "
+            f"{context.score.name}, so there is none to correct."
+        ]
     sensitivity, specificity, youden = result.sensitivity, result.specificity, result.youden_j
     rule = f"The rule with {result.options.aim}, {result.rule},"
     apparent = _rates(sensitivity.apparent, specificity.apparent)
@@ -162,7 +170,6 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
             "and this check is the less biased but the noisier."
         )
     return [
-        *notices.told(result.warnings, "below_chance"),
         *answer,
         *notices.told(
             result.warnings, "no_clear_signal", "perfect_separation", "target_unreachable"

@@ -103,7 +103,6 @@ def narrate(result: PartialAuc, context: Context) -> list[str]:
         f"{result.negatives_in_region:,} negative cases."
     )
     return [
-        *notices.told(result.warnings, "below_chance"),
         f"Over {result.options.region}, {context.score.name} has a partial AUC of "
         f"{wording.interval(result.area, _area, result.confidence)} for {context.actual} "
         f"{context.positive}, where chance gives {_area(result.chance_area)} and a perfect score "
@@ -133,7 +132,7 @@ def _against_chance(standardized: Estimate) -> list[str]:
     if standardized.low is None or standardized.high is None or standardized.high < 0.5:
         return []
     if standardized.low > 0.5:
-        return ["That is better than chance."]
+        return ["It is better than chance in this region."]
     return ["The data do not show that it is better than chance in this region."]
 
 

@@ -144,7 +144,6 @@ def narrate(result: PrecisionRecall, context: Context) -> list[str]:
     prevalence = points.prevalence_phrase(result.prevalence, context)
     backwards = notices.told(result.warnings, "below_chance")
     return [
-        *backwards,
         f"{context.score.name} finds {context.actual} {context.positive} with an average "
         f"precision of {wording.interval(result.average_precision, confidence=result.confidence)} "
         f"at {prevalence}, in {methods.cases_phrase(context)}.",
@@ -162,11 +161,11 @@ def _against_chance(result: PrecisionRecall) -> str:
         return f"Flagging at random gives {chance}."
     if figure.low > result.baseline:
         return (
-            f"That is better than chance: {wording.ratio(result.lift)} times the {chance} of "
+            f"It does better than chance: {wording.ratio(result.lift)} times the {chance} of "
             "flagging at random."
         )
     if figure.high < result.baseline:
-        return f"That is worse than the {chance} of flagging at random."
+        return f"It does worse than the {chance} of flagging at random."
     return f"The data do not show that it is better than the {chance} of flagging at random."
 
 

@@ -142,7 +142,7 @@ def compute(cohort: Cohort, options: Options) -> RocCurve:
         marked=marked,
         warnings=[
             *notices.of_score(trace, auc, cohort.context),
-            *subgroups.notices(cohort, sample, rows),
+            *subgroups.cautions(cohort, sample, rows),
             *(notices.large_sample(whole) if options.ci_method == "bootstrap" else []),
         ],
     )
@@ -200,9 +200,8 @@ def _binormal(trace: Trace) -> Binormal:
 
 def narrate(result: RocCurve, context: Context) -> list[str]:
     sentences = [
-        *notices.told(result.warnings, "below_chance"),
-        f"{context.score.name} separates {context.actual} {context.positive} from "
-        f"{context.negative} with an AUC of "
+        f"For telling {context.actual} {context.positive} from {context.negative}, "
+        f"{context.score.name} has an AUC of "
         f"{wording.interval(result.auc, confidence=result.confidence)}, in "
         f"{methods.cases_phrase(context)}.",
     ]

@@ -27,8 +27,8 @@ def test_a_large_p_is_not_equivalence_and_a_negative_covariance_is_no_gain(asah)
     assert narrative.startswith(
         "The data do not show that the AUC differs between s100b and ndka (p = 0.164, paired "
         "DeLong test): "
-        "0.731 against 0.612, a difference of 0.119 (95% CI -0.049 to 0.288). That is not "
-        "evidence that they are equivalent."
+        "0.731 against 0.612, a difference of 0.119 (95% CI -0.049 to 0.288). "
+        "A large p-value is not evidence that they are equivalent."
     )
     assert "pairing gained no precision (covariance -0.00076)" in narrative
 

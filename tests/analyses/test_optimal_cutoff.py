@@ -99,8 +99,9 @@ def test_a_target_that_most_resamples_miss_gets_no_interval(asah):
     assert "target_unreachable" in codes(report)
 
 
-def test_a_cutoff_in_noise_says_so():
-    score, positive = witness.scores(2, 30, 30, shift=0.2)
+@pytest.mark.parametrize("shift", [-0.2, 0.2])
+def test_a_cutoff_in_noise_says_so(shift):
+    score, positive = witness.scores(2, 30, 30, shift=shift)
     assert (
         "may be noise" in on_scores("optimal_cutoff", score[positive], score[~positive]).narrative
     )

@@ -9,9 +9,10 @@ from tests.analyses.calling import codes, on_asah, on_scores, tripled
 def test_the_narrative_of_asah(asah):
     report = on_asah(asah, "roc_curve")
     assert report.narrative == (
-        's100b separates outcome "Poor" from "Good" with an AUC of 0.731 (95% CI 0.619 to 0.820), '
-        "in 41 positive and 72 negative cases. That is fair on the usual scale (0.7 fair, 0.8 good,"
-        " 0.9 excellent), though the interval runs from poor to good. It is better than chance "
+        'For telling outcome "Poor" from "Good", s100b has an AUC of 0.731 (95% CI 0.619 to 0.820),'
+        " in 41 positive and 72 negative cases. The AUC is fair on the usual scale (0.7 fair, 0.8 "
+        "good, 0.9 excellent), though the interval runs from poor to good. It is better than "
+        "chance "
         "(p < 0.001). The rule with the highest Youden index, s100b >= 0.2, has sensitivity 63.4% "
         "(48.1% to 76.4%) and specificity 80.6% (70.0% to 88.0%). At this sample's prevalence of "
         "36.3%, PPV is 65.0% (49.5% to 77.9%) and NPV is 79.5% (68.8% to 87.1%). The cutoff was "
@@ -50,6 +51,7 @@ def test_a_backwards_score_opens_with_the_remedy_and_offers_no_cutoff(asah):
     assert report.values.auc.estimate == pytest.approx(1 - 0.731368563685637)
     assert report.narrative.startswith('If higher values of s100b are known to indicate "Poor"')
     assert "Youden" not in report.narrative
+    assert "has an AUC of 0.269 (95% CI" in report.cards[0].interpretation
 
 
 @pytest.mark.parametrize("method", ["delong_score", "delong", "hanley_mcneil", "bootstrap"])

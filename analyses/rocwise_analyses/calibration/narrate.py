@@ -12,7 +12,6 @@ CLOSE = 0.1
 
 def narrate(result: Calibration, context: Context) -> list[str]:
     return [
-        *notices.told(result.warnings, "below_chance"),
         f"As a risk of {context.actual} {context.positive}, in {methods.cases_phrase(context)}, "
         f"{context.score.name} {verdict(result)}.",
         *probabilities.reading(context),

@@ -112,7 +112,7 @@ def _rates(scores: ScoreAxis, points: Ints, x: Floats) -> list[Spec]:
     style = parts.series("name", names)
     for channel in style.values():
         channel["legend"] = parts.ABOVE | {"symbolType": "stroke", "symbolSize": 300}
-    y = parts.share("y", "Rate")
+    y = parts.share("y", "Rate", ticks=2)
     return [
         {
             "data": parts.data(x=x, **{name: table[name.lower()] for name in names}, **words),
@@ -205,7 +205,7 @@ def _histograms(scores: ScoreAxis, chosen: int, context: Context) -> list[Spec]:
             cases=[f"{n:,} ({wording.percent(n / counts[-1])})" for n in cases.tolist()],
         )
         rows += [row | {"name": name} for row in table["values"] if row["y"]]
-    y_axis = {"tickCount": 4, "labelExpr": "format(abs(datum.value), '.0%')"}
+    y_axis = {"tickCount": 3, "labelExpr": "format(abs(datum.value), '.0%')"}
     colour = {"domain": names, "range": CLASS_COLOURS}
     return [
         {

@@ -35,8 +35,10 @@ def quantity(field: str, title: str | None, **more: Any) -> Spec:
     return {"field": field, "type": "quantitative", "title": title, **more}
 
 
-def share(field: str, title: str) -> Spec:
-    return quantity(field, title, scale={"domain": [0, 1]}, axis={"format": "%", "tickCount": 5})
+def share(field: str, title: str, ticks: int = 5) -> Spec:
+    return quantity(
+        field, title, scale={"domain": [0, 1]}, axis={"format": "%", "tickCount": ticks}
+    )
 
 
 def constant(field: str, text: str) -> Spec:

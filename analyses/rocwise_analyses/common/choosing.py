@@ -30,7 +30,7 @@ CriterionName = Literal[
 # Each reads on from "The rule with".
 AIMS: dict[CriterionName, str] = {
     "youden": "the highest Youden index",
-    "cost": "the lowest cost, where a miss costs {cost_ratio} times a false alarm",
+    "cost": "the lowest cost (a miss costing {cost_ratio} times a false alarm)",
     "closest_topleft": "the point closest to the top-left corner",
     "accuracy": "the highest accuracy",
     "f1": "the highest F1",
@@ -111,7 +111,7 @@ def screen(
     interval = stats.inference.of_measure(stats.measurement.by_formula(sample), confidence)
     auc = Estimate.of(*interval)
     found = notices.of_score(trace, interval.estimate, context)
-    if interval.low <= 0.5 <= interval.estimate:
+    if interval.low <= 0.5 <= interval.high:
         message = (
             f"The data do not show that {trace.scale.name} is better than chance, at an AUC of "
             f"{wording.interval(auc)}, so this cutoff may be noise."

@@ -19,7 +19,7 @@ def band(auc: float) -> Band:
 
 def sentence(auc: Estimate) -> str:
     assert auc.estimate is not None
-    verdict = f"That is {band(auc.estimate)} on the usual scale ({SCALE})"
+    verdict = f"The AUC is {band(auc.estimate)} on the usual scale ({SCALE})"
     if auc.low is None or auc.high is None or band(auc.low) == band(auc.high):
         return f"{verdict}."
     return f"{verdict}, though the interval runs from {band(auc.low)} to {band(auc.high)}."

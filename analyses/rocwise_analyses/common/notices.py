@@ -9,6 +9,8 @@ from rocwise_analyses import stats
 from rocwise_analyses.common.trace import Trace
 
 MOST_NAMED = 4
+NOT_FROM_THE_DATA = "Do not choose a direction from this result alone."
+CALL_MAY_BE_WRONG = {"below_chance", "cutoff_out_of_range"}
 
 
 def of_score(trace: Trace, auc: float, context: Context) -> list[Notice]:
@@ -28,7 +30,7 @@ def of_scores(scores: Sequence[tuple[Trace, float]], context: Context) -> list[N
             "of its sensitivity and specificity. If that is a predicted label, use the score "
             "behind it."
         )
-    return [Notice(code=code, message=message) for code, message in found.items()]
+    return listed(found)
 
 
 def of_groups(groups: Mapping[str, tuple[Trace, float]], context: Context) -> list[Notice]:
@@ -40,7 +42,7 @@ def of_groups(groups: Mapping[str, tuple[Trace, float]], context: Context) -> li
         f'"{name}"' for name, (trace, _) in groups.items() if trace.curve.is_separated
     ):
         found["perfect_separation"] = _separated(f"in {names}")
-    return [Notice(code=code, message=message) for code, message in found.items()]
+    return listed(found)
 
 
 def large_sample(*measured: stats.measurement.Measured) -> list[Notice]:
@@ -52,6 +54,14 @@ def large_sample(*measured: stats.measurement.Measured) -> list[Notice]:
         "large-sample formula, on all rows. At this size the two agree closely."
     )
     return [Notice(code="large_sample_form", message=message)]
+
+
+def listed(found: Mapping[str, str]) -> list[Notice]:
+    """From each code and its message."""
+    return [
+        Notice(code=code, message=message, opens=code in CALL_MAY_BE_WRONG)
+        for code, message in found.items()
+    ]
 
 
 def told(warnings: list[Notice], *codes: str) -> list[str]:
@@ -76,7 +86,7 @@ def _remedy(backwards: Sequence[tuple[Trace, float]], context: Context) -> str:
             "For any score whose other end is known to indicate "
             f"{context.positive}, run this again with its entry in `directions` reversed: as "
             f"given, {_named(trace.scale.name for trace, _ in backwards)} have AUCs under the "
-            "0.5 of chance."
+            f"0.5 of chance. {NOT_FROM_THE_DATA}"
         )
     trace, auc = backwards[0]
     given = trace.scale.direction
@@ -87,5 +97,5 @@ def _remedy(backwards: Sequence[tuple[Trace, float]], context: Context) -> str:
     return (
         f"If {other} values of {trace.scale.name} are known to indicate {context.positive}, run "
         f"this again with {change}: with {given} values taken as positive, its AUC is "
-        f"{wording.number(auc)}, under the 0.5 of chance."
+        f"{wording.number(auc)}, under the 0.5 of chance. {NOT_FROM_THE_DATA}"
     )

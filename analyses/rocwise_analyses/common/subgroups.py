@@ -19,6 +19,7 @@ from rocwise.plugin import (
 )
 from rocwise.plugin.options import SMALL_CLASS
 from rocwise_analyses import stats
+from rocwise_analyses.common import notices
 
 GROUP_ROWS = Capped(30)
 
@@ -48,7 +49,7 @@ def are_independent(cohort: Cohort, sample: stats.sample.Sample) -> bool:
     return cohort.group is not None and not sample.has_cluster_across(cohort.group)
 
 
-def notices(cohort: Cohort, sample: stats.sample.Sample, rows: Sequence[Subgroup]) -> list[Notice]:
+def cautions(cohort: Cohort, sample: stats.sample.Sample, rows: Sequence[Subgroup]) -> list[Notice]:
     found = {}
     sizes = [(wording.quoted(row.name), min(row.n_positive, row.n_negative)) for row in rows]
     if one_class := [name for name, size in sizes if size == 0]:
@@ -66,7 +67,7 @@ def notices(cohort: Cohort, sample: stats.sample.Sample, rows: Sequence[Subgroup
             f"Some clusters have rows in more than one {cohort.context.group}, so the subgroups "
             "are not independent and are not tested against each other."
         )
-    return [Notice(code=code, message=message) for code, message in found.items()]
+    return notices.listed(found)
 
 
 def verdict(subject: str, test: JointTest | None, confidence: float, context: Context) -> str:

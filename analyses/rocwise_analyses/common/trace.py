@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from rocwise.plugin import Scale, finite, wording
 from rocwise_analyses import stats
 
-NOBODY, EVERYONE = "flag nobody", "flag everyone"
+TRIVIAL = NOBODY, EVERYONE = "flag nobody", "flag everyone"
 
 
 class Cut(NamedTuple):

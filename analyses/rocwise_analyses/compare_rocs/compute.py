@@ -68,7 +68,7 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
     rows = [
         _subgroup(name, group, differences.get(name), options) for name, group in groups.items()
     ]
-    warnings += subgroups.notices(cohort, sample, rows)
+    warnings += subgroups.cautions(cohort, sample, rows)
     test = None
     if is_paired and subgroups.are_independent(cohort, sample):
         test = stats.comparison.heterogeneity(list(differences.values()))

@@ -12,7 +12,6 @@ CASES_FOR_EACH_CURVE = 20
 def narrate(result: CompareRocs, context: Context) -> list[str]:
     is_pair = result.n_curves == 2
     sentences = [
-        *notices.told(result.warnings, "below_chance"),
         *(_two(result, context) if is_pair else _many(result, context)),
         *notices.told(result.warnings, "identical_ranking", "perfect_separation"),
         *notices.told(result.warnings, "sparse_region", "large_sample_form", "undefined_subgroup"),
@@ -56,7 +55,7 @@ def _two(result: CompareRocs, context: Context) -> list[str]:
         sentences = [f"{verdict} ({test}): {figures}."]
     is_alike = notices.told(result.warnings, "identical_ranking")
     if pair.p_value is not None and not (result.n_significant or result.margin or is_alike):
-        sentences.append("That is not evidence that they are equivalent.")
+        sentences.append("A large p-value is not evidence that they are equivalent.")
     if result.whole_auc and result.measure != "whole_curve":
         whole = result.whole_auc[0]
         sentences.append(

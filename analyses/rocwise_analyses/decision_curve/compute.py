@@ -19,7 +19,7 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import stats
-from rocwise_analyses.common import probabilities, samples
+from rocwise_analyses.common import notices, probabilities, samples
 from rocwise_analyses.common.points import Prevalence
 from rocwise_analyses.common.probabilities import Percent
 from rocwise_analyses.decision_curve.result import BenefitCurve, DecisionCurve, Difference, Span
@@ -160,7 +160,7 @@ def _doubts(
         )
         if prevalence is None:
             found["miscalibrated"] += " If cases were sampled by outcome, give `prevalence`."
-    return [Notice(code=code, message=message) for code, message in found.items()]
+    return notices.listed(found)
 
 
 def _is_far(mean: float, prevalence: float, size: float) -> bool:

@@ -1,16 +1,14 @@
 """The narrative of decision_curve."""
 
 from rocwise.plugin import Context, wording
-from rocwise_analyses.common import notices, points, probabilities
+from rocwise_analyses.common import points, probabilities
 from rocwise_analyses.decision_curve.result import BenefitCurve, DecisionCurve, Difference, Span
 
 MOST_SPANS = 4
 
 
 def narrate(result: DecisionCurve, context: Context) -> list[str]:
-    backwards = notices.told(result.warnings, "below_chance")
     sentences = [
-        *backwards,
         *(verdict(curve, result) for curve in result.curves),
         *(lead(pair, result) for pair in result.differences),
         *_may_be_stray(result),

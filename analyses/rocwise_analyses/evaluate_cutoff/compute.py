@@ -62,7 +62,7 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
         warnings=[
             *_out_of_range(rules),
             *_of_scores(rules, aucs, context),
-            *subgroups.notices(cohort, sample, rows),
+            *subgroups.cautions(cohort, sample, rows),
         ],
     )
 
@@ -206,7 +206,7 @@ def _out_of_range(rules: list[Rule]) -> list[Notice]:
             f"{scale.name} runs from {low} to {high} here. Check that the cutoff is "
             f"{'the level that was meant' if scale.ordinal else 'in the same units as the score'}."
         )
-    return [Notice(code="cutoff_out_of_range", message=" ".join(messages))] if messages else []
+    return notices.listed({"cutoff_out_of_range": " ".join(messages)} if messages else {})
 
 
 def _of_scores(rules: list[Rule], aucs: list[float], context: Context) -> list[Notice]:

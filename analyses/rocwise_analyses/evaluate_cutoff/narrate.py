@@ -9,7 +9,6 @@ from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff, Expected
 def narrate(result: EvaluateCutoff, context: Context) -> list[str]:
     answer = _three_zones if result.zones else _two_tests if result.paired else _one_rule
     return [
-        *notices.told(result.warnings, "cutoff_out_of_range", "below_chance"),
         *answer(result, context),
         *_at_cutoff(result),
         *notices.told(result.warnings, "perfect_separation"),

@@ -21,7 +21,7 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import stats
-from rocwise_analyses.common import grades
+from rocwise_analyses.common import grades, notices
 from rocwise_analyses.multiclass_auc.result import AgainstRest, MulticlassAuc, Pair
 
 MOST_NAMED = 4
@@ -139,4 +139,4 @@ def _warnings(auc: float, backwards: list[str], context: Context) -> list[Notice
             "No two classes overlap at all, which new cases are unlikely to repeat. Check that no "
             "score was derived from the outcome."
         )
-    return [Notice(code=code, message=message) for code, message in found.items()]
+    return notices.listed(found)

@@ -8,19 +8,19 @@ from rocwise_analyses.multiclass_auc.result import MulticlassAuc
 
 
 def narrate(result: MulticlassAuc, context: Context) -> list[str]:
-    subject = f"The {len(context.scores)} scores separate"
+    subject = f"The {len(context.scores)} scores have"
     order = ""
     if len(context.scores) == 1:
-        subject = f"{context.score.name} separates"
+        subject = f"{context.score.name} has"
         rising = wording.listing((f'"{row.name}"' for row in result.one_vs_rest), most=8)
         order = f" (by rising score, {rising})"
     cases = wording.count(result.n_cases, "case")
     if context.n_clusters is not None:
         cases += f" from {wording.count(context.n_clusters, 'cluster')}"
     return [
-        *notices.told(result.warnings, "below_chance"),
-        f"{subject} the {result.n_classes} classes of {context.actual}{order} with a Hand-Till AUC "
-        f"of {wording.interval(result.auc, confidence=result.confidence)}, in {cases}.",
+        f"{subject} a Hand-Till AUC of {wording.interval(result.auc, confidence=result.confidence)}"
+        f" for telling the {result.n_classes} classes of {context.actual}{order} apart,"
+        f" in {cases}.",
         *([] if result.band == "below chance" else [grades.sentence(result.auc)]),
         *grades.against_chance(result.p_value, result.band, result.confidence),
         extremes(result),

@@ -64,7 +64,7 @@ def _cost_table(result: OptimalCutoff, context: Context) -> TableCard:
             wording.ratio(row.cost_ratio) + (" (Youden)" if is_youden else ""),
             row.rule + (f" ({row.n_optima:,} tie)" if row.n_optima > 1 else ""),
             wording.percent(row.tp / context.n_positive),
-            wording.percent(1 - row.fp / context.n_negative),
+            wording.percent((context.n_negative - row.fp) / context.n_negative),
         ]
 
     ratios = [row.cost_ratio for row in result.cost_table]

@@ -70,7 +70,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimalCutoff:
             *cautions,
             *_ties([point.rule for point in optima], len(best)),
             *choosing.unreachable(reruns),
-            *subgroups.notices(cohort, sample, rows),
+            *subgroups.cautions(cohort, sample, rows),
         ],
     )
 

@@ -2,13 +2,15 @@
 
 from rocwise.plugin import Context, Estimate, wording
 from rocwise_analyses.common import choosing, notices, points, subgroups
-from rocwise_analyses.common.trace import EVERYONE, NOBODY
+from rocwise_analyses.common.trace import TRIVIAL
 from rocwise_analyses.optimal_cutoff.result import OptimalCutoff
 
 
 def narrate(result: OptimalCutoff, context: Context) -> list[str]:
+    is_trivial = result.optima[0].rule in TRIVIAL
+    if is_trivial and result.criterion == "youden" and not result.subgroups:
+        return _answer(result, context)  # the curve never rises above chance
     sentences = [
-        *notices.told(result.warnings, "below_chance"),
         *_answer(result, context),
         *notices.told(result.warnings, "no_clear_signal", "tied_optima", "perfect_separation"),
         *_target_may_slip(result),
@@ -23,7 +25,7 @@ def narrate(result: OptimalCutoff, context: Context) -> list[str]:
         sentences.append(f"Here Youden's index prices a miss at {ratio} times a false alarm.")
     if result.subgroups:
         sentences.append(subgroup_verdict(result, context))
-    if result.optima[0].rule not in {EVERYONE, NOBODY}:
+    if not is_trivial:
         sentences.append(points.apparent_sentence(context))
     return sentences
 
@@ -46,7 +48,7 @@ def _answer(result: OptimalCutoff, context: Context) -> list[str]:
     opening = (
         f"For detecting {context.actual} {context.positive}, the rule with {result.options.aim}"
     )
-    if point.rule in {EVERYONE, NOBODY}:
+    if point.rule in TRIVIAL:
         return [
             f"{opening} is to {point.rule}: at "
             f"{points.prevalence_phrase(result.prevalence, context)}, no cutoff of "
@@ -62,7 +64,7 @@ def _answer(result: OptimalCutoff, context: Context) -> list[str]:
 
 def _target_may_slip(result: OptimalCutoff) -> list[str]:
     point, target = result.optima[0], result.options.target
-    if target is None or point.rule in {EVERYONE, NOBODY}:
+    if target is None or point.rule in TRIVIAL:
         return []
     if result.criterion == "max_flagged_share":
         return [f"It flags {wording.percent(point.flagged_share)} of all cases."]

@@ -48,6 +48,7 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
     answer, *rest = analysis.narrate(result, context)
     cards = analysis.cards(result, context)
     warnings = result.warnings
+    answer = " ".join([*(notice.message for notice in warnings if notice.opens), answer])
     if data:
         caution = accounting.small_sample(cohort)
         warnings = [*caution, *data.warnings, *warnings, *accounting.rows_dropped(data)]

@@ -14,7 +14,7 @@ ImageFormat = Literal["svg", "pdf", "png"]
 MOST_PNG_BYTES = 150_000
 # So many pixels of a usual chart stay under that limit.
 USUAL_PIXELS = 450_000
-LARGEST_SCALE = 1.5
+LARGEST_SCALE = 1.25
 PRINT_PPI = 300
 
 logger = logging.getLogger(__name__)

@@ -71,6 +71,8 @@ class Notice(Model):
 
     code: str
     message: str
+    # True if it suggests that the call itself is wrong. The narrative then opens with it.
+    opens: Detail[bool] = False
 
 
 class Result(Model):
