@@ -99,7 +99,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimismCorrect:
         curve.tp[chosen] / curve.positives,
         (curve.negatives - curve.fp[chosen]) / curve.negatives,
     ]
-    prevalence = options.prevalence or curve.positives / (curve.positives + curve.negatives)
+    prevalence = options.prevalence or curve.prevalence
     cut = trace.cut(chosen)
     variation = choosing.variation(sample, trace, chosen, reruns, options)
     auc, cautions = choosing.screen(sample, trace, options.confidence, cohort.context)

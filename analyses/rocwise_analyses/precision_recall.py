@@ -78,7 +78,7 @@ class PrecisionRecall(Result):
 def compute(cohort: Cohort, options: Options) -> PrecisionRecall:
     sample = samples.sample_of(cohort)
     trace = Trace.of(sample, cohort.context.score)
-    baseline = options.prevalence or sample.cases[0] / sum(sample.cases)
+    baseline = options.prevalence or sample.prevalence
     average = stats.precision.average(sample, baseline, options.confidence)
     auc = stats.areas.AUC.of(trace.curve)
     return PrecisionRecall(

@@ -58,6 +58,13 @@ def test_the_cost_table_takes_in_the_callers_ratio_and_youdens(asah):
     assert rows[1].n_optima == 2
 
 
+def test_the_narrative_says_what_the_criterion_achieved(asah):
+    costed = on_asah(asah, "optimal_cutoff", criterion="cost", cost_ratio=3)
+    assert costed.values.cost_saved == pytest.approx(1 - (3 * 15 + 14) / 72)
+    assert "errors cost 18.1% less" in costed.narrative
+    assert "Its F1 is 0.642." in on_asah(asah, "optimal_cutoff", criterion="f1").narrative
+
+
 def test_a_lower_direction_mirrors_every_cutoff(asah):
     up = on_asah(asah, "optimal_cutoff").values
     down = on_asah(asah.assign(s100b=-asah.s100b), "optimal_cutoff", direction="lower").values

@@ -1,4 +1,5 @@
 import math
+import re
 
 import pytest
 
@@ -121,6 +122,14 @@ def test_subgroups_are_tested_as_compare_rocs_tests_them(asah):
         ("Male", 20),
     ]
     assert values.heterogeneity.p_value == pytest.approx(0.616787759258242)
+
+
+def test_subgroups_that_differ_are_named(asah):
+    table = asah.assign(s100b=asah.s100b.where(asah.gender == "Male", -asah.s100b))
+    narrative = on_asah(table, "roc_curve", {"score": "s100b", "group": "gender"}).narrative
+    assert re.search(
+        r'differs by gender .* from 0\.280 .* in "Female" to 0\.773 .* in "Male"', narrative
+    )
 
 
 def test_a_subgroup_with_one_class_is_undefined(asah):

@@ -160,3 +160,10 @@ def test_ten_thousand_files_fit_and_can_be_narrowed(tmp_path):
     assert described.total_tables == 10_000
     assert max(map(len, both_channels(described))) < MOST_CHARACTERS
     assert describe(Workspace((tmp_path,)), name="_9999").tables[0].data == "run_9999.csv"
+
+
+def test_a_word_in_the_suggested_score_is_pointed_out_and_a_detection_limit_is_not():
+    cells = ["<3", "haemolysed", *range(3, 60, 2)]
+    table = "ill,troponin\n" + "".join(f"{i % 2},{cell}\n" for i, cell in enumerate(cells))
+    narrative = describe(csv=table).narrative
+    assert 'troponin also holds "haemolysed": if that means no result' in narrative

@@ -28,7 +28,7 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
             "the probability behind it as the score, or use evaluate_cutoff."
         )
     intercept, slope = Estimate.of(*forecast.intercept()), Estimate.of(*forecast.slope())
-    rate = sample.cases[0] / sum(sample.cases)
+    rate = sample.prevalence
     auc = stats.areas.AUC.of(sample.curve)
     brier, baseline = forecast.brier(), rate * (1 - rate)
     certain, wrong = forecast.certain

@@ -23,7 +23,7 @@ CLASS_COLOURS = [parts.COLOURS[0], parts.COLOURS[4]]
 # What the last panel shows. A target for sensitivity or specificity needs no panel of its own.
 FIGURES = {
     "youden": "Youden J",
-    "cost": "Cost avoided",
+    "cost": "Cost per case",
     "closest_topleft": "Distance to corner",
     "accuracy": "Accuracy",
     "f1": "F1",
@@ -149,12 +149,14 @@ def _figure(
 
 def _values(trace: Trace, points: Ints, options: CutoffOptions) -> Floats:
     curve = trace.curve
+    prevalence = options.prevalence or curve.prevalence
     if options.target is None:
         merit = optima.objective(curve, options.objective(), points)
+        if options.cost_ratio:  # in false alarms, from the share of the greatest cost that is saved
+            return (1 - merit) * (options.cost_ratio * prevalence + 1 - prevalence)
         # These two are distances, negated so that more is better.
         return np.abs(merit) if options.criterion in {"closest_topleft", "equal_rates"} else merit
     table = rates.columns(curve, points, options.prevalence)
-    prevalence = options.prevalence or curve.positives / (curve.positives + curve.negatives)
     flagged = prevalence * table["sensitivity"] + (1 - prevalence) * (1 - table["specificity"])
     return np.asarray(table.get(options.criterion.removeprefix("min_"), flagged))
 

@@ -29,7 +29,7 @@ def split_and_predictive(
     context: Context,
 ) -> Spec:
     """Of one cutoff, or of one to rule out and one to rule in."""
-    own = prevalence or context.n_positive / (context.n_positive + context.n_negative)
+    own = prevalence or context.prevalence
     first, *second = (parts.printed(point.rule, context.score.name) for point in points)
     title: Spec = {"text": first, "frame": "bounds"}
     if second:

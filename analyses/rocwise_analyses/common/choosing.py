@@ -94,7 +94,7 @@ def best_points(trace: Trace, options: CutoffOptions) -> stats.arrays.Ints:
     curve = trace.curve
     if len(best := stats.optima.best_points(curve, options.objective())):
         return best
-    prevalence = options.prevalence or curve.positives / (curve.positives + curve.negatives)
+    prevalence = options.prevalence or curve.prevalence
     ppv, npv = stats.optima.highest_predictive_values(curve, prevalence)
     name, highest = ("PPV", ppv) if options.criterion == "min_ppv" else ("NPV", npv)
     raise InputError(

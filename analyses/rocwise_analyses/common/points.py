@@ -82,8 +82,7 @@ def rates_phrase(point: Point) -> str:
 def prevalence_phrase(prevalence: float | None, context: Context) -> str:
     if prevalence is not None:
         return f"the given prevalence of {wording.level(prevalence)}"
-    share = context.n_positive / (context.n_positive + context.n_negative)
-    return f"this sample's prevalence of {wording.percent(share)}"
+    return f"this sample's prevalence of {wording.percent(context.prevalence)}"
 
 
 def predictive_sentence(point: Point, prevalence: float | None, context: Context) -> str:

@@ -11,6 +11,7 @@ from rocwise.plugin import (
     ChartCard,
     Cohort,
     Context,
+    Estimate,
     Model,
     Notice,
     TableCard,
@@ -70,17 +71,36 @@ def cautions(cohort: Cohort, sample: stats.sample.Sample, rows: Sequence[Subgrou
     return notices.listed(found)
 
 
-def verdict(subject: str, test: JointTest | None, confidence: float, context: Context) -> str:
-    """`subject` reads as in "the AUC"."""
+def verdict(
+    subject: str,
+    test: JointTest | None,
+    confidence: float,
+    context: Context,
+    figures: Mapping[str, Estimate] | None = None,
+    style: wording.Formatter = wording.number,
+) -> str:
+    """`subject` reads as in "the AUC". Where subgroups differ, the extreme `figures` are named."""
     if test is None or test.p_value is None:
         return f"Whether {subject} differs by {context.group} cannot be tested here."
     p = wording.p_value(test.p_value)
     if test.p_value < 1 - confidence:
-        return f"There is evidence that {subject} differs by {context.group} ({p})."
+        extremes = _extremes(figures or {}, style)
+        return f"There is evidence that {subject} differs by {context.group} ({p}){extremes}."
     return (
         f"There is no clear evidence that {subject} differs by {context.group} ({p}), which "
         "does not show that it is the same."
     )
+
+
+def _extremes(figures: Mapping[str, Estimate], style: wording.Formatter) -> str:
+    ranked = sorted((f.estimate, name) for name, f in figures.items() if f.estimate is not None)
+    if not ranked:
+        return ""
+    low, high = (
+        f'{wording.interval(figures[name], style)} in "{name}"'
+        for _, name in (ranked[0], ranked[-1])
+    )
+    return f", from {low} to {high}"
 
 
 def cards(

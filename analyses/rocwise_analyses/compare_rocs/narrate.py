@@ -26,7 +26,11 @@ def narrate(result: CompareRocs, context: Context) -> list[str]:
 
 
 def subgroup_verdict(result: CompareRocs, context: Context) -> str:
-    return subgroups.verdict("this gap", result.heterogeneity, result.confidence, context)
+    pair, figures = result.comparisons[0], {row.name: row.difference for row in result.subgroups}
+    gap = f"the gap, {pair.first} minus {pair.second},"
+    return subgroups.verdict(
+        gap, result.heterogeneity, result.confidence, context, figures, result.options.style
+    )
 
 
 def test_name(result: CompareRocs, context: Context) -> str:

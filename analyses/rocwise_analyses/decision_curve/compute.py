@@ -55,7 +55,7 @@ def compute(cohort: Cohort, options: Options) -> DecisionCurve:
         )
     risks = probabilities.risks(cohort, options.percent)
     sample = samples.sample_of(cohort)
-    prevalence = options.prevalence or sample.cases[0] / sum(sample.cases)
+    prevalence = options.prevalence or sample.prevalence
     usual = _default_thresholds(prevalence)
     thresholds = options.thresholds or usual
     extent = thresholds if len(thresholds) > 1 else [*thresholds, *usual]
@@ -137,7 +137,7 @@ def _doubts(
     prevalence: float | None,
 ) -> list[Notice]:
     """Signs that a score is not the risk which it is taken for."""
-    share = prevalence or sample.cases[0] / sum(sample.cases)
+    share = prevalence or sample.prevalence
     backwards, off = [], []
     for name, risk in zip(names, risks, strict=True):
         of_positives, of_negatives = stats.benefit.mean_risks(sample, risk)

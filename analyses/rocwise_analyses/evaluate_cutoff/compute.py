@@ -79,7 +79,7 @@ def _in_practice(
     given = [options.prevalence] if options.prevalence else []
     return InPractice(
         n_at_cutoff=rule.n_at_cutoff,
-        expected=_expected(point, options.prevalence or sample.cases[0] / sum(sample.cases)),
+        expected=_expected(point, options.prevalence or sample.prevalence),
         by_prevalence=[*map(at, sorted({*PREVALENCES, *given}))],
         drawn=[*map(at, DRAWN_PREVALENCES)],
     )

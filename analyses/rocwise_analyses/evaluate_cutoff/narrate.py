@@ -58,7 +58,14 @@ def paired_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
 
 def subgroup_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
     return [
-        subgroups.verdict(name, test, result.confidence, context)
+        subgroups.verdict(
+            name,
+            test,
+            result.confidence,
+            context,
+            {row.name: getattr(row, name) for row in result.subgroups},
+            wording.percent,
+        )
         for name, test in result.heterogeneity.items()
     ]
 

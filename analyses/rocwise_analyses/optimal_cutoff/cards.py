@@ -62,7 +62,7 @@ def _cost_table(result: OptimalCutoff, context: Context) -> TableCard:
         is_youden = row.cost_ratio == result.youden_cost_ratio
         return [
             wording.ratio(row.cost_ratio) + (" (Youden)" if is_youden else ""),
-            row.rule + (f" ({row.n_optima:,} tie)" if row.n_optima > 1 else ""),
+            row.rule + (f" (first of {row.n_optima:,} tied)" if row.n_optima > 1 else ""),
             wording.percent(row.tp / context.n_positive),
             wording.percent((context.n_negative - row.fp) / context.n_negative),
         ]

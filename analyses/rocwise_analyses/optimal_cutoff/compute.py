@@ -52,6 +52,8 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimalCutoff:
         prevalence=options.prevalence,
         optima=optima,
         n_optima=len(best),
+        f1=stats.optima.merit_at(trace.curve, stats.criteria.f1(options.prevalence), chosen),
+        cost_saved=_cost_saved(trace, chosen, options),
         near_optimal=_near_optimal(trace, chosen, options),
         cutoff_interval=variation.interval,
         cutoff_interval_rules=variation.rules,
@@ -84,6 +86,17 @@ def _near_optimal(trace: Trace, chosen: int, options: CutoffOptions) -> NearOpti
     low, high = (loosest.cutoff, strictest.cutoff)[:: trace.scale.sign]
     rules = [loosest.rule, strictest.rule]
     return NearOptimal(count=len(near), low=low, high=high, rules=rules, points=ends)
+
+
+def _cost_saved(trace: Trace, chosen: int, options: CutoffOptions) -> float | None:
+    if options.criterion not in {"cost", "accuracy"}:
+        return None
+    curve = trace.curve
+    own, *trivial = (
+        1 - stats.optima.merit_at(curve, options.objective(), point)
+        for point in (chosen, 0, curve.last)
+    )
+    return 1 - own / min(trivial) if min(trivial) else None
 
 
 def _youden_ratio(trace: Trace, prevalence: float | None) -> Fraction:

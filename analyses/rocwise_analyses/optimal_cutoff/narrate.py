@@ -59,7 +59,23 @@ def _answer(result: OptimalCutoff, context: Context) -> list[str]:
         f"In this sample it flags {point.tp:,} of {context.n_positive:,} positive and "
         f"{point.fp:,} of {context.n_negative:,} negative cases.",
         points.predictive_sentence(point, result.prevalence, context),
+        *_achieved(result),
     ]
+
+
+def _achieved(result: OptimalCutoff) -> list[str]:
+    if result.criterion == "f1":
+        return [f"Its F1 is {wording.number(result.f1)}."]
+    if result.cost_saved is None:
+        return []
+    saved, trivial = (
+        wording.percent(result.cost_saved),
+        "the better of flagging nobody and everyone",
+    )
+    if result.criterion == "cost":
+        return [f"Its errors cost {saved} less than those of {trivial}."]
+    accuracy = wording.percent(result.optima[0].accuracy.estimate)
+    return [f"Its accuracy is {accuracy}, with {saved} fewer errors than {trivial}."]
 
 
 def _target_may_slip(result: OptimalCutoff) -> list[str]:

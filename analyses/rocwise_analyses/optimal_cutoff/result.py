@@ -49,6 +49,10 @@ class OptimalCutoff(Result):
     prevalence: float | None = Field(description="Null: the sample's.")
     optima: Annotated[list[Point], Capped(6)] = Field(description="Most sensitive first; apparent.")
     n_optima: int
+    f1: float = Field(description="Of the first optimum.")
+    cost_saved: float | None = Field(
+        description="For cost and accuracy: as a share of the cost of the cheaper trivial rule."
+    )
     near_optimal: NearOptimal | None
     cutoff_interval: Estimate
     cutoff_interval_rules: list[str]

@@ -36,7 +36,7 @@ class Decisions:
         return self.thresholds.searchsorted(risk, side="right")
 
     def treat_all(self) -> Floats:
-        share = self.prevalence or self.sample.cases[0] / sum(self.sample.cases)
+        share = self.prevalence or self.sample.prevalence
         return (share - self.thresholds) / (1 - self.thresholds)
 
     def net_benefit(self, rule: Ints) -> Band:

@@ -41,6 +41,10 @@ class Curve:
         return int(self.fp[-1])
 
     @property
+    def prevalence(self) -> float:
+        return self.positives / (self.positives + self.negatives)
+
+    @property
     def last(self) -> int:
         """The point that flags everyone."""
         return len(self.values)
@@ -60,9 +64,7 @@ class Curve:
     def is_separated(self) -> bool:
         """Whether one class lies wholly above the other."""
         tp, fp = self.shape
-        return (
-            len(tp) == 3 and tp[1] * np.float64(fp[1]) == 0 and (tp[1] == tp[2] or fp[1] == fp[2])
-        )
+        return len(tp) == 3 and (tp[1], fp[1]) in {(self.positives, 0), (0, self.negatives)}
 
     def at(self, points: Ints | slice) -> Counts:
         return Counts(self.tp[points], self.fp[points])

@@ -31,6 +31,10 @@ def best_points(curve: Curve, criterion: Criterion) -> Ints:
     return points[finalists][::-1]
 
 
+def merit_at(curve: Curve, criterion: Criterion, point: int) -> float:
+    return float(criterion.merit(tally_at(curve, np.array([point])))[0])
+
+
 def objective(curve: Curve, criterion: Criterion, points: Ints) -> Floats:
     """The objective on the scale on which people speak of it, higher being better."""
     merit = criterion.merit(tally_at(curve, points))

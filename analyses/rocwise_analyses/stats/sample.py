@@ -70,6 +70,10 @@ class Sample:
         return int(positives), int(negatives)
 
     @property
+    def prevalence(self) -> float:
+        return self.cases[0] / sum(self.cases)
+
+    @property
     def allows_intervals(self) -> bool:
         return min(self.units) >= 2
 

@@ -22,7 +22,7 @@ def small_sample(cohort: Cohort) -> list[Notice]:
 def rows_dropped(data: DataSummary) -> list[Notice]:
     if not data.rows_dropped:
         return []
-    reasons = wording.listing(f"{reason}: {rows:,}" for reason, rows in data.rows_dropped.items())
+    reasons = "; ".join(f"{reason}: {rows:,}" for reason, rows in data.rows_dropped.items())
     message = (
         f"{_dropped(data)} ({reasons}). The result is biased if they differ from the rows used."
     )

@@ -54,6 +54,11 @@ def advice(
             yield "Add `positive_class` and `negative_classes` to say which are which."
     if scores:
         yield f"As a score, try {wording.listing((each.name for each in scores), 'or', most=5)}."
+        if words := [word for word in scores[0].words or () if word[0].isalpha()]:
+            yield (
+                f"{scores[0].name} also holds {wording.listing(map(wording.quoted, words))}: if "
+                "that means no result, list it in `missing_values`."
+            )
     else:
         yield "No column looks like a score. For ordered labels, give `score_levels`."
     if counts := [

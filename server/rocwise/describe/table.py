@@ -76,6 +76,7 @@ def _description(survey: Survey, name: str | None) -> Description:
     sentences += [*_faults(columns, uses), *advice(outcome, scores, profiles, examined)]
     spoken = [title, name or "", sheet or "", *uses]
     spoken += (outcome and outcome.labels) or ()
+    spoken += [word for score in scores[:1] for word in score.words or ()]
     return Description(
         narrative=markdown.protect(" ".join(sentences), spoken),
         rows=rows,

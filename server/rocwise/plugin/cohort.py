@@ -92,6 +92,10 @@ class Context:
     def score(self) -> Scale:
         return self.scores[0]
 
+    @property
+    def prevalence(self) -> float:
+        return self.n_positive / (self.n_positive + self.n_negative)
+
 
 @dataclass(frozen=True)
 class Cohort:

@@ -1,0 +1,156 @@
+"""The cards of roc_curve."""
+
+from functools import partial
+
+from rocwise.plugin import (
+    Card,
+    ChartCard,
+    Context,
+    MethodCard,
+    Metric,
+    MetricsCard,
+    TableCard,
+    finite,
+    wording,
+)
+from rocwise_analyses import charts, stats
+from rocwise_analyses.common import methods, papers, points, subgroups
+from rocwise_analyses.roc_curve.narrate import subgroup_verdict
+from rocwise_analyses.roc_curve.result import RocCurve
+from rocwise_analyses.stats.choices import AucMethod
+
+THRESHOLD_ROWS = 20
+
+INTERVAL_METHODS: dict[AucMethod, str] = {
+    "delong_score": "Newcombe's score method, scaled to DeLong's variance, with Welch's degrees "
+    "of freedom",
+    "delong_logit": "DeLong's variance on the logit scale",
+    "delong": "DeLong's variance",
+    "hanley_mcneil": "Hanley and McNeil's variance",
+    "bootstrap": "the percentile bootstrap",
+}
+
+
+def cards(result: RocCurve, context: Context) -> list[Card]:
+    prevalence = points.prevalence_phrase(result.prevalence, context)
+    smooth = result.binormal
+    return [
+        _overview(result, context),
+        ChartCard(
+            id="roc_curve",
+            title="ROC curve",
+            interpretation=f"The marked point is the rule {result.youden.rule}. The band holds "
+            f"the true curve at each specificity with about {wording.level(result.confidence)} "
+            "confidence.",
+            spec=lambda: charts.roc.single(
+                result.trace,
+                result.auc,
+                result.confidence,
+                result.marked[0],
+                stats.binormal.Binormal(smooth.a, smooth.b) if smooth else None,
+            ),
+        ),
+        points.cutoff_card(
+            "cutoff_metrics",
+            "Apparent figures of the best cutoffs",
+            f"PPV, NPV and accuracy are at {prevalence}.",
+            {"Youden": result.youden, "Closest to the corner": result.closest_topleft},
+            points.steps_of(result.trace, result.marked, result.prevalence),
+        ),
+        _threshold_table(result, prevalence),
+        *(_subgroup_cards(result, context) if result.subgroups else []),
+        _method(result, context),
+    ]
+
+
+def _overview(result: RocCurve, context: Context) -> MetricsCard:
+    level = wording.level(result.confidence)
+    figures = {
+        "AUC": wording.interval(result.auc, confidence=result.confidence),
+        "Quality": result.band,
+        "Standard error": wording.number(result.auc_se),
+        "Against chance": wording.p_value(result.p_value),
+    }
+    for name, figure in result.other_intervals.items():
+        figures[f"{level} CI, {name}"] = wording.bounds(figure)
+    if result.mann_whitney_p is not None:
+        figures["Mann-Whitney"] = wording.p_value(result.mann_whitney_p)
+    if result.binormal:
+        figures["Binormal AUC"] = wording.number(result.binormal.auc)
+    return MetricsCard(
+        id="overview",
+        title="Discrimination",
+        interpretation=f"Of a random positive and a random negative case, the positive has the "
+        f"{context.score.direction} {context.score.name} {wording.percent(result.auc.estimate)} "
+        "of the time, ties counting half.",
+        metrics=[Metric(label=label, value=value) for label, value in figures.items()],
+    )
+
+
+def _threshold_table(result: RocCurve, prevalence: str) -> TableCard:
+    trace = result.trace
+    shown = stats.outline.spaced(trace.curve, THRESHOLD_ROWS, result.marked)
+    table = stats.rates.columns(trace.curve, shown, result.prevalence)
+    rates = [table[name].tolist() for name in ("sensitivity", "specificity", "ppv", "npv")]
+    return TableCard(
+        id="threshold_table",
+        title="The trade-off",
+        interpretation=f"Rules that span the {trace.curve.last:,} values of the score, with the "
+        f"Youden rule marked. PPV and NPV are at {prevalence}.",
+        columns=["Rule", "Sensitivity", "Specificity", "PPV", "NPV"],
+        rows=[
+            [trace.cut(point).rule, *(wording.percent(finite(rate)) for rate in row)]
+            for point, *row in zip(shown.tolist(), *rates, strict=True)
+        ],
+        highlight=int(shown.searchsorted(result.marked[0])),
+        key=not result.subgroups,
+        export=partial(trace.export, result.prevalence),
+    )
+
+
+def _subgroup_cards(result: RocCurve, context: Context) -> list[Card]:
+    return subgroups.cards(
+        "AUC",
+        subgroup_verdict(result, context),
+        result.subgroups,
+        {"AUC": [wording.interval(row.auc) for row in result.subgroups]},
+        lambda: charts.forest.forest(
+            [(row.name, row.auc) for row in result.subgroups],
+            "AUC",
+            result.confidence,
+            overall=result.auc,
+            null=0.5,
+        ),
+        context,
+    )
+
+
+def _method(result: RocCurve, context: Context) -> MethodCard:
+    interval = INTERVAL_METHODS[result.ci_method]
+    if result.auc.estimate in {0, 1}:
+        interval = "Newcombe's score method"
+    elif result.ci_method == "bootstrap":
+        interval += f" ({methods.resamples_phrase(result.resamples, context)})"
+    elif context.cluster:
+        interval += f", in Obuchowski's form for clusters ({context.cluster})"
+    sentences = [
+        f"The empirical ROC curve was drawn with {context.score.direction} values of "
+        f"{context.score.name} indicating {context.positive}, and its area found by the "
+        f"trapezoidal rule. The {wording.level(result.confidence)} interval and the test against "
+        f"0.5 use {interval}. Of cutoffs with the highest Youden index, the most sensitive is "
+        f"given. {methods.RATE_INTERVALS}"
+    ]
+    if result.binormal:
+        sentences.append("The binormal curve was fitted by least squares on probit axes.")
+    if result.heterogeneity:
+        sentences.append("Subgroups were compared by Welch's test on their areas.")
+    cited = papers.HANLEY if result.ci_method == "hanley_mcneil" else papers.DELONG
+    return MethodCard(
+        interpretation=" ".join(sentences),
+        assumptions=methods.assumptions(context),
+        limits=[methods.APPARENT, methods.TRAINED_HERE],
+        citations=[
+            *(cited, papers.NEWCOMBE, papers.YOUDEN, papers.WILSON),
+            *methods.design_citations(context),
+        ],
+    )

@@ -1,0 +1,116 @@
+"""Measures the curve, its best points and its subgroups."""
+
+from __future__ import annotations
+
+from rocwise.plugin import (
+    Cohort,
+    Estimate,
+    InputError,
+    finite,
+)
+from rocwise_analyses import stats
+from rocwise_analyses.common import grades, notices, points, samples, subgroups
+from rocwise_analyses.common.subgroups import JointTest
+from rocwise_analyses.common.trace import Trace
+from rocwise_analyses.roc_curve.result import Binormal, Options, RocCurve, SubgroupArea
+from rocwise_analyses.stats.choices import AucMethod
+
+
+def compute(cohort: Cohort, options: Options) -> RocCurve:
+    if cohort.cluster is not None and options.ci_method == "hanley_mcneil":
+        raise InputError('`ci_method: "hanley_mcneil"` cannot honour `cluster`. Leave it out.')
+    sample = samples.sample_of(cohort)
+    trace = Trace.of(sample, cohort.context.score)
+    groups = samples.groups_of(cohort, sample)
+    whole, by_group = _measure(sample, groups, options)
+    inference = stats.inference.of_auc(whole, options.confidence, options.ci_method)
+    auc = whole.values[0]
+
+    criteria = stats.criteria.YOUDEN, stats.criteria.CLOSEST_TOPLEFT
+    marked = [int(stats.optima.best_points(trace.curve, each)[0]) for each in criteria]
+    youden, closest = (
+        points.point_at(sample, point, trace.cut(point), options.prevalence, options.confidence)
+        for point in marked
+    )
+    rows = [_subgroup(name, groups[name], by_group.get(name), options) for name in groups]
+    test = None
+    if subgroups.are_independent(cohort, sample):
+        test = stats.inference.heterogeneity(list(by_group.values()))
+    fell_back = options.ci_method == "bootstrap" and whole.replicates is None
+    return RocCurve(
+        auc=Estimate.of(*inference.interval),
+        auc_se=finite(inference.error),
+        p_value=finite(inference.p_value),
+        band=grades.band(auc),
+        ci_method="delong" if fell_back else options.ci_method,
+        confidence=options.confidence,
+        prevalence=options.prevalence,
+        youden=youden,
+        closest_topleft=closest,
+        binormal=_binormal(trace) if options.smooth else None,
+        subgroups=rows,
+        n_subgroups=len(rows),
+        heterogeneity=JointTest.of(test),
+        other_intervals=_other_intervals(whole, options.confidence),
+        mann_whitney_p=None
+        if cohort.cluster is not None or not sample.allows_intervals
+        else finite(stats.mann_whitney.p_value(trace.curve, auc)),
+        resamples=options.resamples,
+        trace=trace,
+        marked=marked,
+        warnings=[
+            *notices.of_score(trace, auc, cohort.context),
+            *subgroups.cautions(cohort, sample, rows),
+            *(notices.large_sample(whole) if options.ci_method == "bootstrap" else []),
+        ],
+    )
+
+
+def _measure(
+    sample: stats.sample.Sample, groups: dict[str, stats.sample.Sample], options: Options
+) -> tuple[stats.measurement.Measured, dict[str, stats.measurement.Measured]]:
+    """The AUC of all rows, and of each group that has both classes."""
+    names = [name for name, group in groups.items() if all(group.cases)]
+    with samples.resampling(options) as plan:
+        whole, *parts = stats.measurement.of_each(
+            [sample, *(groups[name] for name in names)],
+            stats.areas.AUC,
+            plan if options.ci_method == "bootstrap" else None,
+        )
+    return whole, dict(zip(names, parts, strict=True))
+
+
+def _subgroup(
+    name: str,
+    group: stats.sample.Sample,
+    measured: stats.measurement.Measured | None,
+    options: Options,
+) -> SubgroupArea:
+    auc = Estimate(estimate=None)
+    if measured:
+        auc = Estimate.of(
+            *stats.inference.of_auc(measured, options.confidence, options.ci_method)[0]
+        )
+    return SubgroupArea(name=name, n_positive=group.cases[0], n_negative=group.cases[1], auc=auc)
+
+
+def _other_intervals(whole: stats.measurement.Measured, confidence: float) -> dict[str, Estimate]:
+    sample = whole.sample
+    if whole.replicates is not None:
+        whole = stats.measurement.by_formula(sample)
+    named: dict[str, AucMethod] = {"DeLong, as pROC": "delong", "Hanley-McNeil": "hanley_mcneil"}
+    if sample.cluster is not None:
+        named = {"Obuchowski, symmetric": "delong"}
+    return {
+        name: Estimate.of(*stats.inference.of_auc(whole, confidence, method).interval)
+        for name, method in named.items()
+        if 0 < whole.values[0] < 1
+    }
+
+
+def _binormal(trace: Trace) -> Binormal:
+    if (fit := stats.binormal.fit(trace.curve)) is None:
+        raise InputError(
+            "The classes overlap at too few scores to fit a binormal curve. Leave out `smooth`."
+        )
+    return Binormal(a=fit.a, b=fit.b, auc=fit.auc)

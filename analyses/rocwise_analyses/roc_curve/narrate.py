@@ -1,0 +1,47 @@
+"""The narrative of roc_curve."""
+
+from rocwise.plugin import (
+    Context,
+    wording,
+)
+from rocwise_analyses.common import grades, methods, notices, points, subgroups
+from rocwise_analyses.roc_curve.result import RocCurve
+
+
+def narrate(result: RocCurve, context: Context) -> list[str]:
+    sentences = [
+        f"For telling {context.actual} {context.positive} from {context.negative}, "
+        f"{context.score.name} has an AUC of "
+        f"{wording.interval(result.auc, confidence=result.confidence)}, in "
+        f"{methods.cases_phrase(context)}.",
+    ]
+    if result.band != "below chance":
+        sentences.append(grades.sentence(result.auc))
+    sentences += grades.against_chance(result.p_value, result.band, result.confidence)
+    sentences += notices.told(result.warnings, "perfect_separation", "binary_score")
+    if result.binormal:
+        sentences.append(f"The binormal curve has an AUC of {wording.number(result.binormal.auc)}.")
+    if result.subgroups:
+        sentences.append(subgroup_verdict(result, context))
+    return sentences + _best_rule(result, context)
+
+
+def subgroup_verdict(result: RocCurve, context: Context) -> str:
+    figures = {row.name: row.auc for row in result.subgroups}
+    return subgroups.verdict("the AUC", result.heterogeneity, result.confidence, context, figures)
+
+
+def _best_rule(result: RocCurve, context: Context) -> list[str]:
+    point = result.youden
+    if result.band == "below chance":
+        return []
+    if point.youden_j <= 0:
+        return ["No cutoff does better than chance."]
+    predictive = points.predictive_sentence(point, result.prevalence, context)
+    if result.trace.curve.last == 2:
+        return [f"Its one rule, {point.rule}, has {points.rates_phrase(point)}.", predictive]
+    return [
+        f"The rule with the highest Youden index, {point.rule}, has {points.rates_phrase(point)}.",
+        predictive,
+        points.apparent_sentence(context),
+    ]
