@@ -48,12 +48,12 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
     answer, *rest = analysis.narrate(result, context)
     cards = analysis.cards(result, context)
     warnings = result.warnings
-    answer = " ".join([*(notice.message for notice in warnings if notice.opens), answer])
     if data:
         caution = accounting.small_sample(cohort)
         warnings = [*caution, *data.warnings, *warnings, *accounting.rows_dropped(data)]
         answer = " ".join([answer, *(notice.message for notice in caution)])
         rest += accounting.narrate(data, context)
+    answer = " ".join([*(notice.message for notice in warnings if notice.opens), answer])
 
     method = next((card for card in cards if isinstance(card, MethodCard)), None)
     body: list[Card] = [card for card in cards if card is not method]

@@ -55,7 +55,7 @@ def read_score(
             f"{name} holds {code:.0f}, far from its other values. It was taken as a score; if it "
             "is a code for a missing value, the result is wrong: add it to `missing_values`."
         )
-        ledger.warnings.append(Notice(code="possible_missing_code", message=message))
+        ledger.warnings.append(Notice(code="possible_missing_code", message=message, opens=True))
     return values, Scale(name, direction, ordinal=ranks is not None, words=spoken)
 
 
