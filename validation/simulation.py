@@ -45,7 +45,8 @@ def _summary(found: list[Any]) -> dict[str, Any]:
     coverage = np.mean(~((truth < low - 1e-9) | (truth > high + 1e-9)))
     errors, widths = pd.Series(estimate - truth), pd.Series(high - low)
     needed = errors.quantile(0.975) - errors.quantile(0.025)
-    return {"coverage": coverage, "width": widths.median() / needed if needed else math.nan}
+    is_comparable = needed and not np.ptp(truth)
+    return {"coverage": coverage, "width": widths.median() / needed if is_comparable else math.nan}
 
 
 def table(results: pd.DataFrame, kind: str) -> str:
@@ -58,12 +59,22 @@ def table(results: pd.DataFrame, kind: str) -> str:
     for figure, rows in results.dropna(subset=kind).groupby("figure", sort=False):
         is_held = rows.world.map(lambda w: min(w.positives, w.negatives) >= SMALLEST_CLASS)
         held = rows[is_held]
-        worst = held.loc[(sign * held[kind]).idxmin()]
-        misses = sign * (goal - held[kind]) > MARGIN * np.sqrt(goal * (1 - goal) / held.samples)
-        cells = [figure, f"{held[kind].mean():.3f}", f"{worst[kind]:.3f}", str(worst.world)]
-        cells += [f"{misses.sum()} of {len(held)}", *(f"{held.width.median():.2f}" for _ in width)]
+        shortfall = sign * (goal - held[kind]) / np.sqrt(goal * (1 - goal) / held.samples)
+        worst, misses = held.loc[shortfall.idxmax()], shortfall > MARGIN
+        cells = [
+            figure,
+            f"{held[kind].mean():.3f}",
+            f"{worst[kind]:.3f} of {worst.samples:,}",
+            str(worst.world),
+        ]
+        cells += [f"{misses.sum()} of {len(held)}", *(_width(held) for _ in width)]
         lines.append([*cells, f"{rows[~is_held][kind].mean():.3f}"])
     return _markdown(lines)
+
+
+def _width(rows: pd.DataFrame) -> str:
+    known = rows.width.dropna()
+    return f"{known.median():.2f}" if len(known) else ""
 
 
 def bias_table(results: pd.DataFrame) -> str:

@@ -95,8 +95,8 @@ def test_under_perfect_separation_the_interval_holds_the_whole_gap():
 
 def test_the_interval_reaches_past_the_lowest_of_few_positives():
     interval = on_scores("optimal_cutoff", range(190, 210), range(200)).values.cutoff_interval
-    # An unseen positive would be worth 1/21 of the index, or nine and a half negatives.
-    assert interval.low == 180.5
+    # Two unseen positives would be worth 2/22 of the index, or 18 negatives.
+    assert interval.low == 171.5
 
 
 def test_a_target_that_most_resamples_miss_gets_no_interval(asah):

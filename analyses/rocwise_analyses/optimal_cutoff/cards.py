@@ -115,8 +115,8 @@ def _method(result: OptimalCutoff, context: Context) -> MethodCard:
         f"Every observed value of {context.score.name} was tried as a cutoff, and the one with "
         f"{result.options.aim} was found in exact arithmetic. Its interval holds the middle "
         f"{wording.level(result.confidence)} of the cutoffs chosen in "
-        f"{methods.resamples_phrase(result.options.resamples, context)}, and any that one "
-        f"more case could make the best. {methods.RATE_INTERVALS}"
+        f"{methods.resamples_phrase(result.options.resamples, context)}, and any that a "
+        f"few more cases could make the best. {methods.RATE_INTERVALS}"
     )
     if result.heterogeneity:
         text += (

@@ -43,7 +43,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimalCutoff:
     rows = [row for row, _ in found]
     test = None
     if subgroups.are_independent(cohort, sample):
-        test = stats.comparison.heterogeneity([position for _, position in found if position])
+        test = stats.cutoff_interval.heterogeneity([position for _, position in found if position])
     auc, cautions = choosing.screen(sample, trace, options.confidence, cohort.context)
     youden_ratio = _youden_ratio(trace, options.prevalence)
     return OptimalCutoff(
@@ -134,7 +134,7 @@ def _subgroup(
     whole: Trace,
     chosen: int,
     options: CutoffOptions,
-) -> tuple[SubgroupCutoff, stats.comparison.Independent | None]:
+) -> tuple[SubgroupCutoff, stats.cutoff_interval.Position | None]:
     """The subgroup's row, and its cutoff in the form in which subgroups are compared."""
     curve, (positives, negatives) = group.curve, group.cases
     shared = int(curve.points_of(whole.curve.values[chosen - 1])) if chosen else 0

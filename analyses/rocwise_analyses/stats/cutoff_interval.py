@@ -1,20 +1,21 @@
 """Where other samples would put a chosen cutoff."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from rocwise_analyses.stats import intervals, optima, selection, unseen
+from rocwise_analyses.stats import comparison, intervals, optima, selection
 from rocwise_analyses.stats.arrays import Floats
-from rocwise_analyses.stats.comparison import Independent
+from rocwise_analyses.stats.comparison import Independent, Joint
 from rocwise_analyses.stats.criteria import DOUBT, Criterion
 from rocwise_analyses.stats.curve import Curve
 from rocwise_analyses.stats.sample import Sample
 from rocwise_analyses.stats.selection import Reruns
 
-# In a larger class, one more case moves the optimum far less than resampling does.
-CLASS_THAT_ONE_CASE_SWAYS = 1000
+# In a larger class, a few more cases move the optimum far less than resampling does.
+CLASS_THAT_FEW_CASES_SWAY = 1000
 
 
 class End(NamedTuple):
@@ -28,7 +29,7 @@ def ends(
     """The most and the least sensitive end.
 
     No resample puts a cutoff past the last case of a small class, though the next sample may. So
-    the percentile interval is widened to every cutoff that one more case could make the best.
+    the percentile interval is widened to every cutoff that two more cases could make the best.
     """
     curve, order = sample.curve, reruns.threshold.argsort()
     tail = math.floor((len(order) - 1) * (1 - confidence) / 2)
@@ -44,30 +45,46 @@ def ends(
     return found[0], found[-1]
 
 
-def position(
-    whole: Curve, group: Sample, criterion: Criterion, chosen: int, reruns: Reruns
-) -> Independent:
+class Position(NamedTuple):
     """A subgroup's cutoff as the share of all cases that it flags, which no scale can distort."""
 
+    share: intervals.Interval
+    error: float
+    df: int
+
+
+def position(
+    whole: Curve, group: Sample, criterion: Criterion, chosen: int, reruns: Reruns
+) -> Position:
     def flagged(thresholds: Floats | list[float]) -> Floats:
         tp, fp = whole.at(whole.points_of(np.asarray(thresholds)))
         return (tp + fp) / (whole.positives + whole.negatives)
 
-    own = flagged([selection.threshold_at(group.curve, chosen)])[0]
-    span = np.ptp(flagged([end.threshold for end in ends(group, criterion, chosen, reruns, 0.95)]))
-    implied = span / 2 / intervals.quantile(0.95)
+    loose, strict = ends(group, criterion, chosen, reruns, 0.95)
+    own = selection.threshold_at(group.curve, chosen)
+    share = intervals.Interval(*flagged([own, strict.threshold, loose.threshold]))
     # A cutoff that never moves is still known no better than to one case.
-    error = max(flagged(reruns.threshold).std(), implied, 1 / sum(group.units))
-    return Independent(own, error**2, min(group.units) - 1)
+    error = max(flagged(reruns.threshold).std(), 1 / sum(group.units))
+    return Position(share, error, min(group.units) - 1)
+
+
+def heterogeneity(positions: Sequence[Position]) -> Joint | None:
+    """A cutoff moves in jumps, so its error is at least its interval's reach to the rest."""
+    centre = sum(each.share.estimate for each in positions) / max(len(positions), 1)
+    estimates = []
+    for (share, low, high), error, df in positions:
+        facing = (share - low if share > centre else high - share) / intervals.quantile(0.95)
+        estimates.append(Independent(share, max(error, facing) ** 2, df))
+    return comparison.heterogeneity(estimates)
 
 
 def _swayed(sample: Sample, criterion: Criterion, confidence: float) -> list[int]:
-    """The furthest point on each side that one more case, lying just there, would make best."""
-    if min(sample.units) >= CLASS_THAT_ONE_CASE_SWAYS:
+    """The furthest point on each side that a few more cases, lying just there, would make best."""
+    if min(sample.units) >= CLASS_THAT_FEW_CASES_SWAY:
         return []
     tally = optima.tally_at(sample.curve, np.arange(sample.curve.last + 1))
-    allowed = round(unseen.cases(intervals.quantile(confidence)))
-    # With clusters, a whole cluster of the mean size.
+    allowed = round(intervals.quantile(confidence) ** 2 / 2)  # two at 95%, as in Wilson's interval
+    # With clusters, whole clusters of the mean size.
     hits, alarms = (
         round(allowed * n / units) for n, units in zip(sample.cases, sample.units, strict=True)
     )
