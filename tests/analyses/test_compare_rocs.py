@@ -4,6 +4,7 @@ import pytest
 
 import rocwise
 from rocwise import InputError
+from rocwise_analyses.common import samples
 from tests import witness
 from tests.analyses.calling import codes, on_asah, tripled
 
@@ -192,3 +193,10 @@ def test_work_that_would_outlast_a_client_is_refused_at_once():
     mapping = {"actual": "y", "scores": ["a", "b"], "count": "n"}
     with pytest.raises(InputError, match="too long"):
         rocwise.run("compare_rocs", data=table, column_mapping=mapping, measure="whole_curve")
+
+
+def test_more_rows_than_the_scores_allow_are_refused_at_once(asah, monkeypatch):
+    monkeypatch.setattr(samples, "MOST_ROWS_TIMES_SCORES", 300)
+    assert compare(asah).data.rows_used == 113
+    with pytest.raises(InputError, match="with 3 scores takes at most 100 rows"):
+        compare(asah, THREE)

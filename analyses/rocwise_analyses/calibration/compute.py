@@ -10,6 +10,7 @@ from rocwise_analyses.calibration.result import Calibration, RiskGroup
 from rocwise_analyses.common import notices, probabilities, samples
 from rocwise_analyses.common.trace import Trace
 
+MOST_ROWS = 50_000_000
 NOT_CONVERGED = "the logistic fit did not converge"
 
 
@@ -19,6 +20,7 @@ class Options(IntervalOptions):
 
 def compute(cohort: Cohort, options: Options) -> Calibration:
     context = cohort.context
+    samples.limit_rows(cohort, MOST_ROWS, "calibration")
     risks = probabilities.risks(cohort, options.percent)
     sample = replace(samples.sample_of(cohort), scores=risks)
     forecast = stats.calibration.Forecast(sample, options.confidence)

@@ -10,9 +10,24 @@ from rocwise.plugin.options import FEWEST_RESAMPLES
 from rocwise_analyses import stats
 
 MOST_GROUPS = 500
+MOST_ROWS_TIMES_SCORES = 120_000_000
+MOST_CLUSTERED_ROWS = 20_000_000
+
+
+def limit_rows(cohort: Cohort, most: int, taker: str) -> None:
+    """Refuse at once what would outlast a client's patience. `taker` reads as "This tool"."""
+    if len(cohort.outcome) > most:
+        raise InputError(
+            f"{taker} takes at most {most:,} rows. Merge equal rows and map their `count`, or "
+            "choose fewer with `filter`."
+        )
 
 
 def sample_of(cohort: Cohort) -> stats.sample.Sample:
+    if (scores := len(cohort.scores)) > 1:
+        limit_rows(cohort, MOST_ROWS_TIMES_SCORES // scores, f"A call with {scores} scores")
+    if cohort.cluster is not None:
+        limit_rows(cohort, MOST_CLUSTERED_ROWS, "A call with `cluster`")
     return stats.sample.Sample(
         cohort.oriented_scores(), cohort.outcome, cohort.count, cohort.cluster, checkpoint
     )

@@ -21,7 +21,7 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import stats
-from rocwise_analyses.common import grades, notices
+from rocwise_analyses.common import grades, notices, samples
 from rocwise_analyses.multiclass_auc.result import AgainstRest, MulticlassAuc, Pair
 
 MOST_NAMED = 4
@@ -39,11 +39,7 @@ def compute(cohort: Cohort, options: Options) -> MulticlassAuc:
     context = cohort.context
     order = _order(options.class_order, context)
     most = stats.multiclass.MOST_ROWS_TIMES_CLASSES // len(order)
-    if len(cohort.outcome) > most:
-        raise InputError(
-            f"With {len(order)} classes this tool takes at most {most:,} rows. Merge equal rows "
-            "and map their `count`, or choose fewer with `filter`."
-        )
+    samples.limit_rows(cohort, most, f"With {len(order)} classes this tool")
     areas = stats.multiclass.Areas(
         cohort.oriented_scores(),
         cohort.outcome,
