@@ -83,7 +83,7 @@ def all_equal(values: Sequence[float], covariance: Floats, covariance_df: float)
         return Joint(0, 0, 1.0 if np.ptp(values) == 0 else math.nan)
     if covariance_df == math.inf:
         return Joint(statistic, df, float(special.chdtrc(df, statistic)))
-    left = covariance_df - df + 1  # Hotelling's T squared
+    left = covariance_df - df + 1  # Hotelling's T squared; NaN follows if nothing is left
     return Joint(
         statistic, df, float(special.fdtrc(df, left, statistic * left / df / covariance_df))
     )

@@ -69,7 +69,7 @@ class Contrast:
     @property
     def _paired_df(self) -> float:
         sample = self.samples[0].sample
-        clusters = math.inf if sample.cluster is None else len(sample.cluster_sizes[0])
+        clusters = math.inf if sample.cluster is None else min(sample.units)
         return min(clusters - 1, self._most_df)
 
     @property
