@@ -98,6 +98,10 @@ def interfaces(folder: Path) -> None:
 
 
 def inputs(_: Path) -> None:
+    rocwise.run(
+        "roc_curve", data=tables.plain(SMALL), column_mapping={"actual": "y", "score": "s0"}
+    )  # imports
+
     def timed(tool: str, table: pd.DataFrame, options: dict[str, Any]) -> str:
         table, mapping = prepared(tool, table)
         try:

@@ -127,7 +127,7 @@ def _figure(
     scores: ScoreAxis, points: Ints, x: Floats, options: CutoffOptions, marked: Ints
 ) -> list[Spec]:
     title = FIGURES[options.criterion]
-    y = parts.quantity("y", title, scale={"zero": False}, axis={"tickCount": 3})
+    y = parts.quantity("y", title, scale={"zero": False}, axis={"tickCount": 2})
     encoding = {"y": y, "tooltip": parts.tooltip(rule="Rule", figure=title)}
 
     def table(points: Ints, x: Floats) -> Spec:

@@ -57,10 +57,13 @@ def _figures(figures: Mapping[str, Sequence[float | None]]) -> Spec:
         "data": {"values": rows},
         "encoding": {
             "x": parts.quantity(
-                "value", None, scale={"domain": [lowest, 1]}, axis={"tickCount": 5}
+                "value", None, scale={"domain": [lowest, 1]}, axis={"tickCount": 2}
             ),
             "y": rows_of
-            | {"scale": {"paddingInner": 0.25}, "axis": {"ticks": False, "labelPadding": 6}},
+            | {
+                "scale": {"paddingInner": 0.25},
+                "axis": {"ticks": False, "labelPadding": 6, "labelLimit": 0},
+            },
             "yOffset": form | {"scale": {"domain": FORMS}},
         },
         "layer": [
@@ -90,7 +93,7 @@ def _spread(trace: Trace, chosen: int, rechosen: Any) -> Spec:
         rule=[parts.rule(trace, point) for point in points.tolist()],
         share=[*map(wording.percent, shares.tolist())],
     )
-    y = parts.quantity("y", "Share of resamples", axis={"format": "%", "tickCount": 4})
+    y = parts.quantity("y", "Share of resamples", axis={"format": "%", "tickCount": 2})
     tooltip = parts.tooltip(rule="Near" if is_pooled else "Rule", share="Resamples")
     own = parts.data(x=scores.of_rules(np.array([chosen])))
     return {

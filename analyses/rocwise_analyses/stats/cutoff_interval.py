@@ -69,12 +69,12 @@ def position(
 
 
 def heterogeneity(positions: Sequence[Position]) -> Joint | None:
-    """A cutoff moves in jumps, so its error is at least its interval's reach to the rest."""
+    """A cutoff moves in jumps, so its interval's reach towards the rest adds to its error."""
     centre = sum(each.share.estimate for each in positions) / max(len(positions), 1)
     estimates = []
     for (share, low, high), error, df in positions:
         facing = (share - low if share > centre else high - share) / intervals.quantile(0.95)
-        estimates.append(Independent(share, max(error, facing) ** 2, df))
+        estimates.append(Independent(share, (error + max(error, facing)) ** 2 / 4, df))
     return comparison.heterogeneity(estimates)
 
 

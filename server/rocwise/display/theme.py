@@ -2,7 +2,7 @@
 
 from typing import Any
 
-# No title or legend is drawn wider than this, whatever a plugin or a user puts in it.
+# No chart title or legend is drawn wider than this, whatever a plugin or a user puts in it.
 WIDEST_TEXT = 350
 
 
@@ -48,7 +48,6 @@ def _config(ink: str, background: str | None) -> dict[str, Any]:
             "gridOpacity": 0.1,
             "labelPadding": 3,
             "titlePadding": 8,
-            "titleLimit": WIDEST_TEXT,
         },
         # Measuring text is most of what a drawing costs, and numbers need no trimming.
         "axisQuantitative": {"labelLimit": 0, "labelFlush": False},
