@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocwise_analyses.stats.arrays import Bools, Floats, Ints, running_total
+
+T = TypeVar("T", bound=np.generic)
 
 
 class Counts(NamedTuple):
@@ -86,10 +89,14 @@ def curve_of(score: Floats, positive: Bools) -> Curve:
     order = by_class.argsort(kind="stable")
     rising, is_positive = by_class[order], order < n_positive
     del by_class, order
-    tp = running_total(is_positive[::-1])
-    fp = np.arange(len(tp))
+    starts = _starts_of_values(rising)
+    rising = _where(starts, rising)
+    # One array at a time, since at a hundred million rows each is most of a gigabyte.
+    is_point = np.append(True, starts[::-1])
+    tp = _where(is_point, running_total(is_positive[::-1]))
+    fp = np.flatnonzero(is_point)
     fp -= tp
-    return _without_ties(rising, _starts_of_values(rising), Counts(tp, fp))
+    return Curve(rising[::-1], tp, fp)
 
 
 def curve_and_cells(score: Floats, positive: Bools, count: Ints | None) -> tuple[Curve, Ints]:
@@ -105,7 +112,8 @@ def curve_and_cells(score: Floats, positive: Bools, count: Ints | None) -> tuple
     starts = _starts_of_values(rising)
     cells = np.empty_like(order)
     cells[falling_order] = running_total(starts[:0:-1])
-    return _without_ties(rising, starts, counts), cells
+    is_point = np.append(True, starts[::-1])
+    return Curve(_where(starts, rising)[::-1], *(_where(is_point, side) for side in counts)), cells
 
 
 def _starts_of_values(rising: Floats) -> Bools:
@@ -114,8 +122,5 @@ def _starts_of_values(rising: Floats) -> Bools:
     return starts
 
 
-def _without_ties(rising: Floats, starts: Bools, by_row: Counts) -> Curve:
-    if starts.all():
-        return Curve(rising[::-1], *by_row)
-    points = np.flatnonzero(np.append(True, starts[::-1]))
-    return Curve(np.compress(starts, rising)[::-1], by_row.tp[points], by_row.fp[points])
+def _where(is_kept: Bools, values: NDArray[T]) -> NDArray[T]:
+    return values if is_kept.all() else values[is_kept]

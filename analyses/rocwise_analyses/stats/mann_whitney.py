@@ -13,8 +13,11 @@ def p_value(curve: Curve, auc: float) -> float:
     pairs, total = curve.positives * curve.negatives, curve.positives + curve.negatives
     tied = 0.0
     if curve.last < total:
-        sizes = np.diff(curve.tp + curve.fp).astype(np.float64)
-        tied = float(np.sum(sizes * sizes * sizes)) - total
+        sizes = np.diff(curve.tp)
+        sizes += curve.fp[1:]
+        sizes -= curve.fp[:-1]
+        ties = sizes[sizes > 1].astype(np.float64)
+        tied = float(np.sum(ties**3 - ties))
     variance = pairs / 12 * (total + 1 - tied / (total * (total - 1)))
     excess = max(0, abs(auc - 0.5) * pairs - 0.5)
     return intervals.two_sided_p(excess / math.sqrt(variance)) if variance > 0 else math.nan
