@@ -176,7 +176,7 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
         ),
         *_target(result, context),
         *choosing.variation_sentence(
-            result.cutoff_interval, result.cutoff_interval_rules, result.confidence
+            result.cutoff_interval, result.cutoff_interval_rules, result.confidence, result.trace
         ),
         SCOPE,
     ]

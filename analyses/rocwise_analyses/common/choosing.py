@@ -27,6 +27,8 @@ CriterionName = Literal[
     "max_flagged_share",
 ]
 
+CLASS_FOR_A_FULL_INTERVAL = 30
+
 # Each reads on from "The rule with".
 AIMS: dict[CriterionName, str] = {
     "youden": "the highest Youden index",
@@ -173,13 +175,17 @@ def rough_range(low: float, high: float) -> str:
     return f"{wording.exact(round(low, decimals))} to {wording.exact(round(high, decimals))}"
 
 
-def variation_sentence(interval: Estimate, rules: list[str], confidence: float) -> list[str]:
+def variation_sentence(
+    interval: Estimate, rules: list[str], confidence: float, trace: Trace
+) -> list[str]:
     if not rules:
         return []
     level = wording.level(confidence)
     if rules[0] == rules[1]:
         return [f"At least {level} of resamples choose a cutoff that flags these same cases."]
-    return [f"The {level} interval for the cutoff is {span(interval, rules)}."]
+    is_small = min(trace.units) < CLASS_FOR_A_FULL_INTERVAL
+    doubt = ", which on so few cases can be too narrow" if is_small else ""
+    return [f"The {level} interval for the cutoff is {span(interval, rules)}{doubt}."]
 
 
 def unreachable(reruns: stats.selection.Reruns | None) -> list[Notice]:

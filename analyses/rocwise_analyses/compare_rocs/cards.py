@@ -6,6 +6,7 @@ from rocwise_analyses.common import methods, papers, regions, subgroups
 from rocwise_analyses.compare_rocs.narrate import subgroup_verdict, test_name
 from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs
 
+FEW_CASES = "With few cases in a class and AUCs near 1, a difference's interval can be too narrow."
 NESTED = (
     "DeLong's test does not hold for nested models fitted on these same rows. Test the added "
     "terms in the model, or compare the scores on new rows."
@@ -135,6 +136,6 @@ def _method(result: CompareRocs, context: Context) -> MethodCard:
     return MethodCard(
         interpretation=" ".join(sentences),
         assumptions=[*methods.assumptions(context), *beforehand],
-        limits=["A large p-value does not show equivalence.", NESTED],
+        limits=["A large p-value does not show equivalence.", NESTED, FEW_CASES],
         citations=citations,
     )

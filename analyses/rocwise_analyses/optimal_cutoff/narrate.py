@@ -15,7 +15,7 @@ def narrate(result: OptimalCutoff, context: Context) -> list[str]:
         *notices.told(result.warnings, "no_clear_signal", "tied_optima", "perfect_separation"),
         *_target_may_slip(result),
         *choosing.variation_sentence(
-            result.cutoff_interval, result.cutoff_interval_rules, result.confidence
+            result.cutoff_interval, result.cutoff_interval_rules, result.confidence, result.trace
         ),
         *notices.told(result.warnings, "target_unreachable"),
         *summit(result),
