@@ -8,7 +8,7 @@ import jsonschema
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import rocwise
@@ -93,6 +93,17 @@ def test_a_negated_score_with_the_direction_flipped_changes_only_the_cutoffs(cal
     flipped = outcome(call, table.assign(**-table[SCORES]), direction="lower")
     changed = differences(flipped, outcome(call, table))
     assert [path for path in changed if not ON_THE_SCALE.search(path)] == []
+
+
+@pytest.mark.parametrize("call", WITH_DATA, ids=examples.name)
+@few
+@given(tables)
+def test_every_number_in_a_narrative_is_a_value(call, table):
+    try:
+        report = rocwise.run(call[0], **examples.arguments(call, table))
+    except rocwise.InputError:
+        reject()
+    assert examples.unfounded_numbers(report, call[2]) == []
 
 
 any_score = st.floats(allow_nan=False) | st.sampled_from([0.1, 0.2, 0.30000000000000004, 0.3, 1.0])

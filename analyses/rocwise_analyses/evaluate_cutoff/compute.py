@@ -10,6 +10,7 @@ from rocwise_analyses import stats
 from rocwise_analyses.common import notices, points, samples, subgroups
 from rocwise_analyses.common.points import Point
 from rocwise_analyses.common.subgroups import JointTest
+from rocwise_analyses.common.trace import Trace
 from rocwise_analyses.evaluate_cutoff.result import (
     EvaluateCutoff,
     Expected,
@@ -53,6 +54,7 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
             _in_practice(sample, *each, options) for each in zip(rules, found, strict=True)
         ],
         aucs=aucs,
+        score_ranges={rule.trace.scale.name: _range(rule.trace) for rule in rules},
         zones=_zones(sample, *rules, options=options) if options.rule_in is not None else [],
         paired=_paired(sample, rules, options.confidence) if context.scores[1:] else {},
         subgroups=rows,
@@ -193,14 +195,19 @@ def _heterogeneity(groups: list[stats.sample.Sample], rule: Rule) -> dict[str, J
     }
 
 
+def _range(trace: Trace) -> list[str]:
+    sign = trace.scale.sign
+    ends = trace.curve.values[[-1, 0]].tolist()[::sign]
+    return [trace.word(end) or wording.exact(sign * end) for end in ends]
+
+
 def _out_of_range(rules: list[Rule]) -> list[Notice]:
     messages = []
     for rule in rules:
         trace, scale = rule.trace, rule.trace.scale
         if 0 < rule.point < trace.curve.last:
             continue
-        ends = trace.curve.values[[-1, 0]].tolist()[:: scale.sign]
-        low, high = (trace.word(end) or wording.exact(scale.sign * end) for end in ends)
+        low, high = _range(trace)
         messages.append(
             f"{'Every' if rule.point else 'No'} case meets the rule {rule.cut.rule}, since "
             f"{scale.name} runs from {low} to {high} here. Check that the cutoff is "

@@ -68,6 +68,7 @@ class EvaluateCutoff(Result):
     second_point: Point | None = Field(description="Of the second score, or `rule_in`.")
     in_practice: list[InPractice] = Field(description="For each point.")
     aucs: list[float] = Field(description="Of each score, over all cutoffs.")
+    score_ranges: dict[str, list[str]] = Field(description="The lowest and highest, as written.")
     zones: list[Zone]
     paired: dict[str, PairedRate] = Field(description="Sensitivity and specificity.")
     subgroups: Annotated[list[SubgroupRates], GROUP_ROWS]

@@ -4,8 +4,12 @@ from rocwise.plugin import Cohort, Context, DataSummary, Metric, MetricsCard, No
 from rocwise.plugin.options import SMALL_CLASS
 
 
-def small_sample(cohort: Cohort) -> list[Notice]:
-    size, label = min(_class_sizes(cohort))
+def smallest_class(cohort: Cohort) -> tuple[int, str]:
+    """Its size and its name."""
+    return min(_class_sizes(cohort))
+
+
+def small_sample(cohort: Cohort, size: int, label: str) -> list[Notice]:
     noun = "case" if cohort.cluster is None else "cluster"
     if size >= SMALL_CLASS:
         return []

@@ -49,7 +49,9 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
     cards = analysis.cards(result, context)
     warnings = result.warnings
     if data:
-        caution = accounting.small_sample(cohort)
+        size, label = accounting.smallest_class(cohort)
+        data = data.model_copy(update={"smallest_class": size})
+        caution = accounting.small_sample(cohort, size, label)
         warnings = [*caution, *data.warnings, *warnings, *accounting.rows_dropped(data)]
         answer = " ".join([answer, *(notice.message for notice in caution)])
         rest += accounting.narrate(data, context)

@@ -35,6 +35,7 @@ class DataSummary(Model):
     n_positive: int | None = None
     n_negative: int | None = None
     n_clusters: int | None = None
+    smallest_class: int | None = Field(None, description="In cases, or else in clusters.")
     positive_class: str | list[str] | None = None
     positive_class_reason: Literal["given", "inferred", "not_negative"] | None = None
     direction: Direction | list[Direction]
