@@ -87,7 +87,7 @@ def build_cohort(
         n_clusters=context.n_clusters,
         direction=directions[0] if len(set(directions)) == 1 else directions,
         notes=[*extract.notes, *ledger.notes[:MOST_NOTES]],
-        warnings=ledger.warnings[:MOST_WARNINGS],
+        warnings=[*extract.warnings, *ledger.warnings[:MOST_WARNINGS]],
         **chosen,
     )
     return Cohort(context, outcome, scores, count, group, cluster), summary

@@ -3,14 +3,14 @@
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from rocwise.calls.arguments import ReadOptions, TableArguments
-from rocwise.plugin import InputError, checkpoint, wording
+from rocwise.plugin import InputError, Notice, checkpoint, wording
 from rocwise.tables.cache import Cache, Version
 from rocwise.tables.cells import Cells
 from rocwise.tables.columns import Column, Form, LabelColumn, NumberColumn
@@ -38,6 +38,8 @@ class Extract:
     layout: Layout
     columns: Mapping[Request, Column]
     notes: Sequence[str] = ()
+    warnings: Sequence[Notice] = ()
+    labels_by_position: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
 
     @property
     def length(self) -> int:
@@ -47,6 +49,10 @@ class Extract:
     def name(self, given: str) -> str:
         """A column's name as the table spells it, fit for display."""
         return wording.shown(self.layout.names[self.layout.find(given)])
+
+    def value_labels(self, name: str) -> Mapping[str, str]:
+        """Each code of a labelled column, spelt as a label, and the label that it stands for."""
+        return self.labels_by_position.get(self.layout.find(name), {})
 
     def labels(self, name: str) -> LabelColumn:
         return cast(LabelColumn, self.columns[Request(self.layout.find(name), "labels")])
@@ -67,6 +73,8 @@ def find_source(arguments: TableArguments, workspace: Workspace) -> tuple[Any, s
 class _Stored(NamedTuple):
     column: Column
     notes: tuple[str, ...]
+    warnings: tuple[Notice, ...]
+    value_labels: Mapping[str, str]
 
 
 def read_extract(
@@ -88,7 +96,9 @@ def read_extract(
             for request, column in zip(
                 lacking, gather(table(), lacking, options, limits), strict=True
             ):
-                stored[request] = _Stored(column, tuple(table().notes))
+                read = table()
+                labels = read.value_labels.get(request.position, {})
+                stored[request] = _Stored(column, tuple(read.notes), tuple(read.warnings), labels)
         if version and version != Version.of(source):
             raise InputError("The file changed while it was being read. Call again.")
     if key:
@@ -96,7 +106,9 @@ def read_extract(
         for request, each in stored.items():
             CACHE.put((key, layout, request), each, each.column.nbytes, limits.cache_bytes)
     columns = {request: each.column for request, each in stored.items()}
-    return Extract(name, layout, columns, stored[requests[0]].notes)
+    value_labels = {request.position: each.value_labels for request, each in stored.items()}
+    first = stored[requests[0]]
+    return Extract(name, layout, columns, first.notes, first.warnings, value_labels)
 
 
 def checked_batches(

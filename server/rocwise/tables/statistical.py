@@ -10,7 +10,7 @@ import numpy as np
 import pyreadstat
 
 from rocwise.plugin import InputError
-from rocwise.tables.cells import Cells
+from rocwise.tables.cells import Cells, spelt
 from rocwise.tables.table import Layout, Request, Table
 from rocwise.workspace import Limits
 
@@ -45,7 +45,15 @@ class StatisticalTable(Table):
         read = partial(_read, path, suffix, encoding)
         _, metadata = read(metadataonly=True)
         limits.enforce("rows", metadata.number_rows or 0, "The table's row count")
-        return cls(layout=Layout(tuple(metadata.column_names)), read=read, metadata=metadata)
+        names = metadata.column_names
+        value_labels = {
+            at: {spelt(code): label for code, label in labels.items()}
+            for at, name in enumerate(names)
+            if (labels := metadata.variable_value_labels.get(name))
+        }
+        return cls(
+            layout=Layout(tuple(names)), value_labels=value_labels, read=read, metadata=metadata
+        )
 
     def batches(self, requests: Sequence[Request]) -> Iterator[list[Cells]]:
         names = [self.layout.names[at] for at, _ in requests]

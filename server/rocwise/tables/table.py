@@ -1,12 +1,12 @@
 """What every kind of source provides: the names of its columns, and their cells in batches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rocwise.calls.validation import suggest
-from rocwise.plugin import InputError, wording
+from rocwise.plugin import InputError, Notice, wording
 from rocwise.plugin.labels import label_key
 from rocwise.tables.cells import Cells
 from rocwise.tables.columns import Form
@@ -68,6 +68,9 @@ class Table(ABC):
     layout: Layout
     # Sentences on how the source was understood. Reading may add to them.
     notes: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    # For a column's position: each code, spelt as a label, and the label that the file gives it.
+    value_labels: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     dots_may_group: bool = False
 
     @abstractmethod
