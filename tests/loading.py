@@ -30,7 +30,11 @@ def arguments_for(table, model=Binary, **given):
     roles = {"actual": "y"} | ({} if "scores" in given else {"score": "s"})
     roles |= {role: given.pop(role) for role in EveryRole.model_fields if role in given}
     source = "csv" if isinstance(table, str) and "\n" in table else "data"
-    return validate(model, SCHEMAS[model], {source: table, "column_mapping": roles, **given})
+    return validate(
+        model,
+        SCHEMAS.get(model) or input_schema(model),
+        {source: table, "column_mapping": roles, **given},
+    )
 
 
 def load(table, workspace=None, **given):

@@ -1,25 +1,94 @@
 import numpy as np
 import pytest
 
+import rocwise
+from rocwise.calls.accounting import smallest_class
 from rocwise.intake import build_cohort
 from rocwise.intake.cohort import needs_of
 from rocwise.intake.ledger import Ledger
 from rocwise.tables.reading import read_extract
 from rocwise.workspace import Workspace
-from tests.loading import arguments_for, load, refusal
+from tests.contract.examples import unfounded_numbers
+from tests.loading import Binary, EveryRole, arguments_for, load, refusal
 
 
 def test_every_row_is_accounted_for_once():
     table = "y,s,g,keep\n1,1,a,1\n0,2,b,1\n,,a,1\n1,,a,1\n1,3,,1\n2,4,a,1\n,5,a,0\n"
     keep = [{"column": "keep", "op": "=", "value": 1}]
     _, summary = load(table, group="g", filter=keep, positive_class=1, negative_classes=[0])
-    assert (summary.rows_read, summary.rows_filtered, summary.rows_used) == (7, 1, 2)
+    assert (summary.rows_read, summary.rows_filtered, summary.rows_used) == (7, 1, 3)
     assert summary.rows_dropped == {
         "missing y": 1,
-        "missing g": 1,
         "missing s": 1,
         "y in neither class": 1,
     }
+    assert summary.cases_dropped.model_dump() == {"positive": 1, "negative": 0, "unknown": 2}
+
+
+def test_dropped_rows_are_told_as_cases_of_each_class():
+    table = "y,s,n\n1,2,280\n0,1,900\n1,,120\n0,,100\n,3,7\n"
+    report = rocwise.run(
+        "roc_curve", csv=table, column_mapping={"actual": "y", "score": "s", "count": "n"}
+    )
+    assert (
+        "120 positive cases (30.0% of the positives), 100 negative cases (10.0% of the negatives) "
+        "and 7 cases of unknown class were left out."
+    ) in report.narrative
+    assert unfounded_numbers(report, {}) == []
+
+
+def test_a_row_with_no_group_stays_in_a_last_group_of_its_own():
+    cohort, summary = load("y,s,g\n1,1,b\n0,2,\n1,3,a\n0,4,n/a\n", group="g")
+    assert (cohort.context.groups, cohort.group.tolist()) == (("a", "b", "(missing)"), [1, 2, 0, 2])
+    assert cohort.context.has_ungrouped
+    assert summary.rows_used == 4
+
+
+def test_a_row_with_no_group_is_dropped_where_groups_are_compared(monkeypatch):
+    monkeypatch.setattr(EveryRole, "compares_groups", True, raising=False)
+    cohort, summary = load("y,s,g\n1,1,b\n0,2,\n0,3,a\n", group="g")
+    assert (cohort.context.groups, summary.rows_dropped) == (("a", "b"), {"missing g": 1})
+
+
+class Lenient(Binary):
+    takes_one_class = takes_constant_score = True
+
+
+@pytest.mark.parametrize(
+    ("label", "given", "sides", "is_positive"),
+    [
+        ("1", {}, ('"1"', '"0"'), True),
+        ("No", {}, ('"yes"', '"No"'), False),
+        ("0", {"positive_class": 1}, ('"1"', '"0"'), False),
+        ("1", {"positive_class": 0}, ('"0"', '"1"'), False),
+        ("Poor", {"positive_class": "poor"}, ('"Poor"', '"not Poor"'), True),
+        (
+            "Good",
+            {"positive_class": "Poor", "negative_classes": "Good"},
+            ('"Poor"', '"Good"'),
+            False,
+        ),
+    ],
+)
+def test_an_analysis_may_take_one_class_and_a_constant_score(label, given, sides, is_positive):
+    table = f"y,s\n{label},2\n{label},2\n"
+    cohort, _ = load(table, model=Lenient, **given)
+    assert (cohort.context.positive, cohort.context.negative) == sides
+    assert cohort.outcome.tolist() == [is_positive] * 2
+    assert smallest_class(cohort)[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("table", "given"),
+    [
+        ("y,s\nPoor,1\n", {}),
+        ("y,s\nPoor,1\n", {"positive_class": "Por"}),
+        ("y,s\n1,1\n", {"positive_class": 2}),
+        ("y,s\n1,1\n2,\n", {}),
+    ],
+)
+def test_a_lone_class_must_be_plainly_on_one_side(table, given):
+    assert "Name it in `positive_class`" in refusal(table, model=Lenient, **given)
 
 
 def test_the_order_of_rows_changes_no_code(asah):
@@ -51,7 +120,7 @@ def test_counts_may_run_to_billions_and_zeros_drop_out():
         3,
         {"missing s": 1},
     )
-    assert summary.notes == ["The dropped rows stand for 3 cases."]
+    assert summary.cases_dropped.positive == 3
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ from rocwise.plugin.options import SMALL_CLASS
 
 
 def smallest_class(cohort: Cohort) -> tuple[int, str]:
-    """Its size and its name."""
-    return min(_class_sizes(cohort))
+    """Its size and its name, among those that have cases."""
+    return min((size, name) for size, name in _class_sizes(cohort) if size)
 
 
 def small_sample(cohort: Cohort, size: int, label: str) -> list[Notice]:
@@ -26,9 +26,11 @@ def small_sample(cohort: Cohort, size: int, label: str) -> list[Notice]:
 def rows_dropped(data: DataSummary) -> list[Notice]:
     if not data.rows_dropped:
         return []
-    reasons = "; ".join(f"{reason}: {rows:,}" for reason, rows in data.rows_dropped.items())
+    reasons = "; ".join(
+        f"{reason}: {wording.count(rows, 'row')}" for reason, rows in data.rows_dropped.items()
+    )
     message = (
-        f"{_dropped(data)} ({reasons}). The result is biased if they differ from the rows used."
+        f"{_dropped(data)} ({reasons}). The result is biased if they differ from the cases used."
     )
     return [Notice(code="rows_dropped", message=message)]
 
@@ -53,7 +55,9 @@ def card(data: DataSummary, context: Context) -> MetricsCard:
     facts = {"Source": data.source, "Rows read": f"{data.rows_read:,}"}
     if data.rows_filtered:
         facts["Removed by the filter"] = f"{data.rows_filtered:,}"
-    facts |= {f"Dropped, {reason}": f"{rows:,}" for reason, rows in data.rows_dropped.items()}
+    facts |= {f"Rows dropped, {reason}": f"{n:,}" for reason, n in data.rows_dropped.items()}
+    if data.rows_dropped:
+        facts["Cases dropped"] = wording.listing(_dropped_cases(data)) or "not known"
     if not context.classes:
         facts[f"Positive: {context.positive}"] = f"{context.n_positive:,}"
         facts[f"Negative: {context.negative}"] = f"{context.n_negative:,}"
@@ -84,6 +88,20 @@ def _class_sizes(cohort: Cohort) -> list[tuple[int, str]]:
 
 
 def _dropped(data: DataSummary) -> str:
-    dropped = sum(data.rows_dropped.values())
-    offered = wording.count(data.rows_read - data.rows_filtered, "row")
-    return f"{dropped:,} of {offered} {'was' if dropped == 1 else 'were'} left out"
+    if not (cases := _dropped_cases(data)):
+        return "Rows with no count were left out"
+    total = sum(data.cases_dropped.model_dump().values())
+    return f"{wording.listing(cases)} {'was' if total == 1 else 'were'} left out"
+
+
+def _dropped_cases(data: DataSummary) -> list[str]:
+    """As in "120 positive cases (30.0% of the positives)"."""
+    phrases = [
+        f"{wording.count(getattr(data.cases_dropped, side), f'{side} case')} "
+        f"({wording.percent(share)} of the {side}s)"
+        for side, share in data.share_dropped.items()
+    ]
+    if unknown := data.cases_dropped.unknown:
+        kind = "" if data.n_positive is None else " of unknown class"
+        phrases.append(wording.count(unknown, "case") + kind)
+    return phrases

@@ -1,7 +1,7 @@
 """The arguments that every analysis of a table takes beside its own options."""
 
 import os
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
 from pydantic import (
     AfterValidator,
@@ -98,6 +98,10 @@ class TableArguments(Model):
 class CohortArguments(TableArguments):
     """Which rows and columns of the table to analyse, and what they mean."""
 
+    # As the analysis declares them.
+    takes_constant_score: ClassVar[bool] = False
+    takes_one_class: ClassVar[bool] = False
+
     column_mapping: Roles
     direction: Direction = Field("higher", description="Which scores mean positive.")
     score_levels: Labels | None = Field(
@@ -166,4 +170,8 @@ def arguments_of(analysis: Analysis[Any, Any]) -> type[Options]:
         if issubclass(analysis.roles, SeveralScores):
             bases.append(SeveralDirections)
         bases.append(BinaryArguments if analysis.outcome == "binary" else CohortArguments)
-    return cast(type[Options], create_model(analysis.name, __base__=tuple(bases), **fields))
+    model: Any = create_model(analysis.name, __base__=tuple(bases), **fields)
+    if analysis.roles is not None:
+        model.takes_constant_score = analysis.takes_constant_score
+        model.takes_one_class = analysis.takes_one_class
+    return cast(type[Options], model)

@@ -12,10 +12,12 @@ from rocwise.intake.counts import read_counts
 from rocwise.intake.filters import apply_filter, form_of
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import DASHES, SPELLINGS, Missing
-from rocwise.intake.outcome import choose_sides, side_name
+from rocwise.intake.outcome import Sides, choose_sides, keys_of, side_labels, side_name, sole_side
 from rocwise.intake.scores import read_score
 from rocwise.intake.vocabulary import positive_of
 from rocwise.plugin import Cohort, Context, DataSummary, InputError, Roles, Scale, wording
+from rocwise.plugin.cohort import CasesDropped
+from rocwise.tables.arrow import Mask
 from rocwise.tables.columns import Floats
 from rocwise.tables.reading import Extract, Need, read_extract
 from rocwise.workspace import Workspace
@@ -26,6 +28,7 @@ MOST_GROUPS = 1_000
 MOST_SPELLINGS = 100_000
 MOST_NOTES = 12
 MOST_WARNINGS = 3
+UNGROUPED = "(missing)"
 
 
 def load_cohort(arguments: CohortArguments, workspace: Workspace) -> tuple[Cohort, DataSummary]:
@@ -53,16 +56,15 @@ def build_cohort(
     rows_read = ledger.filtered + ledger.rows_left
     steps.check_mapping()
     counts = steps.counts()
+    offered = ledger.kept
     steps.drop_incomplete()
-    outcome, context, chosen = steps.outcome()
+    outcome, context, chosen = steps.outcome(offered, counts)
     # From here on no row is dropped.
     scores, scales = steps.scores()
     context = replace(context, scores=scales)
     group = cluster = None
     if roles.group_column is not None:
-        groups = steps.categories(roles.group_column, "group", MOST_GROUPS)
-        group = steps.indices(groups)
-        context = replace(context, group=extract.name(roles.group_column), groups=groups.names())
+        group, context = steps.groups(roles.group_column, context)
     if roles.cluster_column is not None:
         clusters = Classes.of(extract.labels(roles.cluster_column), ledger.kept)
         cluster, name = steps.indices(clusters), extract.name(roles.cluster_column)
@@ -70,8 +72,6 @@ def build_cohort(
 
     count = None if counts is None else ledger.take(counts)
     cases = len(outcome) if count is None else int(count.sum())
-    if roles.count is not None and counts is not None and (lost := int(counts.sum()) - cases):
-        ledger.note(f"The dropped rows stand for {wording.count(lost, 'case')}.")
     if not context.classes:
         positives = int(np.count_nonzero(outcome) if count is None else count[outcome].sum())
         context = replace(context, n_positive=positives, n_negative=cases - positives)
@@ -132,7 +132,11 @@ class _Steps:
 
     def drop_incomplete(self) -> None:
         extract, ledger = self.extract, self.ledger
-        for given, form in needs_of(self.roles):
+        needs = needs_of(self.roles)
+        # A row with no group still counts in the whole, unless the groups are what is compared.
+        if (group := self.roles.group_column) and not getattr(self.roles, "compares_groups", False):
+            needs.remove((group, "labels"))
+        for given, form in needs:
             missing = self._missing(given)
             if form == "numbers":
                 gaps = missing.among_numbers(extract.numbers(given))
@@ -145,35 +149,60 @@ class _Steps:
                 "Check `column_mapping` and `missing_values`."
             )
 
-    def outcome(self) -> tuple[NDArray[Any], Context, dict[str, Any]]:
+    def outcome(
+        self, offered: Mask | None, counts: NDArray[np.int64] | None
+    ) -> tuple[NDArray[Any], Context, dict[str, Any]]:
         """The outcome of each row that stays in, its names, and what the summary says of them."""
         arguments, ledger = self.arguments, self.ledger
         name = self.extract.name(self.roles.actual)
         # With both sides named, the outcome may be any of thousands of diagnostic codes.
         most = MOST_SPELLINGS if getattr(arguments, "negative_classes", None) else MOST_CLASSES
         classes = self.categories(self.roles.actual, "actual", most)
-        if len(classes) == 1:
-            raise InputError(self._one_class(name, classes))
         if not isinstance(arguments, BinaryArguments):
-            return self.indices(classes), Context(actual=name, classes=classes.names()), {}
+            if len(classes) == 1:
+                raise InputError(self._one_class(name, classes))
+            context = Context(actual=name, classes=classes.names())
+            return (
+                self.indices(classes),
+                context,
+                {"cases_dropped": self._cases_dropped(offered, counts)},
+            )
 
-        sides = choose_sides(name, classes, arguments.positive_class, arguments.negative_classes)
+        sides = self._sides(name, classes, arguments)
         if others := sorted(set(range(len(classes))) - {*sides.positive, *sides.negative}):
             ledger.drop(classes.rows_of(others), f"{name} in neither class")
             ledger.note(f"In neither class: {classes.listing(others)}.")
-        positives = [classes.name(at) for at in sides.positive[:MOST_CLASSES]]
+        both = (
+            (sides.positive, arguments.positive_class),
+            (sides.negative, arguments.negative_classes),
+        )
+        # A side may have labels that only dropped rows hold.
+        keys = [
+            {classes.keys[at] for at in side}
+            | (keys_of((named or ()) if side else sides.absent) - {*classes.keys})
+            for side, named in both
+        ]
+        positives = side_labels(classes, sides.positive, sides.absent)
         chosen = {
             "positive_class": positives[0] if len(positives) == 1 else positives,
             "positive_class_reason": sides.reason,
+            "cases_dropped": self._cases_dropped(offered, counts, *keys),
         }
-        names = side_name(classes, sides.positive), side_name(classes, sides.negative)
-        return ledger.take(classes.rows_of(sides.positive)), Context(name, *names), chosen
+        names = (side_name(classes, side, sides.absent) for side, _ in both)
+        return (
+            ledger.take(classes.rows_of(sides.positive)),
+            Context(name, next(names), next(names)),
+            chosen,
+        )
 
     def scores(self) -> tuple[tuple[Floats, ...], tuple[Scale, ...]]:
         extract, levels = self.extract, self.arguments.score_levels
         directed = zip(self.roles.score_columns, self.arguments.score_directions, strict=True)
+        ledger, constant = self.ledger, self.arguments.takes_constant_score
         read = [
-            read_score(extract.name(given), extract.numbers(given), direction, levels, self.ledger)
+            read_score(
+                extract.name(given), extract.numbers(given), direction, levels, ledger, constant
+            )
             for given, direction in directed
         ]
         if levels and not any(scale.ordinal for _, scale in read):
@@ -183,6 +212,25 @@ class _Steps:
             )
         return tuple(values for values, _ in read), tuple(scale for _, scale in read)
 
+    def groups(self, given: str, context: Context) -> tuple[NDArray[np.intp], Context]:
+        ledger, name, column = self.ledger, self.extract.name(given), self.extract.labels(given)
+        grouped = replace(ledger)
+        ungrouped = grouped.remove(self._missing(given).among_labels(column))
+        groups = Classes.of(column, grouped.kept, ledger.repeats)
+        if not groups:
+            raise InputError(f"No row used has a value in `{name}`. Check `column_mapping.group`.")
+        self._limit(given, "group", len(groups), MOST_GROUPS)
+        names = groups.names()
+        if ungrouped:
+            names += (UNGROUPED,)
+            groups = replace(groups, index=np.where(groups.index < 0, len(groups), groups.index))
+            ledger.note(
+                f"The overall figures include {wording.count(ungrouped, 'row')} with no {name}, "
+                "which no subgroup does."
+            )
+        context = replace(context, group=name, groups=names, has_ungrouped=bool(ungrouped))
+        return self.indices(groups), context
+
     def categories(self, given: str, role: str, most: int) -> Classes:
         classes = Classes.of(self.extract.labels(given), self.ledger.kept, self.ledger.repeats)
         self._limit(given, role, len(classes), most)
@@ -190,6 +238,33 @@ class _Steps:
 
     def indices(self, classes: Classes) -> NDArray[np.intp]:
         return classes.index.take(self.ledger.take(classes.column.codes))
+
+    def _sides(self, name: str, classes: Classes, arguments: BinaryArguments) -> Sides:
+        named = arguments.positive_class or (), arguments.negative_classes or ()
+        if arguments.takes_one_class:
+            column = classes.column
+            gaps = {
+                column.keys[code] for code in self._missing(self.roles.actual).label_codes(column)
+            }
+            if sides := sole_side(classes, *named, {*column.keys} - gaps - {*classes.keys}):
+                return sides
+        if len(classes) == 1:
+            raise InputError(self._one_class(name, classes))
+        return choose_sides(name, classes, *named)
+
+    def _cases_dropped(
+        self, offered: Mask | None, counts: NDArray[np.int64] | None, *sides: set[str]
+    ) -> CasesDropped:
+        """`sides` are the keys of the positive labels and of the negative ones."""
+        if (kept := self.ledger.kept) is None or not self.ledger.dropped:
+            return CasesDropped()
+        column = self.extract.labels(self.roles.actual)
+        cases = column.tally(~kept if offered is None else offered & ~kept, counts)
+        known = [int(cases[[key in side for key in column.keys]].sum()) for side in sides]
+        positive, negative = known or (0, 0)
+        return CasesDropped(
+            positive=positive, negative=negative, unknown=int(cases.sum()) - positive - negative
+        )
 
     def _missing(self, given: str) -> Missing:
         """A label that the call asks for by name, such as the region NA, is no gap."""
@@ -219,7 +294,11 @@ class _Steps:
 
     def _one_class(self, name: str, classes: Classes) -> str:
         ledger = self.ledger
-        message = f"`{name}` has only one class: {classes.listing()}. At least two are needed."
+        message = f"`{name}` has only one class: {classes.listing()}. "
+        if isinstance(self.arguments, BinaryArguments) and self.arguments.takes_one_class:
+            message += "Name it in `positive_class` or in `negative_classes`."
+        else:
+            message += "At least two are needed."
         if ledger.filtered:
             message += f" `filter` removed {wording.count(ledger.filtered, 'row')}."
         if ledger.dropped:

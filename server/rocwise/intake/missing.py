@@ -16,7 +16,7 @@ from rocwise.tables.numerals import Numerals
 
 SPELLINGS = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "<na>", "null", "(null)", "\\n"}
-    | {"missing", "(blank)", ".", "..", "?"}
+    | {"missing", "(missing)", "(blank)", ".", "..", "?"}
     | {"#n/a", "#na", "#nv", "#null!", "#div/0!", "#value!", "#ref!", "#num!", "#name?"}
 )
 DASHES = frozenset({"-", "--", "---", "\N{EN DASH}", "\N{EM DASH}"})

@@ -1,16 +1,18 @@
 """Settles which labels of the outcome are positive and which negative."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from rocwise.intake.classes import MOST_LISTED, Classes
 from rocwise.intake.missing import number_in
-from rocwise.intake.vocabulary import positive_of
+from rocwise.intake.vocabulary import positive_of, usual_partner
 from rocwise.plugin import InputError, wording
 from rocwise.plugin.labels import label_key, synonyms
 
 Reason = Literal["given", "inferred", "not_negative"]
+
+MOST_NAMED = 100
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Sides:
     positive: list[int]
     negative: list[int]
     reason: Reason
+    # The labels of a side that has no rows.
+    absent: Sequence[str] = ()
 
 
 def choose_sides(
@@ -56,8 +60,49 @@ def choose_sides(
     raise InputError(_undecided(name, classes))
 
 
-def side_name(classes: Classes, side: Sequence[int]) -> str:
-    return wording.listing((f'"{classes.name(at)}"' for at in side), "or", most=6)
+def sole_side(
+    classes: Classes, positives: Sequence[str], negatives: Sequence[str], others: Collection[str]
+) -> Sides | None:
+    """If every row is plainly on one side. `others` are the labels of rows that are out."""
+    everyone, keys = [*range(len(classes))], set(classes.keys)
+    positive, negative = keys & keys_of(positives), keys & keys_of(negatives)
+    if len(keys) > 1 and not (positives and negatives):
+        return None
+    partner = usual_partner(classes.keys[0])
+    opposites = sorted(others) or ([partner] if partner else [])
+    unnamed = opposites or [f"not {classes.name(0)}"]
+    if positive == keys and not negative:
+        return Sides(everyone, [], "given", negatives or unnamed)
+    if negative == keys and not positive:
+        return Sides([], everyone, "given", positives or unnamed)
+    if len(keys) > 1 or (positives and negatives):
+        return None
+    # A label that no row has may be a slip for the one that they all have.
+    if named := keys_of(positives or negatives):
+        if not any(key in opposites or positive_of([*keys, key]) for key in named):
+            return None
+        if positives:
+            return Sides([], everyone, "given", positives)
+        return Sides(everyone, [], "not_negative", negatives)
+    verdicts = {positive_of([*keys, other]) for other in opposites}
+    if verdicts == keys:
+        return Sides(everyone, [], "inferred", opposites)
+    if len(opposites) == 1 and verdicts == {*opposites}:
+        return Sides([], everyone, "inferred", opposites)
+    return None
+
+
+def keys_of(labels: Sequence[str]) -> set[str]:
+    return {key for label in labels for key in synonyms(label_key(label))}
+
+
+def side_labels(classes: Classes, side: Sequence[int], absent: Sequence[str]) -> list[str]:
+    return [*map(classes.name, side[:MOST_NAMED])] or [*map(wording.shown, absent)]
+
+
+def side_name(classes: Classes, side: Sequence[int], absent: Sequence[str]) -> str:
+    names = map(classes.name, side) if side else map(wording.shown, absent)
+    return wording.listing((f'"{name}"' for name in names), "or", most=6)
 
 
 def _named(name: str, classes: Classes, labels: Sequence[str], argument: str) -> list[int]:

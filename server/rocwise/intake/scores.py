@@ -22,6 +22,7 @@ def read_score(
     direction: Direction,
     levels: Sequence[str] | None,
     ledger: Ledger,
+    may_be_constant: bool = False,
 ) -> tuple[Floats, Scale]:
     """The score of each row that is in. Rows with a missing score must be out already."""
     checkpoint()
@@ -45,12 +46,12 @@ def read_score(
         if column.unit:
             ledger.note(f"Scores with a {column.unit} sign were read as written, without it.")
     lowest, highest = values.min().item(), values.max().item()
-    if lowest == highest:
+    if lowest == highest and not may_be_constant:
         raise InputError(
             f"`{name}` is constant: every row used has {spoken.get(lowest, wording.exact(lowest))}"
             ", so it ranks nothing. Choose another `score`."
         )
-    if (code := _likely_code(values, lowest, highest)) is not None:
+    if lowest < highest and (code := _likely_code(values, lowest, highest)) is not None:
         message = (
             f"{name} holds {code:.0f}, far from its other values. It was taken as a score; if it "
             "is a code for a missing value, the result is wrong: add it to `missing_values`."

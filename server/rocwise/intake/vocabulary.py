@@ -31,6 +31,14 @@ def positive_of(keys: Collection[str]) -> str | None:
     return next((key for key, other in pairs if _is_positive_beside(key, other)), None)
 
 
+def usual_partner(key: str) -> str | None:
+    """The label that a lone one is the opposite of, if its name tells."""
+    for pair in (("1", "0"), ("yes", "no"), ("true", "false"), *sorted(_PAIRS)):
+        if key in pair:
+            return pair[1 - pair.index(key)]
+    return "negative" if key in _POSITIVE else "positive" if key in _NEGATIVE else None
+
+
 def _is_positive_beside(key: str, other: str) -> bool:
     if (key, other) in _PAIRS:
         return True

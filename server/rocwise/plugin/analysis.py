@@ -48,3 +48,6 @@ class Analysis(Generic[OptionsT, ResultT]):
     numerics: ModuleType | None = None
     # Gives None for options under which binned scores leave no bound on the error.
     binning: Callable[[OptionsT], Binning | None] | None = None
+    # True if it has an answer for a score with one value, or a binary outcome with one class.
+    takes_constant_score: bool = False
+    takes_one_class: bool = False

@@ -24,6 +24,14 @@ class Bins(Model):
     auc_error_bound: float = Field(description="No AUC is further than this from the exact one.")
 
 
+class CasesDropped(Model):
+    """In cases, not table rows: a row with a count of 5 adds 5."""
+
+    positive: int = 0
+    negative: int = 0
+    unknown: int = Field(0, description="With no outcome, or one that is on neither side.")
+
+
 class DataSummary(Model):
     """What became of every row, and how the table was understood."""
 
@@ -32,6 +40,7 @@ class DataSummary(Model):
     rows_used: int
     rows_filtered: int = 0
     rows_dropped: dict[str, int] = Field(default_factory=dict, description="By reason.")
+    cases_dropped: CasesDropped = Field(default_factory=CasesDropped)
     n_positive: int | None = None
     n_negative: int | None = None
     n_clusters: int | None = None
@@ -46,9 +55,19 @@ class DataSummary(Model):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def prevalence(self) -> float | None:
-        if not self.n_positive or not self.n_negative:
+        if self.n_positive is None or self.n_negative is None:
             return None
         return self.n_positive / (self.n_positive + self.n_negative)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def share_dropped(self) -> dict[str, float]:
+        """Of each class that lost cases."""
+        sides = {
+            "positive": (self.cases_dropped.positive, self.n_positive or 0),
+            "negative": (self.cases_dropped.negative, self.n_negative or 0),
+        }
+        return {side: lost / (lost + used) for side, (lost, used) in sides.items() if lost}
 
 
 @dataclass(frozen=True)
@@ -88,6 +107,8 @@ class Context:
     n_positive: int = 0
     n_negative: int = 0
     n_clusters: int | None = None
+    # True if the last of `groups` is no subgroup, but holds the rows that have none.
+    has_ungrouped: bool = False
 
     @property
     def score(self) -> Scale:
@@ -102,7 +123,8 @@ class Context:
 class Cohort:
     """Columns of equal length with nothing missing. They may be shared: never write to them.
 
-    Both classes have rows, no score is constant, and every count is at least 1.
+    Every count is at least 1. Unless the Analysis says that it takes them, no class is empty and
+    no score is constant.
     """
 
     context: Context
