@@ -95,7 +95,7 @@ def test_the_header_is_found_with_no_names_to_go_by(above):
 def test_a_file_without_a_header_is_recognised():
     table = "".join(f"{n % 2},0.{n}\n" for n in range(9))
     described = describe(csv=table)
-    assert described.read_options == {"header_row": 0}
+    assert "No row was read as a header" in described.narrative
     assert follow(described, table)[1].rows_used == 9
 
 

@@ -117,7 +117,7 @@ def test_a_row_of_totals_or_units_is_dropped_and_counted(extra):
 
 def test_a_file_without_a_header(save):
     path, roles = save(BODY), {"actual": "column2", "score": "column3"}
-    assert "`read_options.header_row`" in refusal(path, **roles)
+    assert rows(path, **roles) == ROWS
     assert rows(path, read_options={"header_row": 0}, **roles) == ROWS
 
 

@@ -41,7 +41,7 @@ class DelimitedTable(Table):
         with text.opened() as stream:
             lines = _head(stream, head_length(header_row))
         dialect = find_dialect(lines, wanted, header_row)
-        notes = list(text.notes)
+        notes = text.notes + dialect.layout.notes()
         if dialect.delimiter != ",":
             notes.append(f"Cells are separated by {DELIMITERS[dialect.delimiter]}.")
         if dialect.offset:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from rocwise.plugin import InputError
-from rocwise.tables.header import Row, best_match, find_header, is_blank, names_of
+from rocwise.tables.header import Row, best_match, find_header, is_blank, layout_of
 from rocwise.tables.table import Layout
 
 if TYPE_CHECKING:
@@ -49,7 +49,8 @@ def find_dialect(lines: Sequence[str], wanted: Collection[str], header_row: int 
     reader = records(lines[start:], delimiter, strict=False)
     header = head[start] = next(reader) if header_row else []
     skipped_lines = start + reader.line_num
-    body = [row for row in reader if not is_blank(row)]
+    rest = [(row, start + reader.line_num) for row in reader]
+    body = [row for row, _ in rest if not is_blank(row)]
 
     named = max((at for at, name in enumerate(header, start=1) if name.strip()), default=0)
     widths = Counter(len(row) for row in body if len(row) >= named)
@@ -62,8 +63,12 @@ def find_dialect(lines: Sequence[str], wanted: Collection[str], header_row: int 
             offset = 1
         else:
             width = len(header)
-    names = names_of(head, header_row, min(width - offset, len(header) or width))
-    layout, header_line = Layout(names, None, header_row), lines[start] if header_row else ""
+    # From here on a row is a record, since a question may be wrapped over several lines.
+    head[header_row:] = [row for row, _ in rest]
+    layout = layout_of(head, header_row, min(width - offset, len(header) or width))
+    if layout.extra_header_rows:
+        skipped_lines = rest[layout.extra_header_rows - 1][1]
+    header_line = lines[start] if header_row else ""
     return Dialect(delimiter, layout, skipped_lines, header, header_line, width, offset)
 
 

@@ -1,8 +1,9 @@
 """What every kind of source provides: the names of its columns, and their cells in batches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from rocwise.calls.validation import suggest
@@ -28,15 +29,29 @@ class Layout:
     sheet: str | None = None
     # Counted from 1; 0 if there is none; None for a format that keeps names apart from rows.
     header_row: int | None = None
+    # Rows of questions or units between the header and the data.
+    extra_header_rows: int = 0
+    # Set if the text is not Unicode and the caller named no encoding, so that it may be garbled.
+    assumed_encoding: str | None = None
+
+    def __hash__(self) -> int:
+        """In constant time, since a layout is part of the cache's key for each of its columns."""
+        return hash((len(self.names), self.sheet, self.header_row))
+
+    def notes(self) -> list[str]:
+        if self.header_row == 0:
+            return ["No row was read as a header, so the columns are column1, column2 and so on."]
+        if self.extra_header_rows:
+            return [f"Skipped {wording.count(self.extra_header_rows, 'further header row')}."]
+        return []
 
     def find(self, name: str) -> int:
         """The position of a column, in whatever letter case its name is given."""
-        found = [at for at, each in enumerate(self.names) if each.strip() == name.strip()]
-        if not found:
-            key = label_key(name)
-            found = [at for at, each in enumerate(self.names) if label_key(each) == key]
-        if not found:  # a long name, as a description cut it
-            found = [at for at, each in enumerate(self.names) if wording.shown(each) == name]
+        found = (
+            self._by_name.get(name.strip())
+            or self._by_key.get(label_key(name))
+            or self._by_shown.get(name, [])  # a long name, as a description cut it
+        )
         if len(found) > 1:
             places = wording.listing(str(at + 1) for at in found)
             raise InputError(
@@ -47,6 +62,24 @@ class Layout:
         if not found:
             raise InputError(self._not_found(name))
         return found[0]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[int]]:
+        return self._positions(str.strip)
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[int]]:
+        return self._positions(label_key)
+
+    @cached_property
+    def _by_shown(self) -> dict[str, list[int]]:
+        return self._positions(wording.shown)
+
+    def _positions(self, spelling: Callable[[str], str]) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for at, name in enumerate(self.names):
+            positions.setdefault(spelling(name), []).append(at)
+        return positions
 
     def _not_found(self, name: str) -> str:
         columns = wording.listing((f"`{wording.shown(each)}`" for each in self.names), most=30)

@@ -12,8 +12,8 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from rocwise.calls.arguments import ReadOptions
 from rocwise.plugin import InputError, checkpoint, find_label, wording
 from rocwise.tables.cells import spelt
-from rocwise.tables.header import Row, best_match, find_header, head_length, is_blank, names_of
-from rocwise.tables.table import BATCH_CELLS, Layout, Request, Table
+from rocwise.tables.header import Row, best_match, find_header, head_length, is_blank, layout_of
+from rocwise.tables.table import BATCH_CELLS, Request, Table
 from rocwise.workspace import Limits
 
 
@@ -63,17 +63,16 @@ class WorkbookTable(Table):
         tables = []
         for sheet in sheets:
             header_row = find_header(sheet.head, wanted, options.header_row)
-            names = names_of(sheet.head, header_row, max(map(len, sheet.head)))
+            layout = layout_of(sheet.head, header_row, max(map(len, sheet.head)), sheet.name)
             notes = [f"Sheet {wording.quoted(sheet.name)} was read."]
-            tables.append(
-                cls(layout=Layout(names, sheet.name, header_row), notes=notes, sheet=sheet)
-            )
+            tables.append(cls(layout=layout, notes=notes + layout.notes(), sheet=sheet))
         return tables
 
     def batches(self, requests: Sequence[Request]) -> Iterator[list[list[Any]]]:
         header_row = self.layout.header_row or 0
         rows = self.sheet.rows()
         header = list(islice(rows, header_row))[-1:]
+        rows = islice(rows, self.layout.extra_header_rows, None)
         while batch := list(islice(rows, max(BATCH_CELLS // len(self.layout.names), 1))):
             batch = [row for row in batch if _has_values(row) and row not in header]
             yield [[row[at] for row in batch] for at, _ in requests]
