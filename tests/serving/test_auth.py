@@ -1,11 +1,13 @@
 import time
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
+import anyio
 import httpx2
 import jwt
 import pytest
 from anyio import to_thread
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from mcp import Client
 from mcp.client.oauth import BearerAuth
 from starlette.applications import Starlette
@@ -13,7 +15,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from rocwise.plugin import InputError
-from rocwise.serving import auth
+from rocwise.serving import auth, keys
 
 TOKEN = "a-shared-token-of-some-length"
 PUBLIC_URL = "https://roc.test/mcp"
@@ -48,18 +50,35 @@ def test_a_weak_token_is_refused(token):
         auth.by_token(token)
 
 
+def public(key, kid, **more):
+    kind = "RS256" if isinstance(key, rsa.RSAPrivateKey) else "ES256"
+    jwk = jwt.get_algorithm_by_name(kind).to_jwk(key.public_key(), as_dict=True)
+    return jwk | {"kid": kid} | more
+
+
 @pytest.fixture
-def issuing(listening):
+def published(monkeypatch):
+    """What the issuer answers when asked for its keys, and the server's clock."""
+    symmetric = jwt.algorithms.HMACAlgorithm.to_jwk(SYMMETRIC, as_dict=True) | {"kid": "2"}
+    state = SimpleNamespace(keys=[public(KEY, "1"), symmetric], status=200, held=None)
+    state.fetches = state.now = 0
+    monkeypatch.setattr(keys, "monotonic", lambda: state.now)
+    return state
+
+
+@pytest.fixture
+def issuing(listening, published):
     async def metadata(request):
         own = str(request.base_url).rstrip("/")
         return JSONResponse({"issuer": own, "jwks_uri": f"{own}/keys"})
 
-    async def keys(_request):
-        public = jwt.algorithms.ECAlgorithm.to_jwk(KEY.public_key(), as_dict=True)
-        symmetric = jwt.algorithms.HMACAlgorithm.to_jwk(SYMMETRIC, as_dict=True)
-        return JSONResponse({"keys": [public | {"kid": "1"}, symmetric | {"kid": "2"}]})
+    async def key_set(_request):
+        published.fetches += 1
+        if published.held:
+            await published.held.wait()
+        return JSONResponse({"keys": published.keys}, published.status)
 
-    routes = [Route("/.well-known/openid-configuration", metadata), Route("/keys", keys)]
+    routes = [Route("/.well-known/openid-configuration", metadata), Route("/keys", key_set)]
     return lambda: listening(Starlette(routes=routes))
 
 
@@ -86,6 +105,9 @@ async def test_a_jwt_must_be_signed_current_and_meant_for_this_server(protected,
         "good": ({}, 200),
         "scopes as a list": ({"scope": None, "scp": ["roc"]}, 200),
         "several audiences": ({"aud": ["other", PUBLIC_URL]}, 200),
+        "our clock is ahead": ({"exp": time.time() - 10}, 200),
+        "our clock is behind": ({"nbf": time.time() + 30}, 200),
+        "a key of another type": ({"kid": "2"}, 401),
         "scope missing": ({"scope": "read"}, 403),
         "expired": ({"exp": 1}, 401),
         "never expires": ({"exp": None}, 401),
@@ -105,6 +127,66 @@ async def test_a_jwt_must_be_signed_current_and_meant_for_this_server(protected,
     assert statuses == {name: status for name, (_, status) in cases.items()}
     assert garbled.status_code == 401
     assert not any(token in caplog.text for token in tokens.values())
+
+
+async def status(url, issuer, **changes):
+    return (await answer(url, issued(issuer, **changes))).status_code
+
+
+async def test_a_key_serves_the_algorithm_that_it_names_or_any_of_its_type(protected, published):
+    key, long = rsa.generate_private_key(65537, 2048), ec.generate_private_key(ec.SECP521R1())
+    published.keys = [public(key, "any"), public(key, "rs", alg="RS256"), public(long, "long")]
+    published.keys += [public(key, "enc", use="enc")]
+    async with protected() as (issuer, url):
+        assert await status(url, issuer, key=key, algorithm="PS256", kid="any") == 200
+        assert await status(url, issuer, key=key, algorithm="RS512", kid="any") == 200
+        assert await status(url, issuer, key=long, algorithm="ES512", kid="long") == 200
+        assert await status(url, issuer, key=key, algorithm="PS256", kid="rs") == 401
+        assert await status(url, issuer, key=key, algorithm="RS256", kid="enc") == 401
+
+
+async def test_new_keys_are_taken_up_and_withdrawn_ones_dropped(protected, published):
+    async with protected() as (issuer, url):
+        published.keys.append(public(OTHER_KEY, "new"))
+        published.now += keys.RETRY_SECONDS
+        assert await status(url, issuer, key=OTHER_KEY, kid="new") == 200
+        assert [await status(url, issuer, kid=kid) for kid in "abc"] == [401] * 3
+        assert published.fetches == 2
+        del published.keys[0]
+        published.now += keys.FRESH_SECONDS + 1
+        assert await status(url, issuer) == 401
+
+
+async def test_in_an_outage_the_last_good_keys_serve_and_others_get_503(protected, published):
+    async with protected() as (issuer, url):
+        published.status = 500
+        published.now += keys.FRESH_SECONDS + 1
+        assert await status(url, issuer) == 200
+        assert await status(url, issuer, exp=1) == 401
+        assert await status(url, issuer, kid="new") == 503
+        published.now += keys.USABLE_SECONDS
+        assert await status(url, issuer) == 503
+        published.status = 200
+        published.now += keys.RETRY_SECONDS
+        assert await status(url, issuer) == 200
+
+
+async def test_calls_do_not_queue_behind_an_issuer_that_hangs(protected, published, monkeypatch):
+    monkeypatch.setattr(keys, "WAIT_SECONDS", 0.01)
+    async with protected() as (issuer, url):
+        published.held = anyio.Event()
+        published.now += keys.FRESH_SECONDS + 1
+        statuses = [await status(url, issuer, kid=kid) for kid in ("1", "new", "1")]
+        published.held.set()
+    assert statuses == [200, 503, 200]
+    assert published.fetches <= 2
+
+
+async def test_an_issuer_without_keys_stops_the_start(issuing, published):
+    published.status = 404
+    async with issuing() as issuer:
+        with pytest.raises(InputError, match="no keys"):
+            await to_thread.run_sync(auth.by_issuer, issuer, PUBLIC_URL)
 
 
 async def test_a_client_without_a_token_is_sent_to_the_issuer(protected):

@@ -10,18 +10,21 @@ from typing import Any
 
 import httpx2
 import jwt
-from anyio import to_thread
 from mcp.client.auth.utils import build_oauth_authorization_server_metadata_discovery_urls
 from mcp.server.auth.provider import AccessToken, TokenVerifier
 from mcp.server.auth.settings import AuthSettings
 
 from rocwise.plugin import InputError
 from rocwise.serving import TOKEN_VARIABLE
+from rocwise.serving.keys import IssuerKeys, fetch_json
 
 SHORTEST_TOKEN = 16
-ISSUER_SECONDS = 10
+CLOCK_SKEW_SECONDS = 60
 # A published key is public, so a token signed with a symmetric one proves nothing.
-ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "EdDSA"]
+ALGORITHMS = [
+    "EdDSA",
+    *(f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 384, 512)),
+]
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +63,9 @@ def by_issuer(
         # The verifier checks the audience itself, since not every issuer spells it as a URL.
         "validate_token_resource": False,
     }
-    keys = jwt.PyJWKClient(_keys_url(issuer), timeout=ISSUER_SECONDS)
+    keys = IssuerKeys(url := _keys_url(issuer))
+    if not keys.fetch():
+        raise InputError(f"The issuer gave no keys at its `jwks_uri`, {url}.")
     verifier = _IssuedToken(keys, issuer, audience or public_url)
     return Authentication(verifier, AuthSettings.model_validate(settings))
 
@@ -76,10 +81,9 @@ def secure_url(url: str, subject: str) -> str:
 
 def _keys_url(issuer: str) -> str:
     for url in build_oauth_authorization_server_metadata_discovery_urls(issuer, issuer):
-        with suppress(httpx2.HTTPError, ValueError):
-            match httpx2.get(url, timeout=ISSUER_SECONDS).raise_for_status().json():
-                case {"issuer": str(name), "jwks_uri": str(keys_url)}:
-                    break
+        match fetch_json(url):
+            case {"issuer": str(name), "jwks_uri": str(keys_url)}:
+                break
     else:
         raise InputError(f"--issuer {issuer} gave no OAuth or OpenID metadata with a `jwks_uri`.")
     if name != issuer:
@@ -100,14 +104,14 @@ class _SharedToken:
 
 @dataclass(frozen=True)
 class _IssuedToken:
-    keys: jwt.PyJWKClient
+    keys: IssuerKeys
     issuer: str
     audience: str
 
     async def verify_token(self, token: str) -> AccessToken | None:
         try:
-            claims = await to_thread.run_sync(self._claims, token)  # it may fetch the keys
-        except (jwt.PyJWTError, OSError, ValueError) as error:
+            claims = await self._claims(token)
+        except (jwt.PyJWTError, ValueError) as error:
             logger.warning("A token was refused: %s", type(error).__name__)
             return None
         scopes = claims.get("scope") or claims.get("scp") or []
@@ -117,14 +121,18 @@ class _IssuedToken:
             scopes=scopes.split() if isinstance(scopes, str) else scopes,
         )
 
-    def _claims(self, token: str) -> dict[str, Any]:
-        key = self.keys.get_signing_key_from_jwt(token)
+    async def _claims(self, token: str) -> dict[str, Any]:
+        header = jwt.get_unverified_header(token)
+        if header.get("alg") not in ALGORITHMS:
+            raise jwt.InvalidAlgorithmError
+        key = await self.keys.find(header.get("kid"), header["alg"])
         return jwt.decode(
             token,
             key,
             ALGORITHMS,
             issuer=self.issuer,
             audience=self.audience,
+            leeway=CLOCK_SKEW_SECONDS,
             # The issuer's clock may run ahead of ours; `nbf` is what says "not yet".
             options={"require": ["exp"], "verify_iat": False},
         )

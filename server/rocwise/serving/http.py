@@ -13,12 +13,13 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import Route
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rocwise.plugin import InputError
 from rocwise.serving import TOKEN_VARIABLE
 from rocwise.serving.auth import Authentication, is_loopback
 from rocwise.serving.cancelling import CallsInFlight, tagging
+from rocwise.serving.keys import KeysUnavailableError
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 # Each can hold a request body in memory. Past this many the answer is 503.
@@ -77,7 +78,21 @@ def http_app(server: Server[Any], endpoint: Endpoint) -> ASGIApp:
         token_verifier=auth.verifier if auth else None,
         custom_starlette_routes=[Route("/health", _health)],
     )
+    app.add_middleware(_answering_outages)
     return tagging(app)
+
+
+def _answering_outages(app: ASGIApp) -> ASGIApp:
+    """A 401 would make a client throw a good token away and ask its user to sign in."""
+
+    async def answering(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await app(scope, receive, send)
+        except KeysUnavailableError:
+            body = {"error": "The token cannot be checked while its issuer is out of reach."}
+            await JSONResponse(body, 503, {"Retry-After": "5"})(scope, receive, send)
+
+    return answering
 
 
 def serve_http(server: Server[Any], endpoint: Endpoint) -> None:
