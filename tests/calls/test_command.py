@@ -2,13 +2,17 @@
 
 import json
 import os
+import re
 import subprocess
 import sysconfig
+from pathlib import Path
 
 import pytest
 
 import rocwise
+from rocwise.calls import command as commands
 from rocwise.calls.command import LONGEST_COMMAND
+from rocwise.cli import main
 
 HOSTILE = {
     "outcome": "--json",
@@ -86,3 +90,25 @@ def test_a_command_is_never_cut(asah_path):
         missing_values=["x" * LONGEST_COMMAND],
     )
     assert report.cards[-1].command == "(too long to show)"
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["a b", "50% & up", "%PATH%", "$x `y` !z!", 'it\'s "q"', "“q”", "end\\", "a^|<b>", "-x.y"],
+)
+def test_on_windows_both_shells_pass_the_words_as_they_are(name, monkeypatch, capsys):
+    monkeypatch.setattr(commands, "ON_WINDOWS", True)
+    cell = name.replace('"', '""')
+    table = f'y,"{cell}"\n' + "".join(f"{row % 2},{row * 7 % 11}\n" for row in range(9))
+    Path("my table.csv").write_text(table, "utf-8")
+    report = rocwise.run(
+        "roc_curve",
+        data="my table.csv",
+        column_mapping={"actual": "y", "score": name},
+        filter=[{"column": name, "op": ">", "value": -1}],
+    )
+    words = re.findall(r'"[^"]*"|\S+', report.cards[-1].command)
+    # Neither cmd.exe nor PowerShell alters a plain word, or these between double quotes.
+    assert all(re.fullmatch(r'[\w-]+|"[^"%!$`“”„]+(?<!\\)"', word) for word in words)
+    assert main([*(word.strip('"') for word in words[1:]), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == report.model_dump(mode="json")

@@ -1,7 +1,9 @@
 """The command that reproduces a call."""
 
 import json
+import re
 import shlex
+import sys
 from typing import Any
 
 from rocwise.plugin import Model
@@ -14,6 +16,11 @@ MAPPING = "column_mapping"
 STDIN = "-"
 # The flags of `rocwise run` itself, which no argument of a tool can have.
 OWN_FLAGS = frozenset({"arguments", "connection", "help", "json", "output_dir", "report"})
+
+ON_WINDOWS = sys.platform == "win32"
+# What cmd.exe or PowerShell alters even between double quotes, or drops: an empty word.
+_ALTERED_ON_WINDOWS = re.compile(r'["%!$`\u201c-\u201e]|\\$|^$')
+_INLINE_TABLE = "THE_INLINE_TABLE.csv"
 
 
 def flag_name(argument: str) -> str:
@@ -33,9 +40,10 @@ def reproducing_command(tool: str, arguments: Model) -> str:
         if is_piped:
             del given["csv"]
         words = _words(({"data": data} if data else {}) | given, arguments)
-        command = shlex.join(["rocwise", "run", tool, *words])
-        if is_piped:
-            command += f" --data {STDIN} < THE_INLINE_TABLE.csv"
+        quote = _windows_quote if ON_WINDOWS else shlex.quote
+        command = " ".join(map(quote, ["rocwise", "run", tool, *words]))
+        if is_piped:  # PowerShell has no <
+            command += f" --data {'' if ON_WINDOWS else f'{STDIN} < '}{_INLINE_TABLE}"
     # Part of a command would run, and give another result.
     return command if len(command) <= LONGEST_COMMAND else "(too long to show)"
 
@@ -50,6 +58,8 @@ def _words(given: dict[str, Any], arguments: Model) -> list[str]:
         texts = _texts(value)
         # A pasted control character would steer the terminal, and bare dashes mean other things.
         is_plain = all(text.isprintable() and text not in {STDIN, "--"} for text in texts)
+        if ON_WINDOWS and any(map(_ALTERED_ON_WINDOWS.search, texts)):
+            return False
         return bool(texts) and is_plain and name not in clashing
 
     rest = {name: value for name, value in given.items() if not fits_a_flag(name, value)}
@@ -62,9 +72,24 @@ def _words(given: dict[str, Any], arguments: Model) -> list[str]:
             for text in _texts(value):
                 flag = flag_name(name)
                 words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-    return [*words, "--arguments", json.dumps(rest)] if rest else words
+    return [*words, "--arguments", _json(rest)] if rest else words
 
 
 def _texts(value: Any) -> list[str]:
     items = value if isinstance(value, list) else [value]
-    return [item if isinstance(item, str) else json.dumps(item) for item in items]
+    return [item if isinstance(item, str) else _json(item) for item in items]
+
+
+def _json(value: Any) -> str:
+    """On Windows with single quotes, and with escapes for all that a shell would alter."""
+
+    def respelt(match: re.Match[str]) -> str:
+        return "'" if match[0] == '"' else f"\\u{ord(match[0][-1]):04x}"
+
+    text = json.dumps(value)
+    return re.sub(r"""\\["\\]|["'%!$`]""", respelt, text) if ON_WINDOWS else text
+
+
+def _windows_quote(word: str) -> str:
+    """The same to cmd.exe and to every PowerShell."""
+    return word if re.fullmatch(r"[\w-]+|\w[\w.:/]*", word, re.ASCII) else f'"{word}"'

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,7 +39,7 @@ class Flag:
         """Labels count as text, so that "007" and "1e3" arrive as they were typed."""
         return any(each.get("type") == "string" for each in self.one.get("anyOf", [self.one]))
 
-    def declare(self, group: argparse._ArgumentGroup) -> None:
+    def declare(self, add_argument: Callable[..., object]) -> None:
         words = [self.schema.get("description", "")]
         if choices := self.one.get("enum"):
             words.append(f"One of: {', '.join(map(str, choices))}.")
@@ -47,7 +48,7 @@ class Flag:
         if self.items is not None:
             words.append("Repeat for several.")
         is_switch = self.schema.get("type") == "boolean"
-        group.add_argument(
+        add_argument(
             self.spelling,
             dest=self.spelling,
             action="append",
@@ -95,7 +96,7 @@ def declare(parser: argparse.ArgumentParser, schema: Schema) -> list[Flag]:
     flags = [flag for flag in flags if flag.name not in OWN_FLAGS]
     columns, others = parser.add_argument_group("columns"), parser.add_argument_group("arguments")
     for flag in flags:
-        flag.declare(columns if flag.is_role else others)
+        flag.declare((columns if flag.is_role else others).add_argument)
     return flags
 
 
@@ -119,8 +120,9 @@ def arguments(flags: list[Flag], parsed: argparse.Namespace, given: Any) -> dict
 
 
 def from_json(text: str, flag: str) -> Any:
+    """Single quotes may stand for all double ones, which Windows' shells each pass differently."""
     try:
-        return json.loads(text)
+        return json.loads(text if '"' in text else text.replace("'", '"'))
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"{flag} takes JSON, with keys and text in double quotes: {error}."

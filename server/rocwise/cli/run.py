@@ -42,18 +42,20 @@ def _run_tool(tool: Tool, words: list[str]) -> None:
     parsed = parser.parse(words)
     given = flags.from_json(parsed.arguments, "--arguments")
     arguments = flags.arguments(tool_flags, parsed, given)
+    # Only some tools have these flags.
+    output_dir, report = getattr(parsed, "output_dir", None), getattr(parsed, "report", None)
     workspace = replace(
-        Workspace.local(), output_dir=parsed.output_dir, connections=connections(parsed.connection)
+        Workspace.local(), output_dir=output_dir, connections=connections(parsed.connection)
     )
     if getattr(parsed, "--data", None) == [STDIN] and "csv" not in arguments:
         arguments |= {"data": None, "csv": _piped_table(workspace.limits)}
     # A plugin that prints must not spoil the JSON.
     with progress_bar(tool.title), redirect_stdout(sys.stderr):
         answer = tool.call(arguments, workspace)
-        if parsed.report and isinstance(answer, Report):
+        if report and isinstance(answer, Report):
             from rocwise.display.saving import write_report
 
-            write_report([answer], parsed.report)
+            write_report([answer], report)
     if parsed.json:
         print(json.dumps(answer.model_dump(mode="json"), indent=2))
     else:
@@ -75,7 +77,6 @@ def _piped_table(limits: Limits) -> str:
 
 def _parser(tool: Tool) -> Parser:
     parser = Parser(f"run {tool.name}", tool.description, usage=USAGE.replace("TOOL", tool.name))
-    parser.set_defaults(report=None, output_dir=None)
     parser.add_argument("--json", action="store_true", help="Print the answer as JSON.")
     if issubclass(tool.answer, Report):
         parser.add_argument("--report", type=Path, metavar="FILE.html", help="Save a report too.")
