@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from typing import Any, Self
 
 from rocwise.plugin import InputError, checkpoint, wording
+from rocwise.tables.sparse import Batch, SparseColumn
 from rocwise.tables.table import BATCH_CELLS, Layout, Request, Table
 from rocwise.tables.text import Text
 from rocwise.workspace import Limits
@@ -24,38 +25,40 @@ _CONTENT = re.compile(r"\S")
 class RecordsTable(Table):
     """Any record may bring a new key, so the names are known only once all have been read."""
 
-    columns: list[list[Any]]
+    columns: list[SparseColumn]
+    rows: int
 
     @classmethod
     def open(cls, text: Text, limits: Limits) -> Self:
         with text.opened() as stream:
-            document = stream.read()
-        columns: dict[str, list[Any]] = {}
-        rows = 0
-        for record in _records(document):
-            for name, cell in _flattened(record).items():
-                if (column := columns.get(name)) is None:
-                    column = columns[name] = []
-                    limits.enforce("columns", len(columns), "The table's column count")
-                if len(column) < rows:
-                    column += [None] * (rows - len(column))
-                column.append(cell)
-            rows += bool(record)
-            if not rows % _RECORDS_BETWEEN_CHECKS:
-                checkpoint()
-                limits.enforce("rows", rows, "The table's row count")
-        if not columns:
-            raise InputError("The table is empty.")
-        for column in columns.values():
-            column += [None] * (rows - len(column))
-        return cls(
-            layout=Layout(tuple(columns)), notes=list(text.notes), columns=list(columns.values())
-        )
+            columns, rows = _columns(stream.read(), limits)
+        layout = Layout(tuple(columns), assumed_encoding=text.assumed_encoding)
+        return cls(layout=layout, notes=list(text.notes), columns=list(columns.values()), rows=rows)
 
-    def batches(self, requests: Sequence[Request]) -> Iterator[list[list[Any]]]:
-        size = max(BATCH_CELLS // len(requests), 1)
-        for start in range(0, len(self.columns[0]), size):
-            yield [self.columns[at][start : start + size] for at, _ in requests]
+    def batches(self, requests: Sequence[Request]) -> Iterator[Batch]:
+        columns = [self.columns[at] for at, _ in requests]
+        for start in range(0, self.rows, BATCH_CELLS):
+            yield Batch(columns, start, min(start + BATCH_CELLS, self.rows))
+
+
+def _columns(document: str, limits: Limits) -> tuple[dict[str, SparseColumn], int]:
+    columns: dict[str, SparseColumn] = {}
+    rows = 0
+    for record in _records(document):
+        for name, cell in _flattened(record).items():
+            if (column := columns.get(name)) is None:
+                column = columns[name] = SparseColumn()
+                limits.enforce("columns", len(columns), "The table's column count")
+            if len(column.cells) < rows:
+                column.later_rows.append(rows)
+            column.cells.append(cell)
+        rows += bool(record)
+        if not rows % _RECORDS_BETWEEN_CHECKS:
+            checkpoint()
+            limits.enforce("rows", rows, "The table's row count")
+    if not columns:
+        raise InputError("The table is empty.")
+    return columns, rows
 
 
 def _records(document: str) -> Iterator[Record]:
@@ -68,8 +71,10 @@ def _records(document: str) -> Iterator[Record]:
                 raise InputError(f"Item {number:,} of the JSON is no record. It must be {_SHAPES}.")
             yield row
     except json.JSONDecodeError as error:
+        is_at_end = error.lineno > document.rstrip().count("\n")
         raise InputError(
-            f"The JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}."
+            f"The JSON is broken at line {error.lineno}, column {error.colno}: "
+            f"{error.msg.removesuffix(' at')}.{' The file may be cut off.' if is_at_end else ''}"
         ) from None
 
 
@@ -114,8 +119,11 @@ def _unwrapped(value: Any) -> Iterable[Any]:
         return (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
     # pandas writes {column: {row number: cell}} unless told otherwise.
     if all(isinstance(each, dict) and all(map(str.isdecimal, each)) for each in value.values()):
-        rows = dict.fromkeys(chain.from_iterable(value.values()))
-        return ({name: cells.get(row) for name, cells in value.items()} for row in rows)
+        rows: dict[str, Record] = defaultdict(dict)
+        for name, cells in value.items():
+            for row, cell in cells.items():
+                rows[row][name] = cell
+        return rows.values()
     raise InputError(f"The JSON is no table. It must be {_SHAPES}.")
 
 
@@ -126,5 +134,6 @@ def _flattened(record: Record) -> Record:
     flat = {name: cell for name, cell in record.items() if not isinstance(cell, dict)}
     for name, cell in record.items():
         if isinstance(cell, dict):
-            flat = {f"{name}.{key}": inner for key, inner in _flattened(cell).items()} | flat
+            for key, inner in _flattened(cell).items():
+                flat.setdefault(f"{name}.{key}", inner)
     return flat

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +15,24 @@ from rocwise.tables.columns import Form
 
 # Small enough for a cancelled call to stop soon, large enough for Python's share not to matter.
 BATCH_CELLS = 200_000
+
+
+def encoding_advice(assumed: str) -> str:
+    return (
+        f"The file is not Unicode and was assumed to be {assumed}. If names or labels look "
+        "garbled, set `read_options.encoding`, such as gb18030, shift_jis or cp1251."
+    )
+
+
+@contextmanager
+def suspecting_encoding(assumed: str | None) -> Iterator[None]:
+    """Adds to any InputError that the assumed encoding, if there is one, may be the cause."""
+    try:
+        yield
+    except InputError as error:
+        if assumed and "`read_options.encoding`" not in str(error):
+            error.args = (f"{error} {encoding_advice(assumed)}",)
+        raise
 
 
 class Request(NamedTuple):
@@ -88,7 +107,11 @@ class Layout:
             f"There is no column `{wording.shown(name)}`{place}.{suggest(name, self.names)} "
             f"The columns are {columns}."
         )
-        if self.header_row:
+        if self.assumed_encoding:
+            message += f" {encoding_advice(self.assumed_encoding)}"
+        elif self.header_row == 0:
+            message += " No row was read as a header: if one is, set `read_options.header_row`."
+        elif self.header_row:
             message += (
                 f" If row {self.header_row} is not the header, set `read_options.header_row`; "
                 "with 0, the columns are named column1, column2 and so on."

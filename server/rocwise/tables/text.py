@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Self, TextIO
 
 from rocwise.plugin import InputError, checkpoint, wording
+from rocwise.tables.table import encoding_advice, suspecting_encoding
 from rocwise.workspace import Limits
 
 BLOCK_BYTES = 2**20
@@ -22,6 +23,7 @@ class Text:
     stream: Callable[[], TextIO]
     encoding: str = "utf-8"
     notes: list[str] = field(default_factory=list)
+    assumed_encoding: str | None = None
 
     @classmethod
     def inline(cls, text: str) -> Self:
@@ -34,17 +36,21 @@ class Text:
         is_utf8 = name.lower().replace("_", "-") in {"utf-8", "utf8", "utf-8-sig"}
         codec = "utf-8-sig" if is_utf8 else name
         notes = [] if is_utf8 else [f"The file was read as {name}."]
-        return cls(lambda: io.TextIOWrapper(_bytes(path), codec), name, notes)
+        assumed = None if encoding or name.lower().startswith("utf") else name
+        if assumed:
+            notes = [encoding_advice(assumed)]
+        return cls(lambda: io.TextIOWrapper(_bytes(path), codec), name, notes, assumed)
 
     @contextmanager
     def opened(self) -> Iterator[TextIO]:
         try:
-            with self.stream() as stream:
+            with suspecting_encoding(self.assumed_encoding), self.stream() as stream:
                 yield stream
         except UnicodeError:
             raise InputError(
-                f"The file is not all {self.encoding} text. Name its encoding in "
-                "`read_options.encoding`, such as cp1252, or save it again as UTF-8."
+                f"The file is not all {self.encoding} text, or is cut off inside a character. Name "
+                "its encoding in `read_options.encoding`, such as cp1252, gb18030, shift_jis or "
+                "cp1251, or save it again as UTF-8."
             ) from None
 
 
