@@ -1,3 +1,4 @@
+import csv
 import gzip
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import rocwise
 from rocwise.plugin import InputError
 from rocwise.tables import delimited
 from tests.loading import load, refusal, rows
@@ -60,7 +62,16 @@ SAVED = {
     "an unnamed index": f",y,s\n{BODY}",
     "a line break in a cell": CLEAN.replace("Bo", '"Bo\nx,yes,9\n""B"""'),
     "a line break in the header": f'"full\nname",y,s\n{BODY}',
-    "inches, apostrophes and hashes": CLEAN.replace("Bo", '5" B').replace("Di", "#1 'tis"),
+    "inches, apostrophes and hashes": CLEAN.replace("Bo", '5" B').replace("Di", "No#1 'tis"),
+    "identifiers with a hash": "name,y,s\n#1,yes,0.5\n# note\n#2,no,0.25\n#3,yes,2\n#4,no,1\n",
+    "a quoted hash": CLEAN.replace("Bo", '"#Bo"'),
+    "an error as the first cell": CLEAN.replace("Bo", "#N/A"),
+    "hashtags": "name,y,s\n" + BODY.replace(",y", " a b c,y").replace("Bo", "#Bo"),
+    "a commented-out row": CLEAN.replace("\nBo", "\n# Ed,yes,9\nBo"),
+    "a commented-out row without a space": "y,s\nyes,0.5\n#no,9\nno,0.25\nyes,2\nno,1\n",
+    "a comment with a comma": CLEAN.replace("\nBo", "\n#second batch, checked\nBo"),
+    "a footnote without a line end": f"{CLEAN}Source: the ward",
+    "DOS's end of file": f"{CLEAN}\x1a",
     "a footnote": f"{CLEAN}\nSource: the ward\n",
     "a comment line": CLEAN.replace("\nBo", "\n# second batch\nBo"),
     "a repeated header": CLEAN.replace("\nCé", "\nname,y,s\nCé"),
@@ -74,6 +85,7 @@ def test_a_file_as_saved_reads_as_the_clean_one(kind, save):
     path = save(SAVED[kind])
     assert rows(path) == ROWS
     assert load(path)[1].rows_read == len(ROWS)
+    assert not load(path)[1].warnings
 
 
 BROKEN = {
@@ -88,6 +100,11 @@ BROKEN = {
         "Line",
     ),
     "unquoted decimal commas": ("id,y,s\n1,1,0,1\n2,0,1,3\n3,1,1,5\n", "Line 2 has 4 cells"),
+    "a hash that may be a comment": (CLEAN.replace("Bo", "#Bo"), "Line 3 starts with #"),
+    "a hash in all of the first rows": (
+        "name,y,s\n" + "#1,yes,1\n" * 300 + BODY,
+        "rows above line 302 start with #",
+    ),
     "a stray line": (CLEAN.replace("\nBo", "\nsecond batch\nBo"), "Line 3 has 1 cell"),
     "an unclosed quote": (CLEAN.replace("0.25", '"0.25'), "Line 3 opens a quote"),
     "two unclosed quotes": ('y,s,n\n1,1,"a\n0,2,b\n1,3,"c\n0,4,d\n', "Line 2 opens a quote"),
@@ -130,7 +147,60 @@ def test_the_first_accent_may_come_late(tmp_path):
     path.write_text("y,s\n" + "bien,1\n" * 200_000 + "décès,2\n", "cp1252")
     _, summary = load(path, positive_class="décès")
     assert summary.n_positive == 1
-    assert summary.notes == ["The file was read as Windows-1252."]
+    assert "assumed to be Windows-1252" in summary.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("gbk", "诊断"), ("shift_jis", "結果"), ("cp1251", "исход")]
+)
+def test_an_assumed_encoding_is_named_as_a_cause(encoding, name, save):
+    path = save(f"{name},s\n1,2\n0,1\n".encode(encoding))
+    message = refusal(path, actual=name)
+    assert "`read_options.encoding`" in message
+    assert "header_row" not in message
+    assert "assumed" in rocwise.run("describe_data", data=str(path)).narrative
+    assert "`read_options.encoding`" in refusal(save(path.read_bytes() + b"1,2,3\n"), score="s")
+
+
+def is_flagged(path):
+    try:
+        return "possible_truncation" in [notice.code for notice in load(path)[1].warnings]
+    except InputError as error:
+        return "cut off" in str(error)
+
+
+LAST_CELLS = {
+    "fixed decimals": lambda n: f"{n / 4:.2f}",
+    "labels": lambda n: ["north", "south"][n % 2],
+    "dates": lambda n: f"2024-03-{n % 28 + 1:02}",
+    "quoted text": lambda n: f'"seen by {n}, later"',
+    "a trailing separator": lambda n: f"{n},",
+}
+
+
+@pytest.mark.parametrize("kind", LAST_CELLS)
+@pytest.mark.parametrize("first", ["p{:03}", "#{}"])
+def test_a_cut_anywhere_in_a_row_is_noticed(kind, first, save):
+    lines = [f"{first.format(n)},{n % 2},{n},{LAST_CELLS[kind](n)}" for n in range(61)]
+    above = "\n".join(["id,y,s,last", *lines[:-1], ""])
+    missed = [
+        end for end in range(1, len(lines[-1])) if not is_flagged(save(above + lines[-1][:end]))
+    ]
+    assert not missed
+    assert not is_flagged(save(above + lines[-1]))
+
+
+def test_a_cut_is_noticed_under_gzip_or_a_later_line_end(save):
+    table = "id,y,s\n" + "".join(f"p{n:03},{n % 2},{n}\n" for n in range(30))
+    assert is_flagged(save(gzip.compress(f"{table}p0".encode())))
+    assert is_flagged(save(f"{table}p0\n"))
+    assert load(save(f"{table}p0"))[1].notes == []
+
+
+def test_a_long_cell_leaves_the_limit_of_the_csv_module_alone(save):
+    limit = csv.field_size_limit()
+    assert rows(save(CLEAN.replace("Bo", "o" * 200_000))) == ROWS
+    assert csv.field_size_limit() == limit < 200_000
 
 
 def test_an_encoding_can_be_named(save):

@@ -4,23 +4,23 @@ Python's strict reader defines what a file means, and knows the line of any faul
 in which every line is one full row can mean only one thing, and goes to Arrow's faster reader.
 """
 
-import csv
 import io
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Self, TextIO
 
 import pyarrow as pa
 
-from rocwise.plugin import InputError, wording
+from rocwise.plugin import InputError, Notice, wording
 from rocwise.tables import arrow
-from rocwise.tables.dialect import DELIMITERS, Dialect, find_dialect, records
-from rocwise.tables.header import Row, head_length, is_blank
+from rocwise.tables.dialect import DELIMITERS, CsvError, Dialect, find_dialect, records
+from rocwise.tables.header import HEAD_ROWS, Row, head_length, is_blank
 from rocwise.tables.regular import read_regular
 from rocwise.tables.table import Request, Table
 from rocwise.tables.text import Text
+from rocwise.tables.truncation import is_cut_short
 
 BLOCK_CHARACTERS = 2**22
 SMALL_BLOCK_CHARACTERS = 2**15
@@ -40,7 +40,7 @@ class DelimitedTable(Table):
     def open(cls, text: Text, wanted: Collection[str], header_row: int | None) -> Self:
         with text.opened() as stream:
             lines = _head(stream, head_length(header_row))
-        dialect = find_dialect(lines, wanted, header_row)
+            dialect = find_dialect(lines, wanted, header_row)
         notes = text.notes + dialect.layout.notes()
         if dialect.delimiter != ",":
             notes.append(f"Cells are separated by {DELIMITERS[dialect.delimiter]}.")
@@ -50,7 +50,7 @@ class DelimitedTable(Table):
             dialect.delimiter != "," and any(map(_DECIMAL_COMMA.search, lines))
         )
         return cls(
-            layout=dialect.layout,
+            layout=replace(dialect.layout, assumed_encoding=text.assumed_encoding),
             notes=notes,
             dots_may_group=dots_may_group,
             text=text,
@@ -63,6 +63,7 @@ class DelimitedTable(Table):
             reader = _Reader(stream, self.dialect, positions)
             yield from reader.batches()
         self.notes += [note for note in reader.notes() if note not in self.notes]
+        self.warnings = reader.warnings()
 
 
 @dataclass
@@ -75,26 +76,41 @@ class _Reader:
     footnotes: list[int] = field(default_factory=list)
     comments: int = 0
     repeated_headers: int = 0
+    # The number of the last line, if it looks like part of a row.
+    cut_line: int | None = None
 
     def batches(self) -> Iterator[list[pa.Array]]:
         self.lines_read = len(list(islice(_lines(self.stream), self.dialect.skipped_lines)))
         while block := self.stream.read(BLOCK_CHARACTERS):
             block += next(_lines(self.stream), "")
-            is_large = len(block) > SMALL_BLOCK_CHARACTERS
+            end = len(block)
+            if not block.endswith("\n"):  # the file may be cut, so its last lines get a close look
+                end = block.rfind("\n", 0, -SMALL_BLOCK_CHARACTERS) + 1
             if (
-                is_large
+                end > SMALL_BLOCK_CHARACTERS
                 and not self.footnotes
-                and (read := read_regular(block, self.dialect, self.positions))
+                and (read := read_regular(block[:end], self.dialect, self.positions))
             ):
                 batches, lines = read
                 self.lines_read += lines
+                self.cut_line = None
                 yield from batches
-            else:
+                block = block[end:]
+            if block:
                 yield self._careful(block)
+
+    def warnings(self) -> list[Notice]:
+        if self.cut_line is None:
+            return []
+        message = (
+            f"The file ends at line {self.cut_line} in what looks like part of a row. If it was "
+            "cut off, the rows after that are lacking: check that the copy is whole."
+        )
+        return [Notice(code="possible_truncation", message=message, opens=True)]
 
     def notes(self) -> list[str]:
         skipped = {
-            "footnote": len(self.footnotes),
+            "footnote": sum(line != self.cut_line for line in self.footnotes),
             "comment line": self.comments,
             "repeated header": self.repeated_headers,
         }
@@ -104,22 +120,32 @@ class _Reader:
         lines = io.StringIO(block).readlines()
         # A quoted cell may run on past the end of the block.
         reader = records(chain(lines, _lines(self.stream)), self.dialect.delimiter)
-        rows = []
+        rows: list[Row] = []
         while reader.line_num < len(lines):
-            line = self.lines_read + reader.line_num + 1
+            text, line = lines[reader.line_num], self.lines_read + reader.line_num + 1
             try:
                 row = next(reader)
-            except csv.Error:
+            except CsvError:
                 raise InputError(
                     f"Line {line} opens a quote that is not closed at the end of its cell, so "
-                    'the rows cannot be told apart. Close it, or double it ("") inside quotes.'
+                    'the rows cannot be told apart. Close it, or double it ("") inside quotes. '
+                    "If it is the last row, the file may be cut off."
                 ) from None
-            if self._is_data(row, line):
+            if self._is_data(row, line, text):
                 rows.append(row)
         self.lines_read += reader.line_num
+        if reader.line_num == len(lines):
+            self.cut_line = self.lines_read if self._is_cut(lines[-1], row, rows) else None
         return [arrow.from_texts([row[at] for row in rows]) for at in self.positions]
 
-    def _is_data(self, row: Row, line: int) -> bool:
+    def _is_cut(self, text: str, row: Row, rows: list[Row]) -> bool:
+        is_comment = text[0] == "#" and not self.dialect.comments.marks_identifiers
+        if is_comment or len(self.footnotes) > 1:
+            return False
+        above = [each for each in rows[-HEAD_ROWS:] if each is not row]
+        return is_cut_short(text, row, max(above, self.dialect.first_rows[:-1], key=len))
+
+    def _is_data(self, row: Row, line: int, text: str) -> bool:
         dialect = self.dialect
         if is_blank(row):
             return False
@@ -128,16 +154,18 @@ class _Reader:
             return False
         named = dialect.offset + len(dialect.layout.names)
         is_full = len(row) == dialect.width and (len(row) == named or is_blank(row[named:]))
+        if text[0] == "#" and dialect.comments.is_comment(row, line, is_full):
+            self.comments += 1
+            return False
         # Where rows end in a separator, one may lack it. If it ends empty, it lacks a cell instead.
         if is_full or (len(row) == named and row[-1].strip()):
             if self.footnotes:
                 raise self._misshapen(self.footnotes[0], 1)
+            if dialect.comments.marks_identifiers:
+                dialect.comments.check_unmarked(row, line)
             return True
         if len(row) > 1:
             raise self._misshapen(line, len(row))
-        if row[0].startswith("#"):
-            self.comments += 1
-            return False
         self.footnotes.append(line)
         if len(self.footnotes) > MOST_FOOTNOTES:
             raise self._misshapen(self.footnotes[0], 1)
@@ -148,7 +176,8 @@ class _Reader:
         remedy = (
             f"Put quotes around any cell that holds {DELIMITERS[self.dialect.delimiter]}."
             if cells >= width
-            else "Give it a cell for each column, even an empty one, or remove the line."
+            else "Give it a cell for each column, even an empty one, or remove the line. If it is "
+            "the last, the file may be cut off."
         )
         return InputError(
             f"Line {line} has {wording.count(cells, 'cell')}, which does not fit the table's "

@@ -1,14 +1,13 @@
 """Works out from its first lines how a text file sets out its table."""
 
-import csv
+import importlib.util
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rocwise.plugin import InputError
+from rocwise.tables.comments import Comments
 from rocwise.tables.header import Row, best_match, find_header, is_blank, layout_of
 from rocwise.tables.table import Layout
 
@@ -19,6 +18,20 @@ if TYPE_CHECKING:
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 LONGEST_CELL = 2**24
 _SNIFFED_CHARACTERS = 20_000
+_MOST_LINES_IN_A_ROW = 100
+
+
+def _own_csv_module() -> Any:
+    """The limit on a cell's length is one for all who import `csv`, so we raise that of a copy."""
+    spec: Any = importlib.util.find_spec("_csv")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(LONGEST_CELL)
+    return module
+
+
+_csv = _own_csv_module()
+CsvError: type[Exception] = _csv.Error
 
 
 @dataclass(frozen=True)
@@ -32,44 +45,44 @@ class Dialect:
     # The cells in a row of data, of which the first `offset` come before the first named one.
     width: int
     offset: int
+    # The first rows of data, to which later lines are compared.
+    first_rows: Sequence[Row]
+    comments: Comments
 
 
 def records(lines: Iterable[str], delimiter: str, strict: bool = True) -> "Reader":
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    reader: Reader = _csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    return reader
 
 
 def find_dialect(lines: Sequence[str], wanted: Collection[str], header_row: int | None) -> Dialect:
     delimiter = _delimiter(lines, wanted)
-    head = _line_by_line(lines, delimiter)
+    head, starts = _rows(lines, delimiter)
     if all(map(is_blank, head)):
         raise InputError("The table is empty.")
     header_row = find_header(head, wanted, header_row)
-    start = max(header_row - 1, 0)
-    reader = records(lines[start:], delimiter, strict=False)
-    header = head[start] = next(reader) if header_row else []
-    skipped_lines = start + reader.line_num
-    rest = [(row, start + reader.line_num) for row in reader]
-    body = [row for row, _ in rest if not is_blank(row)]
+    header = head[header_row - 1] if header_row else []
+    body = [row for row in head[header_row:] if not is_blank(row)]
 
     named = max((at for at, name in enumerate(header, start=1) if name.strip()), default=0)
     widths = Counter(len(row) for row in body if len(row) >= named)
     width = min(widths, key=lambda each: (-widths[each], each), default=len(header))
     offset = 0
     if header_row and any(not is_blank(row[len(header) :]) for row in body if len(row) == width):
-        is_quoted = all(line.startswith('"') for line in lines[skipped_lines:][:3])
+        is_quoted = all(line.startswith('"') for line in lines[starts[header_row] :][:3])
         # An unquoted comma in every row, as in "Doe, J" or 0,13, also adds a cell to each.
         if _has_row_names(body, header) and (is_quoted or delimiter not in ", "):
             offset = 1
         else:
             width = len(header)
-    # From here on a row is a record, since a question may be wrapped over several lines.
-    head[header_row:] = [row for row, _ in rest]
     layout = layout_of(head, header_row, min(width - offset, len(header) or width))
-    if layout.extra_header_rows:
-        skipped_lines = rest[layout.extra_header_rows - 1][1]
-    header_line = lines[start] if header_row else ""
-    return Dialect(delimiter, layout, skipped_lines, header, header_line, width, offset)
+    skipped_lines = starts[header_row + layout.extra_header_rows]
+    header_line = lines[starts[header_row - 1]] if header_row else ""
+    rows = [row for row in body[layout.extra_header_rows :] if len(row) == width and row != header]
+    comments = Comments.judged_by(rows)
+    return Dialect(
+        delimiter, layout, skipped_lines, header, header_line, width, offset, rows, comments
+    )
 
 
 def _has_row_names(body: Sequence[Row], header: Row) -> bool:
@@ -77,16 +90,19 @@ def _has_row_names(body: Sequence[Row], header: Row) -> bool:
     return len({row[0] for row in body}) == len(body) and len(body[0]) == len(header) + 1
 
 
-def _line_by_line(lines: Sequence[str], delimiter: str) -> list[Row]:
-    """One row for each line. A stray quote in a title then cannot swallow the header."""
+def _rows(lines: Sequence[str], delimiter: str) -> tuple[list[Row], list[int]]:
+    """The rows, and the index of the line at which each starts, then of the line after them."""
     rows: list[Row] = []
-    for at, line in enumerate(lines):
-        row = next(records([line], delimiter, strict=False), [])
-        if line.count('"') % 2:  # as when a name is wrapped over several lines
-            with suppress(csv.Error):
-                row = next(records(islice(lines, at, at + 10), delimiter))
-        rows.append(row)
-    return rows
+    starts = [0]
+    while (at := starts[-1]) < len(lines):
+        reader = records(lines[at : at + _MOST_LINES_IN_A_ROW], delimiter)
+        try:
+            rows.append(next(reader))
+        except CsvError:  # a stray quote in a title must not swallow the header
+            reader = records([lines[at]], delimiter, strict=False)
+            rows.append(next(reader))
+        starts.append(at + reader.line_num)
+    return rows, starts
 
 
 def _delimiter(lines: Sequence[str], wanted: Collection[str]) -> str:
@@ -95,7 +111,7 @@ def _delimiter(lines: Sequence[str], wanted: Collection[str]) -> str:
     if len(present) < 2:
         return present[0] if present else ","
     for delimiter in present if wanted else ():
-        if best_match(_line_by_line(lines, delimiter), wanted)[0] == 0:
+        if best_match(_rows(lines, delimiter)[0], wanted)[0] == 0:
             return delimiter
     from clevercsv import Detector
 

@@ -95,6 +95,8 @@ def _row_above_data(head: Sequence[Row]) -> int:
             continue
         if found is None and _is_numbered_by_pandas(head[at]):
             return at + 1
+        if found is not None and _is_aside(head[at], head[found], len(head[full[-1]])):
+            continue
         votes = weigh(head[at], [head[below] for below in full if below > at])
         is_even = votes.names == votes.data and not any(map(looks_numeric, head[at]))
         if votes.for_names or (is_even and at in full and found not in full):
@@ -104,6 +106,13 @@ def _row_above_data(head: Sequence[Row]) -> int:
     while found and _continues(head, found):
         found -= 1
     return 0 if found is None else found + 1
+
+
+def _is_aside(row: Row, header: Row, width: int) -> bool:
+    """Whether a row under a header is a comment, or the heading of a section."""
+    if len(header) != width or header[0].startswith("#") or len(_filled(header)) < min(width, 3):
+        return False
+    return len(row) < width or (row[0].startswith("#") and not any(map(looks_numeric, row)))
 
 
 def _continues(head: Sequence[Row], at: int) -> bool:

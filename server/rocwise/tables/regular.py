@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from rocwise.tables.comments import Comments
 from rocwise.tables.dialect import Dialect
 
 _BYTES_FOR_EACH_THREAD = 2**20
@@ -20,6 +21,8 @@ def read_regular(
     is_break = octets == ord("\n")
     initials = octets[1:][is_break[:-1]]
     if dialect.delimiter == " " or _has_odd_line(data, initials.tobytes(), dialect):
+        return None
+    if _may_hold_comments(initials.tobytes(), dialect.comments):
         return None
     has_quotes = b'"' in data
     if has_quotes and np.count_nonzero(octets == ord('"')) % 2:
@@ -49,6 +52,12 @@ def read_regular(
         return None
     batches = [[batch.column(names[at]) for at in positions] for batch in table.to_batches()]
     return batches, len(initials)
+
+
+def _may_hold_comments(initials: bytes, comments: Comments) -> bool:
+    if comments.marks_identifiers:
+        return bool(initials.strip(b"#\n"))
+    return b"#" in initials and not comments.starts_text
 
 
 def _has_odd_line(data: bytes, initials: bytes, dialect: Dialect) -> bool:

@@ -12,8 +12,7 @@ _MOST_ROWS = 100
 _MOST_COLUMNS = 60
 _NUMBER = re.compile(r"\s*(?:[-+\u2212]|[<>]=? ?)?[.,]*\d[\d.,eE+-]*%?\s*")
 _DIGIT = re.compile(r"\d")
-# Says nothing either way: an empty cell, "?", "NA".
-_GAP = re.compile(r"\W*(?:(?i:n/?a|nan|null)\W*)?")
+_GAP = re.compile(r"\W*+(?:(?i:n/?a|nan|null)\W*)?")
 
 
 class Votes(NamedTuple):
@@ -32,7 +31,12 @@ def looks_numeric(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
-def shape(cell: str) -> str:
+def is_gap(cell: str) -> bool:
+    """Whether a cell says nothing of its column, as an empty one, "?" and "NA" do."""
+    return bool(_GAP.fullmatch(cell))
+
+
+def _shape(cell: str) -> str:
     """What "P-017" shares with "QX-2", and any number with any other."""
     if looks_numeric(cell):
         return "0"
@@ -44,9 +48,9 @@ def weigh(row: Row, below: Sequence[Row]) -> Votes:
     foreign, at_home = set(), []
     for column in zip_longest(row[:_MOST_COLUMNS], *islice(others, _MOST_ROWS), fillvalue=""):
         cell = column[0].strip()
-        if _GAP.fullmatch(cell):
+        if is_gap(cell):
             continue
-        cells = Counter(each for each in map(str.strip, column[1:]) if not _GAP.fullmatch(each))
+        cells = Counter(each for each in map(str.strip, column[1:]) if not is_gap(each))
         if _is_at_home(cell, cells):
             at_home.append(cell)
         elif cell not in cells and _is_uniform(cells):
@@ -58,7 +62,7 @@ def weigh(row: Row, below: Sequence[Row]) -> Votes:
 
 def _is_at_home(cell: str, column: Counter[str]) -> bool:
     if _DIGIT.search(cell):
-        return shape(cell) in map(shape, column)
+        return _shape(cell) in map(_shape, column)
     # A tick box's column holds its own name, or nothing.
     return cell in column and len(column) > 1
 
