@@ -6,6 +6,7 @@ import subprocess
 import sys
 import traceback
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -154,6 +155,60 @@ def test_any_type_of_postgres_can_be_described(postgres, admin):
     ]
 
 
+ODD = """
+    SELECT *, {columns} FROM (VALUES (1, 3, '2024-03-01'), (0, 2, '2024-03-01'), (0, 4, '{far}'),
+        (1, 1, '2020-01-01'), (0, 0, '-{far}')) AS given(sick, risk, written)
+"""
+ENDLESS = "CAST(written AS date) seen, CAST(written AS timestamptz) moment"
+
+
+def assert_odd_columns_do_no_harm(lab, data):
+    columns = {each.name: each for each in lab.call("describe_data", data).columns}
+    assert (columns["odd"].missing, columns["odd"].distinct) == (0, 1)
+    for column in {"seen", "moment"} & columns.keys():
+        since = [{"column": column, "op": ">", "value": "2024-01-01"}]
+        assert lab.call("roc_curve", data, filter=since, **USUAL).values.auc.estimate == 0.5
+        on = [{"column": column, "op": "=", "value": "2024-03-01"}]
+        assert lab.call("roc_curve", data, filter=on, **USUAL).values.auc.estimate == 1
+
+
+def test_odd_columns_in_postgres(postgres, admin):
+    admin.execute("CREATE TYPE mood AS ENUM ('calm')")
+    columns = f"{ENDLESS}, 'calm'::mood odd, '1 day'::interval(3) span, '1'::interval year age"
+    admin.execute(f"CREATE TABLE scratch.odd AS {ODD.format(columns=columns, far='infinity')}")
+    assert_odd_columns_do_no_harm(postgres, "lab:scratch.odd")
+
+
+def test_odd_columns_in_duckdb(duckdb, tmp_path):
+    from duckdb import connect
+
+    columns = f"{ENDLESS}, 'calm'::ENUM('calm') odd, union_value(a := 1) u, '1'::BIT b"
+    with connect(tmp_path / "odd.duckdb") as connection:
+        connection.execute(f"CREATE TABLE odd AS {ODD.format(columns=columns, far='infinity')}")
+    assert_odd_columns_do_no_harm(replace(duckdb, url=f"duckdb://{tmp_path}/odd.duckdb"), "lab:odd")
+
+
+def test_odd_columns_in_spark(spark):
+    from pyspark.sql import SparkSession
+
+    columns = "parse_json('[1]') odd, INTERVAL '1 2' DAY TO HOUR span"
+    SparkSession.active().sql(f"CREATE VIEW other.odd AS {ODD.format(columns=columns, far='')}")
+    try:
+        assert_odd_columns_do_no_harm(spark, "lab:other.odd")
+        assert spark.call("roc_curve", "lab:other.odd", **USUAL).data.rows_used == 5
+    finally:
+        SparkSession.active().sql("DROP VIEW other.odd")
+
+
+@pytest.mark.parametrize("slashes", ["//", "///"])
+def test_a_windows_drive_in_a_duckdb_url(duckdb, tmp_path, monkeypatch, slashes):
+    """Elsewhere than on Windows, C: is a folder."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "C:").symlink_to(Path(duckdb.url.removeprefix("duckdb://")).parent)
+    lab = replace(duckdb, url=f"duckdb:{slashes}C:/lab.duckdb")
+    assert lab.call("roc_curve", "lab:cases", **USUAL).data.rows_read == 600
+
+
 def test_a_slow_query_is_stopped_in_the_database(postgres, admin):
     admin.execute("CREATE VIEW scratch.slow AS SELECT sick, risk FROM cases, pg_sleep(600)")
     message = postgres.limited(database_seconds=0).refusal("roc_curve", "lab:scratch.slow", **USUAL)
@@ -175,13 +230,14 @@ def test_a_second_spark_is_refused(spark):
     assert "only one Spark connection" in refusal_of(spark, "pyspark://?spark.app.name=other")
 
 
-def test_spark_started_by_rocwise_logs_no_cell_and_no_secret(spark, tmp_path):
+def test_spark_started_by_rocwise_serves_no_page_and_logs_no_cell_or_secret(spark, tmp_path):
     view = "CREATE VIEW v AS SELECT id y, cast(concat('jo', 'an', id) AS double) s FROM range(2)"
     code = (
         "import rocwise; rocwise.run('describe_data'); from pyspark.sql import SparkSession;"
+        "assert SparkSession.active().sparkContext.uiWebUrl is None;"
         f"SparkSession.active().sql({view!r}); rocwise.run('describe_data', data='lab:v')"
     )
-    url = "pyspark://?spark.master=local&spark.driver.host=127.0.0.1&spark.ui.enabled=false"
+    url = "pyspark://?spark.master=local&spark.driver.host=127.0.0.1"
     ended = subprocess.run(
         [sys.executable, "-c", code],
         env=os.environ | {"ROCWISE_CONNECTION_LAB": f"{url}&spark.key={SECRET}"},

@@ -47,7 +47,7 @@ class Database:
             if given.casefold().startswith(f"{schema}.".casefold()):
                 places |= {f"{schema}.{name}": (schema, name) for name in self._tables(schema)}
         home, name = places[self._match(given, [*places])]
-        return self._ask(lambda engine: engine.backend.table(name, database=home and (home,)))
+        return self._ask(lambda engine: engine.table(name, home))
 
     def fetch(self, query: Any) -> pa.Table:
         return self._ask(lambda engine: engine.fetch(query))

@@ -1,5 +1,7 @@
 """What differs between engines: how to connect for reading only, to fetch, and to interrupt."""
 
+import re
+from collections.abc import Callable
 from threading import Lock
 from typing import Any, ClassVar
 from urllib.parse import parse_qsl, urlsplit
@@ -11,6 +13,7 @@ from rocwise.plugin import InputError
 
 CONNECT_SECONDS = 10
 _BATCH_ROWS = 50_000
+_WINDOWS_PATH = re.compile(r"/?([A-Za-z]:[/\\].*)")
 
 
 class Engine:
@@ -35,6 +38,21 @@ class Engine:
 
     def tables(self, schema: str | None) -> list[str]:
         return sorted(self.backend.list_tables(database=schema))
+
+    def table(self, name: str, schema: str | None) -> Any:
+        """A column of a type that Ibis cannot read gets none, and is later cast to text."""
+        from ibis.expr.datatypes import unknown
+
+        compiler = type(self.backend).compiler
+
+        def from_string(text: str, nullable: bool | None = None) -> Any:
+            if text.lower().startswith("enum"):  # which Ibis takes for text, and would not cast
+                return unknown
+            return _type_or_unknown(compiler.type_mapper.from_string, text)
+
+        mapper = type("Lenient", (compiler.type_mapper,), {"from_string": from_string})
+        self.backend.compiler = type("Compiler", (type(compiler),), {"type_mapper": mapper})()
+        return self.backend.table(name, database=schema and (schema,))
 
     def fetch(self, query: Any) -> pa.Table:
         return self.backend.to_pyarrow(query)
@@ -107,6 +125,8 @@ class Spark(Engine):
         # Spark's logs go to our stderr, and quote the cell on which a query failed.
         PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
         quiet = {"spark.log.level": "OFF", "spark.ui.showConsoleProgress": "false"}
+        # Its web UI would show the settings and each query's labels to anyone who asks.
+        quiet["spark.ui.enabled"] = "false"
         settings: dict[str, Any] = quiet | dict(parse_qsl(urlsplit(url).query))
         with self._starting:
             # Spark would ignore the second URL, and answer from the first one's tables.
@@ -122,6 +142,15 @@ class Spark(Engine):
         # Else ${...} in a name or a label would be replaced before the query is parsed.
         own = {"spark.sql.variable.substitute": "false"}
         self.backend = ibis.pyspark.connect(self._session, **own)
+
+    def table(self, name: str, schema: str | None) -> Any:
+        import ibis
+        from ibis.backends.pyspark.datatypes import PySparkType
+
+        path = ".".join(f"`{part.replace('`', '``')}`" for part in (schema, name) if part)
+        fields = self._session.table(path).schema
+        types = {each.name: _type_or_unknown(PySparkType.to_ibis, each.dataType) for each in fields}
+        return ibis.table(types, name=name, database=schema)
 
     def fetch(self, query: Any) -> pa.Table:
         """Ibis would go through pandas, which rounds long integers beside a null."""
@@ -141,10 +170,25 @@ class DuckDB(Engine):
     def __init__(self, url: str) -> None:
         import ibis
 
-        self.backend = ibis.connect(url, read_only=True)
+        parts = urlsplit(url)
+        # Ibis would take /C:/data for a folder named C: on the current drive.
+        if drive := _WINDOWS_PATH.fullmatch(parts.netloc + parts.path):
+            settings = dict(parse_qsl(parts.query)) | {"read_only": True}
+            self.backend = ibis.duckdb.connect(drive[1], **settings)
+        else:
+            self.backend = ibis.connect(url, read_only=True)
 
     def interrupt(self) -> None:
         self.backend.con.interrupt()
+
+
+def _type_or_unknown(translate: Callable[[Any], Any], engine_type: Any) -> Any:
+    from ibis.expr.datatypes import unknown
+
+    try:
+        return translate(engine_type)
+    except Exception:  # Ibis raises errors of many kinds
+        return unknown
 
 
 _ENGINES = {"postgres": Postgres, "postgresql": Postgres, "pyspark": Spark, "duckdb": DuckDB}

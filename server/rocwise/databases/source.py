@@ -57,9 +57,9 @@ class Source:
             column = _from_text(plain.cast("string"))
         if column.type().is_floating():
             return column.isnan().ifelse(None, column)
-        if kind.is_boolean() or kind.is_date() or kind.is_timestamp():
-            return column
-        return column.cast("string")
+        if kind.is_date() or kind.is_timestamp():
+            return _within_calendar(column)
+        return column if kind.is_boolean() else column.cast("string")
 
     def most_rows(self, columns: int) -> int:
         return self.limits.database_rows * USUAL_COLUMNS // max(columns, USUAL_COLUMNS)
@@ -126,6 +126,17 @@ def number(value: float) -> Expression:
     import ibis
 
     return _from_text(ibis.literal(repr(value).replace("inf", "Infinity")))
+
+
+def _within_calendar(moments: Expression) -> Expression:
+    """An infinite date becomes the first or last that the client can hold."""
+    import ibis
+
+    kind = moments.type()
+    if kind.is_timestamp() and (kind.scale or 0) > 6:  # nanoseconds end in the year 2262
+        return moments
+    first, last = (ibis.literal(day).cast(kind) for day in ("0001-01-02", "9999-12-31"))
+    return ibis.cases((moments < first, first), (moments > last, last), else_=moments)
 
 
 def _from_text(text: Expression) -> Expression:
