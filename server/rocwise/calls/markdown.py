@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 
 # Only what would take effect is escaped, so that names such as mean_radius read as they are.
-_MARKUP = re.compile(r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|\](?=[(\[])|&(?=#?\w+;)")
+_MARKUP = re.compile(
+    r"\\(?![^\W_])|[`*|~]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?]|[^\s<>]+@)|\](?=[(\[:])|&(?=#?\w+;)"
+)
+_LINK = re.compile(r"://|www\.|\w@\w")
+_CODE = r"(?<!`)(?P<{0}>`+)(?!`).+?(?<!`)(?P={0})(?!`)"
+_PIECE = re.compile(
+    rf'(?P<safe>\\[!-/:-@\[-`{{-~]|"{_CODE.format("inner")}"|{_CODE.format("fence")})'
+    rf'|"(?P<label>[^"\n]*)"|{_MARKUP.pattern}'
+)
 
 
 def escape(text: str) -> str:
@@ -27,6 +35,20 @@ def protect(prose: str, names: Iterable[str]) -> str:
         return prose
     alone = rf"(?<!\w)(?:{'|'.join(map(re.escape, risky))})(?!\w)"
     return re.sub(alone, lambda found: _code(found[0]), prose)
+
+
+def inert(message: str) -> str:
+    """Any message as Markdown in which nothing takes effect but its spans of code.
+
+    A quoted label is set as code, not escaped, so that a caller can send it back as it reads.
+    """
+
+    def made_inert(piece: re.Match[str]) -> str:
+        if (label := piece["label"]) is None:
+            return piece["safe"] or f"\\{piece[0]}"
+        return f'"{_code(label)}"' if _MARKUP.search(label) or _LINK.search(label) else piece[0]
+
+    return _PIECE.sub(made_inert, message)
 
 
 def _code(text: str) -> str:

@@ -7,9 +7,9 @@ from functools import cached_property
 from types import ModuleType
 from typing import Any
 
-from rocwise.calls import schema
+from rocwise.calls import markdown, schema
 from rocwise.calls.validation import validate
-from rocwise.plugin import Model
+from rocwise.plugin import InputError, Model
 from rocwise.workspace import Workspace
 
 # Clients cut longer results. It holds for the text and for the structured result, each.
@@ -52,4 +52,9 @@ class Tool:
 
     def call(self, arguments: Mapping[str, Any], workspace: Workspace) -> Answer:
         """The one way in which a call is run."""
-        return self.run(validate(self.arguments, self.input_schema, arguments), workspace)
+        try:
+            return self.run(validate(self.arguments, self.input_schema, arguments), workspace)
+        except InputError as error:
+            # Any message may hold the user's text, and clients render it as Markdown.
+            error.args = (markdown.inert(str(error)),)
+            raise

@@ -1,4 +1,4 @@
-"""The one error that reaches a caller word for word."""
+"""The one error that reaches a caller."""
 
 
 class InputError(ValueError):
