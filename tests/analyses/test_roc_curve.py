@@ -156,8 +156,3 @@ def test_subgroups_that_share_clusters_are_not_tested(asah):
 def test_refusals(asah, mapping, options, mentioned):
     with pytest.raises(InputError, match=mentioned):
         on_asah(asah, "roc_curve", {"score": "s100b"} | mapping, **options)
-
-
-def test_a_likely_code_for_missing_opens_the_narrative():
-    report = on_scores("roc_curve", [-999, *range(5, 15)], range(10))
-    assert report.narrative.startswith("a holds -999, far from its other values.")

@@ -9,7 +9,7 @@ from tests.databases.tables import ODD_LABELS, ODD_OUTCOME, ODD_SCORE, TABLES
 FINE = sorted(TABLES["cases"]["fine"].to_pylist()[:40])
 USUAL = {"actual": "status", "score": "score", "missing_values": [-999, 999]}
 RISK = {"actual": "sick", "score": "risk"}
-PAIR = {"actual": "sick", "scores": ["score", "exact"]}
+PAIR = {"actual": "sick", "scores": ["score", "exact"], "keep_values": [-999]}
 
 
 def leaves(value, path=""):
@@ -58,7 +58,10 @@ def where(*conditions):
         ("precision_recall", USUAL),
         ("calibration", RISK),
         ("decision_curve", RISK),
-        ("multiclass_auc", {"actual": "grade", "score": "age", "class_order": [0, 1, 2, 3]}),
+        (
+            "multiclass_auc",
+            USUAL | {"actual": "grade", "score": "age", "class_order": [0, 1, 2, 3]},
+        ),
     ],
 )
 def test_every_tool_answers_as_for_the_file(lab, tool, given):

@@ -59,7 +59,7 @@ def test_the_rows_that_meet_every_condition_are_kept(conditions, kept):
         (("age", ">", 95), "cannot tell"),
         (("age", "<", 18), "No row is left"),
         (("age", "=", 30), "only one class"),
-        (("sex", ">", "2024-01-01"), "year first"),
+        (("sex", ">", "2024-01-01"), "no date with a day, a month and a year"),
         (("gender", "=", "F"), "no column `gender`"),
         (("age", "=", [1, 2]), "use `in`"),
     ],

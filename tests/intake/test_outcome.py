@@ -80,7 +80,8 @@ def test_a_third_label_is_neither_pooled_nor_dropped_unasked(third):
 
 def test_a_dash_is_missing_only_where_it_cannot_mean_no():
     assert load(with_labels("Yes", "No", "-"))[1].rows_dropped == {"missing y": 1}
-    assert '"-" (1 row)' in refusal(with_labels("Mild", "Severe", "-"), positive_class="Severe")
+    table = with_labels("Mild", "Mild", "Severe", "-")
+    assert '"-" (1 row)' in refusal(table, positive_class="Severe")
 
 
 def test_grades_are_pooled_though_one_has_no_rows():
@@ -113,10 +114,10 @@ def test_sides_that_make_no_sense_are_refused(given, cause):
 
 
 def test_a_long_label_can_be_named_as_it_was_shown():
-    table = with_labels("x" * 100, "b")
+    table = with_labels(*["x" * 100] * 5, "b")
     shown = refusal(table).split('"')[3]
     assert len(shown) <= 60
-    assert load(table, positive_class=shown)[0].outcome.tolist() == [True, False]
+    assert load(table, positive_class=shown)[0].outcome.tolist() == [True] * 5 + [False]
 
 
 @pytest.mark.parametrize("size", [200, 200_000])

@@ -2,7 +2,6 @@ import math
 
 import pytest
 
-import rocwise
 from tests.loading import load, refusal, with_scores
 
 UNDER = math.nextafter(0.01, 0)
@@ -28,15 +27,6 @@ def test_another_word_is_refused_until_it_is_declared_missing(word):
 @pytest.mark.parametrize(("cell", "code"), [("-999.0", -999), ("9,999", "9,999"), ("9,999", 9999)])
 def test_a_numeric_code_for_missing_matches_by_value(cell, code):
     assert load(with_scores(1.5, 2, cell), missing_values=[code])[1].rows_used == 2
-
-
-@pytest.mark.parametrize(
-    ("cells", "warned"), [((1, -2, -999), True), ((1, 2, 999), True), ((1, 97, 99), False)]
-)
-def test_a_likely_code_for_missing_earns_a_warning(cells, warned):
-    mapping = {"actual": "y", "score": "s"}
-    report = rocwise.run("roc_curve", csv=with_scores(*cells), column_mapping=mapping)
-    assert ("possible_missing_code" in [each.code for each in report.warnings]) == warned
 
 
 def test_a_word_in_a_row_that_is_out_does_no_harm():
@@ -77,7 +67,7 @@ def test_levels_may_look_like_numbers_limits_or_gaps():
 @pytest.mark.parametrize(
     ("cells", "levels", "cause"),
     [
-        (["mild", "awful"], LEVELS, '"awful", first in data row 2'),
+        (["mild", "mild", "awful"], LEVELS, '"awful", first in data row 3'),
         (["mild", "3"], LEVELS, '"3", first in data row 2'),
         (["1", "2"], LEVELS, "fits no score"),
         (["mild", "severe"], ["mild", "MILD", "severe"], "twice"),

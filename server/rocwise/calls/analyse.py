@@ -38,11 +38,14 @@ def tool_of(analysis: Analysis[Any, Any]) -> Tool:
 
 
 def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace) -> Report[Any]:
+    from rocwise.tables.table import suspecting_encoding  # which loads the numerics
+
     if isinstance(arguments, ResamplingOptions):
         workspace.limits.enforce("resamples", arguments.resamples, "`resamples`")
     cohort, data = _load(analysis, arguments, workspace)
     checkpoint()
-    result = analysis.compute(cohort, arguments)
+    with suspecting_encoding(data.assumed_encoding if data else None):
+        result = analysis.compute(cohort, arguments)
     context = cohort.context
 
     answer, *rest = analysis.narrate(result, context)

@@ -1,12 +1,16 @@
 """The arguments that every analysis of a table takes beside its own options."""
 
+import json
 import os
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
 from pydantic import (
     AfterValidator,
     BeforeValidator,
+    Discriminator,
     Field,
+    Tag,
     WithJsonSchema,
     create_model,
     field_validator,
@@ -44,6 +48,25 @@ OneOrMoreLabels = Annotated[
     Labels,
     WithJsonSchema({"anyOf": [*LABEL_SCHEMA["anyOf"], {"type": "array", "items": LABEL_SCHEMA}]}),
 ]
+DateOrder = Literal["day_first", "month_first", "year_first"]
+
+
+def _object_in_text(given: Any) -> Any:
+    """A flag of the command line, and some clients, send an object or a list as JSON."""
+    text = given[0] if isinstance(given, list) and len(given) == 1 else given
+    if isinstance(text, str) and text.lstrip().startswith(("{", "[") if text is given else "{"):
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
+    return given
+
+
+# A list for all columns, or a list for each of some.
+ColumnValues = Annotated[
+    Annotated[Labels, Tag("list")] | Annotated[dict[str, Labels], Tag("object")],
+    Discriminator(lambda given: "object" if isinstance(given, dict) else "list"),
+    BeforeValidator(_object_in_text),
+    WithJsonSchema({"anyOf": [{"type": "array", "items": LABEL_SCHEMA}, {"type": "object"}]}),
+]
 
 
 class Condition(Model):
@@ -69,6 +92,8 @@ class ReadOptions(Model):
     header_row: int | None = Field(None, ge=0, description="From 1; 0 if none.")
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
+    date_order: DateOrder | None = None
+    id_case: Literal["matters", "ignored"] | None = None
 
     @field_validator("header_row")
     @classmethod
@@ -83,7 +108,12 @@ class TableArguments(Model):
 
     data: Source = Field(None, description="Path, example:NAME or DATABASE:table.")
     csv: str | None = Field(None, description="A small table as text, instead of data.")
-    missing_values: Labels = Field(default_factory=list, description="More spellings of missing.")
+    missing_values: ColumnValues = Field(
+        default_factory=list, description="More codes for missing, or {column: codes}."
+    )
+    keep_values: ColumnValues = Field(
+        default_factory=list, description="Values that look like such codes, but are meant."
+    )
     read_options: ReadOptions = Field(
         default_factory=ReadOptions, description="Only if an error asks for it."
     )
@@ -167,11 +197,9 @@ def arguments_of(analysis: Analysis[Any, Any]) -> type[Options]:
         bases.append(NoData)
     else:
         fields["column_mapping"] = (analysis.roles, Field(description="Role to column name."))
+        fields["takes_constant_score"] = (ClassVar[bool], analysis.takes_constant_score)
+        fields["takes_one_class"] = (ClassVar[bool], analysis.takes_one_class)
         if issubclass(analysis.roles, SeveralScores):
             bases.append(SeveralDirections)
         bases.append(BinaryArguments if analysis.outcome == "binary" else CohortArguments)
-    model: Any = create_model(analysis.name, __base__=tuple(bases), **fields)
-    if analysis.roles is not None:
-        model.takes_constant_score = analysis.takes_constant_score
-        model.takes_one_class = analysis.takes_one_class
-    return cast(type[Options], model)
+    return cast(type[Options], create_model(analysis.name, __base__=tuple(bases), **fields))

@@ -14,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 from rocwise.databases.source import Expression, Source, array_of, number, place_among, repeats_of
+from rocwise.intake.codes import looks_like_code
 from rocwise.tables.columns import Floats
 
 MOST_BINS = 2**16
@@ -32,6 +33,7 @@ _BENDS = np.concatenate([_TAIL, np.arange(1, 25) / 24, 1 - _TAIL])
 _CROWDED = 16
 _MOST_SINGLED_OUT = 16
 _MOST_SCANS = 3
+_ENDS = 4
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ class Binner:
             if counts is None or (seen := _Histogram.of(counts, self.outcome)) is None:
                 break
             # With the extremes apart, the range of the binned scores is the true one.
-            cuts = [*self.cuts, seen.low[0].item(), seen.high[-1].item()]
+            # So is a likely code for missing, which must not hide in a bin of real scores.
+            codes = filter(looks_like_code, [*seen.low[:_ENDS], *seen.high[-_ENDS:]])
+            cuts = [*self.cuts, *map(float, [seen.low[0], seen.high[-1], *codes])]
             counts = self._scan(seen.line(values, bins), self.labels, cuts, most)
             finer = None if counts is None else _Histogram.of(counts, self.outcome)
             if finer is None or finer.crowding() < _CROWDED / bins:

@@ -20,8 +20,8 @@ from rocwise.databases.source import (
     repeats_of,
 )
 from rocwise.intake.cohort import build_cohort, needs_of
+from rocwise.intake.declared import Declared
 from rocwise.intake.ledger import Ledger
-from rocwise.intake.missing import Missing
 from rocwise.plugin import Binning, Cohort, DataSummary, InputError, Notice, wording
 from rocwise.tables.columns import LabelColumn
 from rocwise.tables.table import Request
@@ -120,7 +120,7 @@ class _Query:
         labels = [each for each in self.names.values() if each != name]
         # Half is left over, as the number of bins is not met exactly.
         bins = self.most // (2 * self.source.distinct(self.rows, labels, self.most))
-        codes = Missing(self.arguments.missing_values).numbers()
+        codes = Declared(self.arguments, self.source.layout).missing(score.position).numbers()
         binner = Binner(
             self.source,
             self.rows.mutate(**{name: self.rows[name].cast("float64")}),

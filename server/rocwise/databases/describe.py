@@ -1,6 +1,6 @@
 """Sums up a table's columns from counts of their commonest values. No row leaves the engine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from rocwise.databases.source import ROWS, Expression, Source, number, open_sour
 from rocwise.describe.answer import Profile
 from rocwise.describe.profiles import Examined, Survey, profile, range_of
 from rocwise.describe.sampling import MOST_CELLS, examined
+from rocwise.intake.declared import Declared
 from rocwise.intake.missing import Missing
 from rocwise.tables import arrow
 from rocwise.tables.table import Request
@@ -25,11 +26,14 @@ _COLUMNS_PER_QUERY = 25
 def survey_database(address: Address, arguments: TableArguments, workspace: Workspace) -> Survey:
     with open_source(address, arguments, workspace) as source:
         rows, positions = source.count(source.table), range(len(source.layout.names))
-        first, missing = min(rows, MOST_CELLS // len(positions)), Missing(arguments.missing_values)
+        first, declared = (
+            min(rows, MOST_CELLS // len(positions)),
+            Declared(arguments, source.layout),
+        )
         found = [
             each
             for start in positions[::_COLUMNS_PER_QUERY]
-            for each in _profiles(source, positions[start:][:_COLUMNS_PER_QUERY], first, missing)
+            for each in _profiles(source, positions[start:][:_COLUMNS_PER_QUERY], first, declared)
         ]
     columns, profiles = [column for column, _ in found], [facts for _, facts in found]
     notes = []
@@ -42,20 +46,21 @@ def survey_database(address: Address, arguments: TableArguments, workspace: Work
 
 
 def _profiles(
-    source: Source, positions: range, rows: int, missing: Missing
+    source: Source, positions: range, rows: int, declared: Declared
 ) -> Iterator[tuple[Examined, Profile]]:
     cells = {f"column_{at}": _cells(source, at) for at in positions}
     head = source.table.select(**cells).limit(rows)
     values = source.database.fetch(_commonest(head))
     commonest = {name: values.filter(pc.equal(values["name"], name)) for name in cells}
     cut_short = [name for name in cells if len(commonest[name]) == MOST_VALUES]
+    missing = dict(zip(cells, map(declared.missing, positions), strict=True))
     totals = _totals(source, head, cut_short, missing) if cut_short else {}
     for at, name in zip(positions, cells, strict=True):
         own = commonest[name].sort_by("rank")
         repeated = arrow.from_numpy(np.repeat(np.arange(len(own)), repeats_of(own)))
         texts = own["text"].combine_chunks().take(repeated)
         column = examined(source.layout.names[at], [texts], [texts], source.options)
-        facts = profile(column, missing)
+        facts = profile(column, missing[name], source.options)
         yield column, _completed(facts, totals[name]) if name in totals else facts
 
 
@@ -88,11 +93,11 @@ class _Totals(NamedTuple):
 
 
 def _totals(
-    source: Source, head: Expression, names: Sequence[str], missing: Missing
+    source: Source, head: Expression, names: Sequence[str], missing: Mapping[str, Missing]
 ) -> dict[str, _Totals]:
-    codes, figures = [*map(number, missing.numbers())], {}
+    figures = {}
     for name in names:
-        column = head[name]
+        column, codes = head[name], [*map(number, missing[name].numbers())]
         is_value = column.notnull()
         if codes and column.type().is_numeric():
             is_value &= column.notin(codes)

@@ -14,7 +14,9 @@ import pyarrow as pa
 
 from rocwise.calls.arguments import CohortArguments, Condition
 from rocwise.databases.source import Expression, Source, aliases, number, place_among, repeats_of
-from rocwise.intake.filters import ORDERINGS, apply_filter, form_of, moment_in
+from rocwise.intake.dates import iso_moment
+from rocwise.intake.declared import Declared
+from rocwise.intake.filters import ORDERINGS, apply_filter, dates_of, form_of
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import Missing, number_in
 from rocwise.plugin import InputError
@@ -36,7 +38,7 @@ class Selection:
 def select(source: Source, arguments: CohortArguments) -> Selection:
     if not arguments.filter:
         return Selection()
-    missing = Missing(arguments.missing_values)
+    declared = Declared(arguments, source.layout)
     conditions: dict[Request, list[Condition]] = {}
     for each in arguments.filter:
         conditions.setdefault(source.request(each.column, form_of(each)), []).append(each)
@@ -48,7 +50,8 @@ def select(source: Source, arguments: CohortArguments) -> Selection:
     places = {
         names[each]: place
         for each in conditions
-        if (place := _place(cells[names[each]], conditions[each], missing)) is not None
+        if (place := _place(cells[names[each]], conditions[each], declared.missing(each.position)))
+        is not None
     }
     rows = source.table.select(**cells, **{f"place_{name}": places[name] for name in places})
     keys = {name: f"place_{name}" if name in places else name for name in cells}
@@ -64,7 +67,7 @@ def select(source: Source, arguments: CohortArguments) -> Selection:
         return Selection()
 
     extract, ledger = source.extract(counts, names), Ledger(len(counts), repeats_of(counts))
-    apply_filter(arguments.filter, extract, missing, ledger)
+    apply_filter(arguments, extract, ledger)
     kept = counts if ledger.kept is None else counts.filter(arrow.from_numpy(ledger.kept))
     clauses: list[Expression] = []
     for request in conditions:
@@ -83,14 +86,16 @@ def _place(cells: Expression, conditions: Sequence[Condition], missing: Missing)
             with np.errstate(over="ignore"):
                 cuts = cuts.astype(np.float32)
         return place_among(cells.cast("float64"), cuts.tolist())
-    if kind.is_temporal() and all(each.op in ORDERINGS or not each.value for each in conditions):
+    if kind.is_temporal() and all(
+        each.op in ORDERINGS or dates_of(each) or not each.value for each in conditions
+    ):
         return place_among(cells.cast("timestamp"), [*_moments([*values, *missing.given])])
     return None
 
 
 def _moments(texts: Sequence[str]) -> Iterator[datetime]:
     """Each time, and the end of its day, since a bare date stands for all of it."""
-    for moment in filter(None, map(moment_in, texts)):
+    for moment in filter(None, map(iso_moment, texts)):
         yield from (moment, datetime.combine(moment, time.max))
 
 

@@ -30,8 +30,9 @@ TOOL = Tool(
         "Look at a table before analysing it. Without `data`, lists the files, database tables "
         "and examples at hand. With it, gives the sheets, the row count and each column's kind, "
         "missing count, and range or labels with counts, then the likely outcome and scores as "
-        "arguments ready to send to roc_curve. Reads CSV, Excel, Parquet, JSON, SPSS, Stata and "
-        "SAS files. Shows no rows, and no values of identifiers or free text."
+        "arguments ready to send to roc_curve. Reads CSV, Excel, Parquet, Feather, JSON, SPSS, "
+        "Stata, SAS and R files, and a zip of one. "
+        "Shows no rows, and no values of identifiers or free text."
     ),
     arguments=Arguments,
     answer=Description,

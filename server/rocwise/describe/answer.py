@@ -8,7 +8,7 @@ from pydantic import Field
 
 from rocwise.calls import markdown
 from rocwise.calls.tool import MOST_CHARACTERS, Answer
-from rocwise.plugin import Model, wording
+from rocwise.plugin import Model, Notice, wording
 
 Kind = Literal["number", "labels", "date", "identifier", "text", "empty"]
 
@@ -47,6 +47,7 @@ class Profile(Model):
 
 
 class Description(Answer):
+    warnings: list[Notice] | None = None
     tables: list[TableFile] | None = None
     total_tables: int | None = None
     examples: list[TableFile] | None = None

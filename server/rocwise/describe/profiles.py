@@ -1,27 +1,23 @@
 """Sums up one column, without showing what could identify a person."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from rocwise.calls.arguments import ReadOptions
-from rocwise.describe import names
-from rocwise.describe.answer import Kind, Profile
+from rocwise.describe.answer import Profile
+from rocwise.intake import names
 from rocwise.intake.classes import Classes
+from rocwise.intake.dates import looks_like_date, read_dates
+from rocwise.intake.disclosure import MOST_NUMBERS_AS_LABELS, may_show_words, private_kind
 from rocwise.intake.missing import Missing
-from rocwise.plugin import finite, wording
+from rocwise.plugin import InputError, Notice, finite, wording
 from rocwise.tables.columns import Floats, LabelColumn, NumberColumn
 
 MOST_LABELS = 20
-MOST_NUMBERS_AS_LABELS = 6
-MOST_WORDS = 5
-LONGEST_LABEL = 40
-
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d\b.*")
-_LOCAL_DATE = re.compile(r"\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}\b.*")
 
 
 @dataclass(frozen=True)
@@ -43,13 +39,14 @@ class Survey(NamedTuple):
     notes: list[str]
     options: ReadOptions
     sheet: str | None = None
+    warnings: Sequence[Notice] = ()
 
 
-def profile(column: Examined, missing: Missing) -> Profile:
+def profile(column: Examined, missing: Missing, options: ReadOptions) -> Profile:
     numbers = column.numbers
     gaps = missing.among_numbers(numbers)
     values = numbers.values[~gaps & ~np.isnan(numbers.values)]
-    words = Classes.of(numbers.words, ~gaps[numbers.word_rows])
+    words = Classes.of(column.name, numbers.words, ~gaps[numbers.word_rows])
     distinct = np.unique(values)
     bounds = int(words.tally[list(numbers.bounds)].sum())
     is_numeric = len(values) + bounds >= words.tally.sum() - bounds and len(values) > 0
@@ -58,15 +55,17 @@ def profile(column: Examined, missing: Missing) -> Profile:
 
     labels = column.labels()
     gaps = missing.among_labels(labels)
-    classes = Classes.of(labels, ~gaps)
+    classes = Classes.of(column.name, labels, ~gaps)
     facts = Profile(
         name=wording.shown(column.name),
-        kind=_kind(column.name, classes, is_numeric),
+        kind=(private_kind(column.name, classes) or ("number" if is_numeric else "labels"))
+        if classes
+        else "empty",
         missing=int(gaps.sum()),
         distinct=len(classes),
     )
-    if facts.kind == "date" and all(map(_ISO_DATE.fullmatch, classes.keys)):
-        return facts.model_copy(update={"low": classes.keys[0][:10], "high": classes.keys[-1][:10]})
+    if classes and not is_numeric and (dates := _of_dates(classes, options)):
+        return facts.model_copy(update=dates)
     if facts.kind in {"labels", "number"} and len(classes) <= MOST_LABELS:
         facts = facts.model_copy(update={"labels": _counts(classes)})
     if facts.kind == "number":
@@ -83,9 +82,9 @@ def _of_numbers(
         missing=missing,
         distinct=len(distinct) + len(words),
     )
-    if names.IDENTIFIER.fits(name) or _are_serial_numbers(values, distinct):
+    if names.is_identifier(name) or _are_serial_numbers(values, distinct):
         return facts
-    are_shown = 0 < len(words) <= MOST_WORDS and max(map(len, words.keys)) <= LONGEST_LABEL / 2
+    are_shown = words and may_show_words(name, words, is_numeric=True)
     shown = {"kind": "number", "words": _counts(words) if are_shown else None}
     return facts.model_copy(update=shown | range_of(distinct))
 
@@ -98,28 +97,22 @@ def _are_serial_numbers(values: Floats, distinct: Floats) -> bool:
     return bool(np.all(np.diff(values) == 1) or (low >= 10**5 and high < 10 * low))
 
 
-def _kind(name: str, classes: Classes, is_numeric: bool) -> Kind:
-    rows = int(classes.tally.sum())
-    if not rows:
-        return "empty"
-    # "Patient" may also head a column of yes and no.
-    if names.IDENTIFIER.fits(name) and (len(classes) != 2 or max(map(len, classes.keys)) > 7):
-        return "identifier"
-    if is_numeric:
-        return "number"
-    if all(_ISO_DATE.fullmatch(key) or _LOCAL_DATE.fullmatch(key) for key in classes.keys):
-        return "date"
-    if names.FREE_TEXT.fits(name) or max(map(len, classes.keys)) > LONGEST_LABEL:
-        return "text"
-    used = classes.index >= 0
-    singles = np.count_nonzero(np.bincount(classes.index[used], classes.tally[used]) == 1)
-    if singles > len(classes) / 2:
-        return "text" if any(" " in key for key in classes.keys) else "identifier"
-    return "labels"
+def _of_dates(classes: Classes, options: ReadOptions) -> dict[str, str]:
+    """Nothing unless every label is a date, and no range while their order is in doubt."""
+    texts = [*compress(classes.column.texts, classes.tally)]
+    if names.is_identifier(classes.title) or not all(map(looks_like_date, texts)):
+        return {}
+    try:
+        read = read_dates(classes.title, texts, options.date_order).moments
+    except InputError:
+        return {"kind": "date"}
+    if len(moments := [*filter(None, read)]) < len(read):
+        return {}
+    return {"kind": "date", "low": str(min(moments).date()), "high": str(max(moments).date())}
 
 
 def _counts(classes: Classes) -> dict[str, int]:
-    return {classes.name(at): classes.size(at) for at in range(len(classes))}
+    return {classes.name(at): int(classes.sizes[at]) for at in range(len(classes))}
 
 
 def range_of(distinct: Floats) -> dict[str, float | str]:

@@ -6,8 +6,8 @@ winner on the same rows that then test it.
 
 from collections.abc import Iterator, Sequence
 
-from rocwise.describe import names
 from rocwise.describe.answer import Profile
+from rocwise.intake import names
 from rocwise.intake.vocabulary import positive_of
 from rocwise.plugin import wording
 from rocwise.plugin.labels import label_key

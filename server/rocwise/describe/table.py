@@ -13,7 +13,7 @@ from rocwise.describe.answer import Description, Profile, Sheet
 from rocwise.describe.profiles import Examined, Survey, profile
 from rocwise.describe.sampling import count_rows, examine
 from rocwise.describe.suggestions import advice, likely_outcomes, likely_scores
-from rocwise.intake.missing import Missing
+from rocwise.intake.declared import Declared
 from rocwise.plugin import wording
 from rocwise.plugin.labels import label_key
 from rocwise.tables.formats import explaining_faults, open_tables
@@ -41,7 +41,8 @@ def describe_table(
         ]
         table, rows = max(sized, key=partial(_merit, name))
         columns, examined = examine(table, rows, options, limits)
-    profiles = [profile(column, Missing(arguments.missing_values)) for column in columns]
+    declared = Declared(arguments, table.layout, table.value_labels)
+    profiles = [profile(each, declared.missing(at), options) for at, each in enumerate(columns)]
     if len(sized) > 1:
         options = options.model_copy(update={"sheet": table.layout.sheet})
     if options.header_row is None and table.layout.header_row == 1 and _lacks_header(profiles):
@@ -50,12 +51,14 @@ def describe_table(
     notes = list(table.notes)
     if examined < rows:
         notes.append(f"Counts and ranges are those of {examined:,} rows drawn at random.")
-    survey = Survey(title, rows, examined, columns, profiles, notes, options, table.layout.sheet)
+    survey = Survey(
+        title, rows, examined, columns, profiles, notes, options, table.layout.sheet, table.warnings
+    )
     return _description(survey, name).model_copy(update={"sheets": _sheets(sized) or None})
 
 
 def _description(survey: Survey, name: str | None) -> Description:
-    title, rows, examined, columns, profiles, notes, options, sheet = survey
+    title, rows, examined, columns, profiles, notes, options, sheet, warnings = survey
     listed = list(compress(profiles, (_is_named(column.name, name) for column in columns)))
     # A name that stands twice cannot be mapped.
     uses = Counter(each.name for each in profiles)
@@ -70,7 +73,7 @@ def _description(survey: Survey, name: str | None) -> Description:
         listed.sort(key=lambda each: each.name not in outcome_names + score_names)
 
     size = f"{wording.count(rows, 'row')} and {wording.count(len(profiles), 'column')}"
-    sentences = [f"{title} has {size}.", *notes]
+    sentences = [f"{title} has {size}.", *(each.message for each in warnings), *notes]
     if name:
         sentences.append(f"Columns with {wording.quoted(name)} in the name: {len(listed):,}.")
     sentences += [*_faults(columns, uses), *advice(outcome, scores, profiles, examined)]
@@ -78,7 +81,11 @@ def _description(survey: Survey, name: str | None) -> Description:
     spoken += (outcome and outcome.labels) or ()
     spoken += [word for score in scores[:1] for word in score.words or ()]
     return Description(
-        narrative=markdown.protect(" ".join(sentences), spoken),
+        narrative=markdown.inert(markdown.protect(" ".join(sentences), spoken)),
+        warnings=[
+            each.model_copy(update={"message": markdown.inert(each.message)}) for each in warnings
+        ]
+        or None,
         rows=rows,
         rows_examined=examined if examined < rows else None,
         columns=listed,

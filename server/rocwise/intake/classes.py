@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from rocwise.intake.disclosure import private_kind
 from rocwise.intake.missing import number_in
 from rocwise.plugin import checkpoint, wording
 from rocwise.tables import arrow
@@ -18,12 +20,15 @@ from rocwise.tables.numerals import plain_values
 
 # A column with more labels is likely to hold identifiers or free text, which no message shows.
 MOST_LISTED = 50
+PRIVATE = "the column looks like identifiers or free text"
 
 
 @dataclass(frozen=True)
 class Classes:
     """The labels of the rows that are in: numbers by value, then words by alphabet."""
 
+    # The column's name.
+    title: str
     column: LabelColumn
     keys: list[str]
     # For each of the column's texts: its class, or -1, and its rows.
@@ -32,20 +37,24 @@ class Classes:
 
     @classmethod
     def of(
-        cls, column: LabelColumn, kept: Mask | None, repeats: NDArray[np.int64] | None = None
+        cls,
+        title: str,
+        column: LabelColumn,
+        kept: Mask | None,
+        repeats: NDArray[np.int64] | None = None,
     ) -> Self:
         tally = column.tally(kept, repeats)
         used = np.flatnonzero(tally)
         index = np.full(len(tally), -1)
         if not len(used):
-            return cls(column, [], index, tally)
+            return cls(title, column, [], index, tally)
         merged = arrow.where(arrow.from_texts(column.keys), tally > 0).dictionary_encode()
         checkpoint()
         order = arrow.to_numpy(pc.sort_indices(merged.dictionary))
         order = order[np.argsort(plain_values(merged.dictionary)[order], kind="stable")]
         index[used] = np.argsort(order)[arrow.to_numpy(merged.indices)]
         return cls(
-            column, merged.dictionary.take(arrow.from_numpy(order)).to_pylist(), index, tally
+            title, column, merged.dictionary.take(arrow.from_numpy(order)).to_pylist(), index, tally
         )
 
     def __len__(self) -> int:
@@ -64,17 +73,27 @@ class Classes:
     def names(self) -> tuple[str, ...]:
         return tuple(map(self.name, range(len(self))))
 
-    def size(self, at: int) -> int:
-        return int(self.tally[self.index == at].sum())
+    @cached_property
+    def sizes(self) -> NDArray[np.intp]:
+        """The rows of each class."""
+        used = self.index >= 0
+        return np.bincount(self.index[used], self.tally[used]).astype(np.intp)
+
+    @property
+    def is_private(self) -> bool:
+        return private_kind(self.title, self) is not None
 
     def rows_of(self, chosen: Sequence[int]) -> Mask:
         return self.column.rows_with(np.flatnonzero(np.isin(self.index, chosen)).tolist())
 
     def listing(self, chosen: Sequence[int] | None = None) -> str:
         """As in `"Good" (72 rows) and "Poor" (41 rows)`."""
+        labels = len(self if chosen is None else chosen)
         if len(self) > MOST_LISTED:
-            return f"{len(self if chosen is None else chosen):,} different labels"
+            return wording.count(labels, "different label")
+        if self.is_private:
+            return f"{wording.count(labels, 'label')} (not shown: {PRIVATE})"
         return wording.listing(
-            f'"{self.name(at)}" ({wording.count(self.size(at), "row")})'
+            f'"{self.name(at)}" ({wording.count(int(self.sizes[at]), "row")})'
             for at in (range(len(self)) if chosen is None else chosen)
         )

@@ -1,6 +1,9 @@
 """The steps from a call's arguments to a Cohort."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -8,11 +11,22 @@ from numpy.typing import NDArray
 
 from rocwise.calls.arguments import BinaryArguments, CohortArguments
 from rocwise.intake.classes import Classes
+from rocwise.intake.codes import refuse_codes
 from rocwise.intake.counts import read_counts
+from rocwise.intake.declared import Declared
 from rocwise.intake.filters import apply_filter, form_of
+from rocwise.intake.identifiers import as_identifiers, refuse_doubtful_case
 from rocwise.intake.ledger import Ledger
-from rocwise.intake.missing import DASHES, SPELLINGS, Missing
-from rocwise.intake.outcome import Sides, choose_sides, keys_of, side_labels, side_name, sole_side
+from rocwise.intake.missing import DASHES, SPELLINGS, Missing, as_labels
+from rocwise.intake.outcome import (
+    Sides,
+    choose_sides,
+    keys_of,
+    side_keys,
+    side_labels,
+    side_name,
+    sole_side,
+)
 from rocwise.intake.scores import read_score
 from rocwise.intake.vocabulary import positive_of
 from rocwise.plugin import Cohort, Context, DataSummary, InputError, Roles, Scale, wording
@@ -20,14 +34,13 @@ from rocwise.plugin.cohort import CasesDropped
 from rocwise.tables.arrow import Mask
 from rocwise.tables.columns import Floats
 from rocwise.tables.reading import Extract, Need, read_extract
+from rocwise.tables.table import suspecting_encoding
 from rocwise.workspace import Workspace
 
 MOST_CLASSES = 100
 MOST_GROUPS = 1_000
 # Spellings of an outcome or a group, before any filter. More are refused without a closer look.
 MOST_SPELLINGS = 100_000
-MOST_NOTES = 12
-MOST_WARNINGS = 3
 UNGROUPED = "(missing)"
 
 
@@ -37,8 +50,9 @@ def load_cohort(arguments: CohortArguments, workspace: Workspace) -> tuple[Cohor
     if not extract.length:
         raise InputError("The table has a header but no rows.")
     ledger = Ledger(extract.length)
-    apply_filter(arguments.filter, extract, Missing(arguments.missing_values), ledger)
-    return build_cohort(arguments, extract, ledger)
+    with suspecting_encoding(extract.layout.assumed_encoding):
+        apply_filter(arguments, extract, ledger)
+        return build_cohort(arguments, extract, ledger)
 
 
 def needs_of(roles: Roles) -> list[Need]:
@@ -60,17 +74,15 @@ def build_cohort(
     steps.drop_incomplete()
     outcome, context, chosen = steps.outcome(offered, counts)
     # From here on no row is dropped.
-    scores, scales = steps.scores()
+    count = None if counts is None else ledger.take(counts)
+    scores, scales = steps.scores(count)
     context = replace(context, scores=scales)
     group = cluster = None
     if roles.group_column is not None:
         group, context = steps.groups(roles.group_column, context)
     if roles.cluster_column is not None:
-        clusters = Classes.of(extract.labels(roles.cluster_column), ledger.kept)
-        cluster, name = steps.indices(clusters), extract.name(roles.cluster_column)
-        context = replace(context, cluster=name, n_clusters=len(clusters))
+        cluster, context = steps.clusters(roles.cluster_column, context)
 
-    count = None if counts is None else ledger.take(counts)
     cases = len(outcome) if count is None else int(count.sum())
     if not context.classes:
         positives = int(np.count_nonzero(outcome) if count is None else count[outcome].sum())
@@ -86,8 +98,9 @@ def build_cohort(
         rows_dropped=ledger.dropped,
         n_clusters=context.n_clusters,
         direction=directions[0] if len(set(directions)) == 1 else directions,
-        notes=[*extract.notes, *ledger.notes[:MOST_NOTES]],
-        warnings=[*extract.warnings, *ledger.warnings[:MOST_WARNINGS]],
+        notes=[*extract.notes, *ledger.notes],
+        warnings=[*extract.warnings],
+        assumed_encoding=extract.layout.assumed_encoding,
         **chosen,
     )
     return Cohort(context, outcome, scores, count, group, cluster), summary
@@ -107,8 +120,9 @@ class _Steps:
         roles = self.roles
         names = [roles.actual, *roles.score_columns, *([roles.count] if roles.count else [])]
         positions = [self.extract.layout.find(name) for name in names]
+        uses = Counter(positions)
         for name, position in zip(names, positions, strict=True):
-            if positions.count(position) > 1:
+            if uses[position] > 1:
                 raise InputError(
                     f"`column_mapping` uses `{self.extract.name(name)}` twice. The outcome, each "
                     "score and the count need a column of their own."
@@ -133,9 +147,13 @@ class _Steps:
     def drop_incomplete(self) -> None:
         extract, ledger = self.extract, self.ledger
         needs = needs_of(self.roles)
-        # A row with no group still counts in the whole, unless the groups are what is compared.
-        if (group := self.roles.group_column) and not getattr(self.roles, "compares_groups", False):
-            needs.remove((group, "labels"))
+        if (group := self.roles.group_column) is not None:
+            column = extract.labels(group)
+            texts = compress(column.texts, column.tally(ledger.kept)) if "na" in column.keys else ()
+            self._missing(group).refuse_doubtful_na(extract.name(group), texts)
+            # A row with no group counts in the whole, unless the groups are what is compared.
+            if not getattr(self.roles, "compares_groups", False):
+                needs.remove((group, "labels"))
         for given, form in needs:
             missing = self._missing(given)
             if form == "numbers":
@@ -157,54 +175,46 @@ class _Steps:
         name = self.extract.name(self.roles.actual)
         # With both sides named, the outcome may be any of thousands of diagnostic codes.
         most = MOST_SPELLINGS if getattr(arguments, "negative_classes", None) else MOST_CLASSES
-        classes = self.categories(self.roles.actual, "actual", most)
+        column = self.extract.labels(self.roles.actual)
+        classes = Classes.of(name, column, ledger.kept, ledger.repeats)
+        self._limit(self.roles.actual, "actual", len(classes), most)
         if not isinstance(arguments, BinaryArguments):
             if len(classes) == 1:
                 raise InputError(self._one_class(name, classes))
-            context = Context(actual=name, classes=classes.names())
-            return (
-                self.indices(classes),
-                context,
-                {"cases_dropped": self._cases_dropped(offered, counts)},
-            )
+            self._refuse_private(self.roles.actual, "actual", classes)
+            chosen: dict[str, Any] = {"cases_dropped": self._cases_dropped(offered, counts)}
+            return self.indices(classes), Context(actual=name, classes=classes.names()), chosen
 
-        sides = self._sides(name, classes, arguments)
+        sides = self._sides(name, classes)
         if others := sorted(set(range(len(classes))) - {*sides.positive, *sides.negative}):
             ledger.drop(classes.rows_of(others), f"{name} in neither class")
             ledger.note(f"In neither class: {classes.listing(others)}.")
-        both = (
-            (sides.positive, arguments.positive_class),
-            (sides.negative, arguments.negative_classes),
+        both = sides.positive, sides.negative
+        keys = (
+            side_keys(classes, side, named if side else sides.absent)
+            for side, named in zip(both, self._named_sides, strict=True)
         )
-        # A side may have labels that only dropped rows hold.
-        keys = [
-            {classes.keys[at] for at in side}
-            | (keys_of((named or ()) if side else sides.absent) - {*classes.keys})
-            for side, named in both
-        ]
         positives = side_labels(classes, sides.positive, sides.absent)
         chosen = {
             "positive_class": positives[0] if len(positives) == 1 else positives,
             "positive_class_reason": sides.reason,
             "cases_dropped": self._cases_dropped(offered, counts, *keys),
         }
-        names = (side_name(classes, side, sides.absent) for side, _ in both)
-        return (
-            ledger.take(classes.rows_of(sides.positive)),
-            Context(name, next(names), next(names)),
-            chosen,
-        )
+        positive, negative = (side_name(classes, side, sides.absent) for side in both)
+        outcome = ledger.take(classes.rows_of(sides.positive))
+        return outcome, Context(name, positive, negative), chosen
 
-    def scores(self) -> tuple[tuple[Floats, ...], tuple[Scale, ...]]:
-        extract, levels = self.extract, self.arguments.score_levels
-        directed = zip(self.roles.score_columns, self.arguments.score_directions, strict=True)
-        ledger, constant = self.ledger, self.arguments.takes_constant_score
-        read = [
-            read_score(
-                extract.name(given), extract.numbers(given), direction, levels, ledger, constant
-            )
-            for given, direction in directed
-        ]
+    def scores(
+        self, cases: NDArray[np.int64] | None
+    ) -> tuple[tuple[Floats, ...], tuple[Scale, ...]]:
+        arguments, extract, read = self.arguments, self.extract, []
+        levels, constant = arguments.score_levels, arguments.takes_constant_score
+        for given, way in zip(self.roles.score_columns, arguments.score_directions, strict=True):
+            name, column = extract.name(given), extract.numbers(given)
+            values, scale = read_score(name, column, way, levels, self.ledger, constant)
+            if not scale.ordinal:
+                refuse_codes(name, values, self._missing(given), cases)
+            read.append((values, scale))
         if levels and not any(scale.ordinal for _, scale in read):
             raise InputError(
                 "`score_levels` fits no score: it must list every value of one. A score of "
@@ -214,14 +224,14 @@ class _Steps:
 
     def groups(self, given: str, context: Context) -> tuple[NDArray[np.intp], Context]:
         ledger, name, column = self.ledger, self.extract.name(given), self.extract.labels(given)
-        grouped = replace(ledger)
-        ungrouped = grouped.remove(self._missing(given).among_labels(column))
-        groups = Classes.of(column, grouped.kept, ledger.repeats)
+        grouped = ledger.without(self._missing(given).among_labels(column))
+        groups = Classes.of(name, column, grouped.kept, ledger.repeats)
         if not groups:
             raise InputError(f"No row used has a value in `{name}`. Check `column_mapping.group`.")
         self._limit(given, "group", len(groups), MOST_GROUPS)
+        self._refuse_private(given, "group", groups)
         names = groups.names()
-        if ungrouped:
+        if ungrouped := ledger.rows_left - grouped.rows_left:
             names += (UNGROUPED,)
             groups = replace(groups, index=np.where(groups.index < 0, len(groups), groups.index))
             ledger.note(
@@ -231,26 +241,45 @@ class _Steps:
         context = replace(context, group=name, groups=names, has_ungrouped=bool(ungrouped))
         return self.indices(groups), context
 
-    def categories(self, given: str, role: str, most: int) -> Classes:
-        classes = Classes.of(self.extract.labels(given), self.ledger.kept, self.ledger.repeats)
-        self._limit(given, role, len(classes), most)
-        return classes
+    def clusters(self, given: str, context: Context) -> tuple[NDArray[np.intp], Context]:
+        name, options = self.extract.name(given), self.arguments.read_options
+        column = as_identifiers(self.extract.labels(given), options)
+        clusters = Classes.of(name, column, self.ledger.kept)
+        if len(clusters) < len(used := np.flatnonzero(clusters.tally)):
+            refuse_doubtful_case(name, column, used.tolist(), options)
+        return self.indices(clusters), replace(context, cluster=name, n_clusters=len(clusters))
 
     def indices(self, classes: Classes) -> NDArray[np.intp]:
         return classes.index.take(self.ledger.take(classes.column.codes))
 
-    def _sides(self, name: str, classes: Classes, arguments: BinaryArguments) -> Sides:
-        named = arguments.positive_class or (), arguments.negative_classes or ()
-        if arguments.takes_one_class:
-            column = classes.column
-            gaps = {
-                column.keys[code] for code in self._missing(self.roles.actual).label_codes(column)
-            }
-            if sides := sole_side(classes, *named, {*column.keys} - gaps - {*classes.keys}):
+    @cached_property
+    def _declared(self) -> Declared:
+        return Declared(self.arguments, self.extract.layout, self.extract.labels_by_position)
+
+    @cached_property
+    def _scores(self) -> set[str]:
+        return set(self.roles.score_columns)
+
+    @cached_property
+    def _named_sides(self) -> list[list[str]]:
+        """The labels that the call names as positive, and as negative."""
+        value_labels = self.extract.value_labels(self.roles.actual)
+        return [
+            as_labels(getattr(self.arguments, side, None) or (), value_labels)
+            for side in ("positive_class", "negative_classes")
+        ]
+
+    def _sides(self, name: str, classes: Classes) -> Sides:
+        positives, negatives = self._named_sides
+        if self.arguments.takes_one_class:
+            keys = classes.column.keys
+            gaps = self._missing(self.roles.actual).label_codes(classes.column)
+            others = {*keys} - {keys[code] for code in gaps} - {*classes.keys}
+            if sides := sole_side(classes, positives, negatives, others):
                 return sides
         if len(classes) == 1:
             raise InputError(self._one_class(name, classes))
-        return choose_sides(name, classes, *named)
+        return choose_sides(name, classes, positives, negatives)
 
     def _cases_dropped(
         self, offered: Mask | None, counts: NDArray[np.int64] | None, *sides: set[str]
@@ -266,24 +295,38 @@ class _Steps:
             positive=positive, negative=negative, unknown=int(cases.sum()) - positive - negative
         )
 
-    def _missing(self, given: str) -> Missing:
-        """A label that the call asks for by name, such as the region NA, is no gap."""
-        arguments, find = self.arguments, self.extract.layout.find
-        spared = [
+    def _asked_for(self, given: str) -> list[str]:
+        """The labels of a column that the filter keeps by name."""
+        find = self.extract.layout.find
+        values = [
             value
-            for condition in arguments.filter
+            for condition in self.arguments.filter
             if condition.op in {"=", "in"} and find(condition.column) == find(given)
             for value in condition.value
         ]
-        if given in self.roles.score_columns:
-            spared += arguments.score_levels or ()
+        return as_labels(values, self.extract.value_labels(given))
+
+    def _missing(self, given: str) -> Missing:
+        """A label that the call asks for by name, such as the region NA, is no gap."""
+        spared = self._asked_for(given)
+        if given in self._scores:
+            spared += self.arguments.score_levels or ()
         if given == self.roles.actual:
             # A dash may well mean "no", unless another label plainly does.
             others = set(self.extract.labels(given).keys) - SPELLINGS - DASHES
             spared += () if positive_of(others) else DASHES
-            if isinstance(arguments, BinaryArguments):
-                spared += [*(arguments.positive_class or ()), *(arguments.negative_classes or ())]
-        return Missing(arguments.missing_values).sparing(spared)
+            spared += chain(*self._named_sides)
+        return self._declared.missing(self.extract.layout.find(given)).sparing(spared)
+
+    def _refuse_private(self, given: str, role: str, classes: Classes) -> None:
+        """A Report names each group and class, with its outcomes."""
+        if classes.is_private and not keys_of(self._asked_for(given)).issuperset(classes.keys):
+            raise InputError(
+                f"`{classes.title}` looks like identifiers or free text, by its name or because "
+                "few rows share each label, and the result would show them. "
+                f"`column_mapping.{role}` takes categories; a subject's id is a `cluster`. If "
+                "these are categories, name those that you want in a `filter` with op `in`."
+            )
 
     def _limit(self, given: str, role: str, labels: int, most: int) -> None:
         if labels > most:

@@ -15,7 +15,8 @@ MOST_CASES = 2**53
 def read_counts(name: str, column: NumberColumn, ledger: Ledger) -> NDArray[np.int64]:
     """The count of every row; 0 for a row that is out. Rows with none must be out already."""
     remedy = "`column_mapping.count` takes whole frequencies"
-    refuse_words(name, column, present_words(column, ledger), ledger, f"{remedy}.")
+    advice = f"{remedy}. `missing_values` applies to it only as {{column: codes}}."
+    refuse_words(name, column, present_words(column, ledger), ledger, advice)
     counts = column.values if ledger.kept is None else np.where(ledger.kept, column.values, 0)
     is_bad = (counts < 0) | (counts != np.floor(counts)) | (bool(column.unit) & (counts != 0))
     if is_bad.any():

@@ -1,13 +1,15 @@
 """Which rows are still in, and why the others are not."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocwise.plugin import Notice, wording
+from rocwise.plugin import wording
 from rocwise.tables.arrow import Mask
+
+MOST_NOTES = 12
 
 
 @dataclass
@@ -19,7 +21,6 @@ class Ledger:
     filtered: int = 0
     dropped: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    warnings: list[Notice] = field(default_factory=list)
     # None while every row is in.
     kept: Mask | None = None
 
@@ -36,6 +37,12 @@ class Ledger:
         before = self.rows_left
         self.kept = ~rows if self.kept is None else self.kept & ~rows
         return before - self.rows_left
+
+    def without(self, rows: Mask) -> Self:
+        """A copy from which these rows are out too."""
+        trial = replace(self)
+        trial.remove(rows)
+        return trial
 
     def drop(self, rows: Mask, reason: str) -> None:
         if removed := self.remove(rows):
@@ -60,5 +67,5 @@ class Ledger:
         return column if self.kept is None else column[self.kept]
 
     def note(self, sentence: str) -> None:
-        if sentence not in self.notes:
+        if len(self.notes) < MOST_NOTES and sentence not in self.notes:
             self.notes.append(sentence)

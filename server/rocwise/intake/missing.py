@@ -1,13 +1,17 @@
 """Which cells say that there is no value."""
 
 import math
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
 
+from rocwise.intake.vocabulary import positive_of
+from rocwise.plugin import InputError
 from rocwise.plugin.labels import label_key
 from rocwise.tables import arrow
 from rocwise.tables.arrow import Mask
@@ -22,12 +26,18 @@ SPELLINGS = frozenset(
 DASHES = frozenset({"-", "--", "---", "\N{EN DASH}", "\N{EM DASH}"})
 # Python's None. As a label it is an answer, as in None, Mild, Severe.
 _NONE = "None"
+_ABBREVIATION = re.compile(r"[A-Z]{2,}")
 
 
 @dataclass(frozen=True)
 class Missing:
+    """For one column."""
+
     # As in `missing_values`.
-    given: Sequence[str] = ()
+    given: tuple[str, ...] = ()
+    # The keys of `keep_values`, with the code of each label and the label of each code.
+    kept: frozenset[str] = frozenset()
+    value_labels: Mapping[str, str] = field(default_factory=dict)
     # The keys of labels that the call names, and so are no gaps whatever they look like.
     spared: frozenset[str] = frozenset()
 
@@ -52,19 +62,52 @@ class Missing:
         rows: Mask = np.isnan(column.values)
         if len(column.word_rows):
             rows[column.word_rows] = column.words.rows_with(self.word_codes(column))
-        if self.given:
-            rows |= np.isin(column.values, self.numbers(column.decimal))
+        if codes := self.numbers(column.decimal):
+            rows |= np.isin(column.values, codes)
         return rows
 
     def numbers(self, decimal: str = ".") -> list[float]:
         """The given codes, each as a number or as a column writes it: 9,999."""
-        written = Numerals.of(arrow.from_texts(self.given)).values(decimal)
-        codes = np.array([*written, *map(number_in, self.given)], dtype=float)
-        return [*map(float, codes[~np.isnan(codes)])]
+        codes = [code for code, label in self.value_labels.items() if self._names(label)]
+        return [*_numbers_in((*self.given, *codes), decimal)]
+
+    def refuse_doubtful_na(self, name: str, texts: Iterable[str]) -> None:
+        """Among EU and APAC, NA may well be North America."""
+        labels = {text.strip() for text in texts}
+        if "NA" not in labels or "na" in self.spared or self._names("NA"):
+            return
+        others = {each for each in labels if not self._codes([label_key(each)], SPELLINGS | DASHES)}
+        is_yes_or_no = positive_of({*map(label_key, others)})
+        if others and all(map(_ABBREVIATION.fullmatch, others)) and not is_yes_or_no:
+            raise InputError(
+                f'`{name}` holds "NA" among other abbreviations. If it is one of them, such as '
+                "North America, put it in `keep_values`. If it means no value, put it in "
+                "`missing_values`."
+            )
+
+    def _names(self, label: str) -> bool:
+        return number_in(label) is None and label_key(label) in map(label_key, self.given)
 
     def _codes(self, keys: Sequence[str], usual: frozenset[str]) -> list[int]:
-        gaps = (usual - self.spared).union(map(label_key, self.given))
+        named = as_labels(self.given, self.value_labels)
+        gaps = (usual - self.spared).union(map(label_key, named))
         return [code for code, key in enumerate(keys) if key in gaps]
+
+
+@lru_cache(maxsize=16)
+def _numbers_in(texts: tuple[str, ...], decimal: str) -> list[float]:
+    written = Numerals.of(arrow.from_texts(texts)).values(decimal)
+    codes = np.array([*written, *map(number_in, texts)], dtype=float)
+    return [*map(float, codes[~np.isnan(codes)])]
+
+
+def as_labels(given: Iterable[str], value_labels: Mapping[str, str]) -> list[str]:
+    """Each code as the label that the file gives it, unless it is itself one of the labels."""
+    labels = {*map(label_key, value_labels.values())}
+    by_code = {label_key(code): label for code, label in value_labels.items()}
+    return [
+        each if (key := label_key(each)) in labels else by_code.get(key, each) for each in given
+    ]
 
 
 def number_in(label: str, decimal: str = ".") -> float | None:

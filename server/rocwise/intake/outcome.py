@@ -70,7 +70,7 @@ def sole_side(
         return None
     partner = usual_partner(classes.keys[0])
     opposites = sorted(others) or ([partner] if partner else [])
-    unnamed = opposites or [f"not {classes.name(0)}"]
+    unnamed = opposites if len(opposites) == 1 else [f"not {classes.name(0)}"]
     if positive == keys and not negative:
         return Sides(everyone, [], "given", negatives or unnamed)
     if negative == keys and not positive:
@@ -79,14 +79,14 @@ def sole_side(
         return None
     # A label that no row has may be a slip for the one that they all have.
     if named := keys_of(positives or negatives):
-        if not any(key in opposites or positive_of([*keys, key]) for key in named):
+        if not any([key] == opposites or positive_of([*keys, key]) for key in named):
             return None
         if positives:
             return Sides([], everyone, "given", positives)
         return Sides(everyone, [], "not_negative", negatives)
     verdicts = {positive_of([*keys, other]) for other in opposites}
     if verdicts == keys:
-        return Sides(everyone, [], "inferred", opposites)
+        return Sides(everyone, [], "inferred", unnamed)
     if len(opposites) == 1 and verdicts == {*opposites}:
         return Sides([], everyone, "inferred", opposites)
     return None
@@ -105,6 +105,11 @@ def side_name(classes: Classes, side: Sequence[int], absent: Sequence[str]) -> s
     return wording.listing((f'"{name}"' for name in names), "or", most=6)
 
 
+def side_keys(classes: Classes, side: Sequence[int], named: Sequence[str]) -> set[str]:
+    """With the named labels that only dropped rows hold."""
+    return {classes.keys[at] for at in side} | (keys_of(named) - {*classes.keys})
+
+
 def _named(name: str, classes: Classes, labels: Sequence[str], argument: str) -> list[int]:
     positions = {key: at for at, key in enumerate(classes.keys)}
     if len(classes) <= MOST_LISTED:  # a long label, as a message cut it
@@ -120,14 +125,14 @@ def _named(name: str, classes: Classes, labels: Sequence[str], argument: str) ->
     if unknown or not found:
         raise InputError(
             f"`{argument}` names {wording.listing(map(wording.quoted, unknown or labels))}, which "
-            f"no usable row of `{name}` has. The labels are {classes.listing()}."
+            f"no usable row of `{name}` has. It has {classes.listing()}."
         )
     return sorted(found)
 
 
 def _undecided(name: str, classes: Classes) -> str:
     message = (
-        f"`{name}` has the labels {classes.listing()}. "
+        f"`{name}` has {classes.listing()}. "
         "Set `positive_class` to the one that the score should detect"
     )
     if len(classes) == 2:

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rocwise.intake.classes import PRIVATE, Classes
+from rocwise.intake.disclosure import may_show_measurement, may_show_words
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import number_in
-from rocwise.plugin import Direction, InputError, Notice, Scale, checkpoint, wording
+from rocwise.plugin import Direction, InputError, Scale, checkpoint, wording
 from rocwise.plugin.labels import label_key
 from rocwise.tables.columns import Floats, NumberColumn
 from rocwise.tables.header import looks_numeric
-
-# What people type for "not measured", with or without a minus.
-_MISSING_CODES = frozenset({99, 999, 9999, 99999})
 
 
 def read_score(
@@ -51,21 +50,7 @@ def read_score(
             f"`{name}` is constant: every row used has {spoken.get(lowest, wording.exact(lowest))}"
             ", so it ranks nothing. Choose another `score`."
         )
-    if lowest < highest and (code := _likely_code(values, lowest, highest)) is not None:
-        message = (
-            f"{name} holds {code:.0f}, far from its other values. It was taken as a score; if it "
-            "is a code for a missing value, the result is wrong: add it to `missing_values`."
-        )
-        ledger.warnings.append(Notice(code="possible_missing_code", message=message, opens=True))
     return values, Scale(name, direction, ordinal=ranks is not None, words=spoken)
-
-
-def _likely_code(values: Floats, lowest: float, highest: float) -> float | None:
-    if -lowest in _MISSING_CODES and values[values > lowest].min() > lowest / 3:
-        return lowest
-    if highest in _MISSING_CODES and values[values < highest].max() < highest / 3:
-        return highest
-    return None
 
 
 def present_words(column: NumberColumn, ledger: Ledger) -> list[int]:
@@ -83,13 +68,17 @@ def refuse_words(
         first = rows.min()
         word = column.words.texts[column.words.codes[column.word_rows == first][0]]
         others = [column.words.texts[code] for code in codes if column.words.texts[code] != word]
-        message = f"`{name}` holds {wording.quoted(word)}{ledger.place(first)}"
+        are_shown = _may_show(name, column, ledger)
+        is_shown = are_shown or may_show_measurement(name, word)
+        message = (
+            f"`{name}` holds {wording.quoted(word) if is_shown else 'text'}{ledger.place(first)}"
+        )
         if looks_numeric(word):
             message += ", which is not a number written like the column's others"
             remedy = f"Write all with one decimal mark (`read_options.decimal`) and unit. {remedy}"
         else:
             message += ", which is not a number"
-        if 0 < len(others) < 12:
+        if are_shown and 0 < len(others) < 12:
             message += f" (nor {wording.listing(map(wording.quoted, sorted(others)), 'or')})"
         raise InputError(f"{message}; {wording.count(ledger.count(rows), 'row')} in all. {remedy}")
     if column.ambiguous:
@@ -97,6 +86,16 @@ def refuse_words(
             f"`{name}` holds numbers such as {wording.quoted(column.ambiguous)}, in which the mark "
             'could set off either decimals or thousands. Set `read_options.decimal` to "." or ",".'
         )
+
+
+def _may_show(name: str, column: NumberColumn, ledger: Ledger) -> bool:
+    """Whether a message may quote the words of the rows that are in."""
+    is_word = ~column.words.rows_with([*column.bounds])
+    if ledger.kept is not None:
+        is_word &= ledger.kept[column.word_rows]
+    repeats = None if ledger.repeats is None else ledger.repeats[column.word_rows]
+    words = Classes.of(name, column.words, is_word, repeats)
+    return may_show_words(name, words, 2 * int(words.sizes.sum()) <= ledger.rows_left)
 
 
 def _with_bounds(
@@ -158,7 +157,10 @@ def _ranks(
     strangers = {column.words.texts[code] for code in words if np.isnan(by_code[code])}
     numbers, place = np.unique(column.values[unranked]), ledger.place(unranked[0])
     strangers |= {wording.exact(number) for number in numbers[~np.isnan(numbers)][:12]}
+    listed = wording.listing(map(wording.quoted, sorted(strangers)))
+    if not _may_show(name, column, ledger):
+        listed = f"other values (not shown: {PRIVATE})"
     raise InputError(
-        f"`{name}` also holds {wording.listing(map(wording.quoted, sorted(strangers)))}"
+        f"`{name}` also holds {listed}"
         f"{place and f', first{place}'}. Add each to `score_levels`, or to `missing_values`."
     )

@@ -51,6 +51,7 @@ class DataSummary(Model):
     bins: Bins | None = None
     notes: list[str] = Field(default_factory=list, description="How the file was read.")
     warnings: Detail[list[Notice]] = Field(default_factory=list)
+    assumed_encoding: Detail[str | None] = None
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -29,13 +29,13 @@ def label_text(value: Any) -> Any:
     return value
 
 
-def label_key(label: str) -> str:
+def label_key(label: str, case_matters: bool = False) -> str:
     """What stays of a label once letter case, padding and a zero fraction are set aside."""
     if label.isdecimal():
         return label
     if not label.isascii():
         label = unicodedata.normalize("NFC", label.translate(_LOOKALIKES))
-    plain = " ".join(label.split()).casefold()
+    plain = " ".join((label if case_matters else label.casefold()).split())
     whole = _WHOLE_NUMBER.fullmatch(plain)
     return "".join(whole.groups("")) if whole else plain
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import repeat
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ class LabelColumn:
 
     codes: Codes
     texts: Sequence[str]
+    case_matters: bool = False
 
     @cached_property
     def keys(self) -> list[str]:
@@ -35,7 +37,8 @@ class LabelColumn:
         keys: list[str] = []
         for start in range(0, len(self.texts), _KEYS_BETWEEN_CHECKS):
             checkpoint()
-            keys += map(label_key, self.texts[start : start + _KEYS_BETWEEN_CHECKS])
+            part = self.texts[start : start + _KEYS_BETWEEN_CHECKS]
+            keys += map(label_key, part, repeat(self.case_matters))
         return keys
 
     @cached_property

@@ -1,0 +1,68 @@
+"""Applies `missing_values` and `keep_values` to the columns that they are meant for."""
+
+from collections.abc import Mapping, Sequence
+
+from rocwise.calls.arguments import CohortArguments, TableArguments
+from rocwise.intake import names
+from rocwise.intake.missing import Missing
+from rocwise.plugin import InputError, wording
+from rocwise.plugin.labels import label_key
+from rocwise.tables.table import Layout
+
+
+class Declared:
+    """What a call declares of each column of one table."""
+
+    def __init__(
+        self,
+        arguments: TableArguments,
+        layout: Layout,
+        value_labels: Mapping[int, Mapping[str, str]] | None = None,
+    ) -> None:
+        self._layout, self._value_labels = layout, value_labels or {}
+        self._missing = self._by_position(arguments.missing_values)
+        self._kept = self._by_position(arguments.keep_values)
+        self._cluster = self._count = None
+        self._measured: set[int] = set()
+        if isinstance(arguments, CohortArguments):
+            roles = arguments.column_mapping
+            self._count, self._cluster = (
+                None if name is None else layout.find(name)
+                for name in (roles.count, roles.cluster_column)
+            )
+            given = [roles.actual, *roles.score_columns, roles.group_column]
+            self._measured = {layout.find(name) for name in given if name is not None}
+        for position in self._missing.keys() & self._kept.keys():
+            kept = {*map(label_key, self._kept[position])}
+            if both := [each for each in self._missing[position] if label_key(each) in kept]:
+                raise InputError(
+                    f"{wording.quoted(both[0])} is in both `missing_values` and `keep_values`. "
+                    "Keep it in one."
+                )
+
+    def is_identifier(self, position: int) -> bool:
+        if position in self._measured:
+            return False
+        return position == self._cluster or names.is_identifier(self._layout.names[position])
+
+    def missing(self, position: int) -> Missing:
+        labels = self._value_labels.get(position, {})
+        # 99 is as good a count, or a patient's number, as any other.
+        is_exempt = position == self._count or self.is_identifier(position)
+        given = self._missing.get(position, () if is_exempt else self._missing.get(None, ()))
+        kept = {*map(label_key, self._kept.get(position, self._kept.get(None, ())))}
+        for pair in labels.items():
+            if not kept.isdisjoint(map(label_key, pair)):
+                kept.update(map(label_key, pair))
+        # What is said of this column outranks what is said of all.
+        if position not in self._missing:
+            given = [each for each in given if label_key(each) not in kept]
+        return Missing(tuple(given), frozenset(kept), labels).sparing(kept)
+
+    def _by_position(
+        self, given: Sequence[str] | Mapping[str, Sequence[str]]
+    ) -> dict[int | None, Sequence[str]]:
+        """None stands for all columns."""
+        if isinstance(given, Mapping):
+            return {self._layout.find(name): values for name, values in given.items()}
+        return {None: given}
