@@ -41,3 +41,17 @@ def test_text_stays_text(asah, tool, text):
 def test_long_text_does_not_widen_a_chart(asah, tool):
     text = " serum concentration of the calcium binding protein at admission" * 3
     assert max(map(width, charts_with(text.strip(), tool, asah))) < 450
+
+
+@pytest.mark.parametrize("tool", CALLS)
+@pytest.mark.parametrize("name", ["constructor", "__proto__"])
+def test_a_name_that_every_javascript_object_has(asah, tool, name):
+    def shown(name, other):
+        table = asah.rename(columns={"s100b": name}).replace({"Poor": name, "Male": other})
+        roles = {"score": name, "scores": [name, "ndka"], "group": "gender"}
+        mapping = {"actual": "outcome"} | {role: roles[role] for role in CALLS[tool]}
+        report = rocwise.run(tool, data=table, column_mapping=mapping, positive_class=name)
+        drawn = " ".join(word for chart in charts_of(report) for word in words(chart))
+        return drawn.replace("\N{ZERO WIDTH SPACE}", "").replace(name, "A").replace(other, "B")
+
+    assert shown(name, "valueOf") == shown(name.replace("o", "e"), "valueOn")

@@ -103,6 +103,16 @@ async def test_a_plugins_cards_show_by_kind_and_its_text_stays_text(host):
     assert await card.locator("img").count() == 0
 
 
+async def test_a_name_that_every_javascript_object_has(page, asah, tmp_path):
+    table = asah.rename(columns={"s100b": "constructor"}).replace({"Male": "valueOf"})
+    table.to_csv(tmp_path / "t.csv")
+    mapping = {"actual": "outcome", "scores": ["constructor", "ndka"], "group": "gender"}
+    card = await Host(page, Registry.discover(), Workspace((tmp_path,))).show(
+        "compare_rocs", {"data": "t.csv", "column_mapping": mapping, "positive_class": "Poor"}
+    )
+    await expect(card.locator(".drawing[tabindex]")).to_contain_text(["constructor", "valueOf"])
+
+
 async def test_the_keyboard_moves_the_cutoff_through_exact_counts(host):
     card = await host.show("toy", {})
     counts = ("rule", "tp", "fp", "fn", "tn")

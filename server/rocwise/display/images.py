@@ -1,14 +1,19 @@
-"""A chart as a file: PNG, SVG or PDF. vl-convert is imported by the first drawing."""
+"""A chart as a file: PNG, SVG or PDF. vl-convert draws it in a worker process."""
 
 import logging
 import math
 import re
-from typing import Any, Literal
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal, TypeVar
 
+from rocwise import isolation
 from rocwise.calls.report import Report
 from rocwise.display import theme
+from rocwise.display.names import disguised
 from rocwise.plugin import ChartCard
 
+T = TypeVar("T")
 ImageFormat = Literal["svg", "pdf", "png"]
 
 MOST_PNG_BYTES = 150_000
@@ -16,24 +21,50 @@ MOST_PNG_BYTES = 150_000
 USUAL_PIXELS = 450_000
 LARGEST_SCALE = 1.25
 PRINT_PPI = 300
+MOST_SECONDS = 20
+MOST_MEMORY_BYTES = 2**30
 
 logger = logging.getLogger(__name__)
 
 
 def png(report: Report[Any]) -> bytes | None:
     """The Report's first chart, small enough to travel beside its text; None if there is none."""
-    import vl_convert
-
     chart = next((card for card in report.cards if isinstance(card, ChartCard)), None)
     if chart is None:
         return None
     try:
-        drawing = svg(chart.vega_lite)
-        pictures = (vl_convert.svg_to_png(drawing, scale=scale) for scale in _scales(drawing))
-        return next((picture for picture in pictures if len(picture) < MOST_PNG_BYTES), None)
+        return rendered(partial(_small_png, chart.vega_lite))
     except Exception:  # a plugin's broken chart must not cost the caller the figures
         logger.exception("The chart %s of %s could not be drawn", chart.id, report.tool)
         return None
+
+
+def for_print(chart: ChartCard, image_format: ImageFormat) -> bytes:
+    return rendered(partial(_for_print, chart.vega_lite, image_format))
+
+
+def svg(spec: dict[str, Any], config: dict[str, Any] = theme.IN_FILE) -> str:
+    return rendered(partial(_svg, spec, config))
+
+
+def warm_up() -> None:
+    """Start a worker, vl-convert's engine and its fonts, which the first chart would wait for."""
+    axis = {"field": "x", "type": "quantitative"}
+    spec = {"data": {"values": [{"x": 0}]}, "mark": "line", "encoding": {"x": axis, "y": axis}}
+    rendered(partial(_small_png, spec))
+
+
+def rendered(job: Callable[[], T]) -> T:
+    """The result of a job that uses vl-convert."""
+    return isolation.run(job, seconds=MOST_SECONDS, memory_bytes=MOST_MEMORY_BYTES)
+
+
+def _small_png(spec: dict[str, Any]) -> bytes | None:
+    import vl_convert
+
+    drawing = _svg(spec)
+    pictures = (vl_convert.svg_to_png(drawing, scale=scale) for scale in _scales(drawing))
+    return next((picture for picture in pictures if len(picture) < MOST_PNG_BYTES), None)
 
 
 def _scales(drawing: str) -> list[float]:
@@ -43,10 +74,10 @@ def _scales(drawing: str) -> list[float]:
     return [first * 0.75**attempt for attempt in range(5)]
 
 
-def for_print(chart: ChartCard, image_format: ImageFormat) -> bytes:
+def _for_print(spec: dict[str, Any], image_format: ImageFormat) -> bytes:
     import vl_convert
 
-    drawing = svg(chart.vega_lite)
+    drawing = _svg(spec)
     match image_format:
         case "svg":
             return drawing.encode()
@@ -56,16 +87,7 @@ def for_print(chart: ChartCard, image_format: ImageFormat) -> bytes:
             return vl_convert.svg_to_png(drawing, ppi=PRINT_PPI)
 
 
-def svg(spec: dict[str, Any], config: dict[str, Any] = theme.IN_FILE) -> str:
+def _svg(spec: dict[str, Any], config: dict[str, Any] = theme.IN_FILE) -> str:
     import vl_convert
 
-    return vl_convert.vegalite_to_svg(spec, config=config, allowed_base_urls=[])
-
-
-def warm_up() -> None:
-    """Start vl-convert's engine and load its fonts, which the first chart would wait for."""
-    import vl_convert
-
-    axis = {"field": "x", "type": "quantitative"}
-    spec = {"data": {"values": [{"x": 0}]}, "mark": "line", "encoding": {"x": axis, "y": axis}}
-    vl_convert.svg_to_png(svg(spec))
+    return vl_convert.vegalite_to_svg(disguised(spec), config=config, allowed_base_urls=[])

@@ -7,6 +7,7 @@ from typing import Any
 from rocwise.calls.report import Report
 from rocwise.calls.tool import Answer
 from rocwise.display.markup import Html, tag
+from rocwise.display.names import disguised
 from rocwise.display.render import Renderer
 from rocwise.plugin import ChartCard
 
@@ -28,7 +29,7 @@ class CardData(Answer):
         charts = []
 
         def place(chart: ChartCard) -> Html:
-            charts.append(chart.vega_lite)
+            charts.append(disguised(chart.vega_lite))
             return tag("div", class_="live")
 
         html = Renderer(in_full=False, chart=place).report(report)

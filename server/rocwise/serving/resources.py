@@ -1,14 +1,14 @@
 """The one resource: the page on which a host shows an analysis as an interactive card."""
 
-import subprocess
-import sys
 from typing import Any
 
 import anyio
+from anyio import to_thread
 from mcp import MCPError, types
 from mcp.server.apps import APP_MIME_TYPE
 
-from rocwise.display.app import APP_URI
+from rocwise.display.app import APP_URI, app_html
+from rocwise.display.images import rendered
 
 PAGE = types.Resource(
     uri=APP_URI,
@@ -36,14 +36,6 @@ class Resources:
             message = f"There is no such resource. The only one is {APP_URI}."
             raise MCPError(types.INVALID_PARAMS, message, {"uri": params.uri})
         async with self._making:
-            self._html = self._html or await _made_apart()
+            self._html = self._html or await to_thread.run_sync(rendered, app_html)
         page = types.TextResourceContents(uri=APP_URI, mime_type=APP_MIME_TYPE, text=self._html)
         return types.ReadResourceResult(contents=[page])
-
-
-async def _made_apart() -> str:
-    """In a process of its own: bundling Vega holds the interpreter's lock for over a second."""
-    program = "import sys, rocwise.display.app as a; sys.stdout.buffer.write(a.app_html().encode())"
-    # -P: the working directory may be a data folder, from which nothing must be imported.
-    command = [sys.executable, "-P", "-c", program]
-    return (await anyio.run_process(command, stdin=subprocess.DEVNULL)).stdout.decode()

@@ -33,11 +33,10 @@ class Warmth:
     async def warm(self) -> None:
         with anyio.move_on_after(DELAY_SECONDS):
             await self._wanted.wait()
-        await to_thread.run_sync(_import_all, self._packages)
-        self._imported.set()
-        # This holds the interpreter's lock for half a second, which a waiting call would feel.
-        if not self._wanted.is_set():
-            await to_thread.run_sync(_start_renderer)
+        async with anyio.create_task_group() as group:
+            group.start_soon(to_thread.run_sync, _start_renderer)
+            await to_thread.run_sync(_import_all, self._packages)
+            self._imported.set()
 
 
 @asynccontextmanager
