@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from rocwise.display.saving import write_report, write_set
@@ -39,3 +42,13 @@ def test_a_file_in_the_place_of_the_folder(tmp_path):
     (tmp_path / "out").write_text("mine")
     with pytest.raises(InputError, match="could not be written"):
         write_set(tmp_path / "out", "r", {".html": lambda: b"page"})
+
+
+def test_a_process_that_is_terminated_leaves_no_file(tmp_path):
+    program = (
+        "import os, pathlib, signal, sys; from rocwise.display.saving import write_set;"
+        "end = lambda: os.kill(os.getpid(), signal.SIGTERM);"
+        "write_set(pathlib.Path(sys.argv[1]), 'r', {'.html': lambda: b'page', '.csv': end})"
+    )
+    assert subprocess.run([sys.executable, "-c", program, tmp_path]).returncode not in {0, 1}
+    assert not list(tmp_path.iterdir())

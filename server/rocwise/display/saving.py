@@ -1,10 +1,15 @@
 """Writes reports, and never over a file or through a link."""
 
+import io
+import os
+import secrets
+import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from rocwise.calls.report import Report
 from rocwise.display.pages import saved_page
@@ -16,9 +21,10 @@ Content = Callable[[], bytes]
 
 def write_report(reports: Sequence[Report[Any]], path: Path) -> None:
     """Save the reports as one page at exactly this path."""
+    page = io.BytesIO(saved_page(reports).encode())
     with _explained(path):
         try:
-            _write_all({path: lambda: saved_page(reports).encode()})
+            _write_all({path: page})
         except FileExistsError:
             raise InputError(
                 f"{path} exists, and a report never overwrites a file. Choose another name."
@@ -27,12 +33,17 @@ def write_report(reports: Sequence[Report[Any]], path: Path) -> None:
 
 def write_set(folder: Path, stem: str, contents: Mapping[str, Content]) -> list[Path]:
     """Write each content to `stem` plus its ending, or `stem-2` and so on if a name is taken."""
-    with _explained(folder):
+    with _explained(folder), ExitStack() as opened:
         folder.mkdir(parents=True, exist_ok=True)
+        # Making them is what takes time, and these files vanish however the process ends.
+        drafts = {end: opened.enter_context(TemporaryFile(dir=folder)) for end in contents}
+        for end, content in contents.items():
+            checkpoint()
+            drafts[end].write(content())
         attempts = count(1)
         while True:
             free_stem = stem if (attempt := next(attempts)) == 1 else f"{stem}-{attempt}"
-            files = {folder / f"{free_stem}{end}": content for end, content in contents.items()}
+            files = {folder / f"{free_stem}{end}": draft for end, draft in drafts.items()}
             try:
                 _write_all(files)
             except FileExistsError:
@@ -40,19 +51,22 @@ def write_set(folder: Path, stem: str, contents: Mapping[str, Content]) -> list[
             return list(files)
 
 
-def _write_all(files: Mapping[Path, Content]) -> None:
-    """Write every file or leave none."""
+def _write_all(files: Mapping[Path, IO[bytes]]) -> None:
+    """Write every file or leave none. No name is given to a file until all are whole."""
+    if any(map(os.path.lexists, files)):
+        raise FileExistsError
     with ExitStack() as undo:
-        # Every name is claimed before any content is made. To create exclusively fails on a link
-        # too, even on one that leads nowhere.
-        with ExitStack() as opened:
-            handles = []
-            for path in files:
-                handles.append(opened.enter_context(path.open("xb")))
-                undo.callback(path.unlink, missing_ok=True)
-            for handle, content in zip(handles, files.values(), strict=True):
-                checkpoint()
-                handle.write(content())
+        parts = {path: path.with_name(f".{secrets.token_hex(8)}.part") for path in files}
+        for path, draft in files.items():
+            undo.callback(parts[path].unlink, missing_ok=True)
+            draft.seek(0)
+            with parts[path].open("xb") as part:
+                shutil.copyfileobj(draft, part)
+        for path, whole in parts.items():
+            # To create exclusively fails on a link too, even on one that leads nowhere.
+            path.touch(exist_ok=False)
+            undo.callback(path.unlink, missing_ok=True)
+            whole.replace(path)
         undo.pop_all()
 
 
