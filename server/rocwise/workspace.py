@@ -21,6 +21,9 @@ class Limits:
     inline_characters: int = 2_000_000
     resamples: int = 100_000
     cache_bytes: int = 2**29
+    # What a worker may take to read a workbook, or a file of SPSS, Stata, SAS, R or Feather.
+    reader_bytes: int = 4 * 2**30
+    reader_seconds: int = 45
     # The rows of counts that a query may return, and how long a server waits for a database.
     database_rows: int = 1_000_000
     database_seconds: int = 45
@@ -43,11 +46,14 @@ class Limits:
 
     def enforce(self, limit: str, amount: int, subject: str) -> None:
         """Refuse an amount past a limit; `subject` reads as in "The table's row count"."""
-        if amount > (most := getattr(self, limit)):
-            raise InputError(
-                f"{subject} is past the limit of {most:,}. Ask for less, or raise the limit with "
-                f"the environment variable {self.variable(limit)} where rocwise runs."
-            )
+        if amount > getattr(self, limit):
+            raise self.refusal(limit, subject)
+
+    def refusal(self, limit: str, subject: str) -> InputError:
+        return InputError(
+            f"{subject} is past the limit of {getattr(self, limit):,}. Ask for less, or raise the "
+            f"limit with the environment variable {self.variable(limit)} where rocwise runs."
+        )
 
 
 @dataclass(frozen=True)

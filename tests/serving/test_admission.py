@@ -6,11 +6,10 @@ import anyio
 import pytest
 from mcp import Client
 
+from rocwise.memory import reserve
 from rocwise.plugin import checkpoint
 from rocwise.serving import admission
 from rocwise.serving.admission import Admission
-from rocwise.serving.calling import bytes_to_read
-from rocwise.workspace import Workspace
 from tests.serving.toys import PATIENCE, toy_server
 
 
@@ -75,14 +74,15 @@ async def test_a_huge_file_runs_alone_and_a_call_that_waits_too_long_is_busy(
     lanes, ran = Admission(long_calls=4), []
 
     def huge():
+        reserve(100 * admission.BYTES_PER_PLACE)
         ran.append("huge")
         gate.opened.wait()
 
     async def run(size):
-        await lanes.run(lambda: ran.append(size), lambda: size, _silent)
+        await lanes.run(lambda: reserve(size) or ran.append(size), _silent)
 
     async with anyio.create_task_group() as group:
-        group.start_soon(lanes.run, huge, lambda: 100 * admission.BYTES_PER_PLACE, _silent)
+        group.start_soon(lanes.run, huge, _silent)
         await until(lambda: ran)
         try:
             with pytest.raises(admission.BusyError):
@@ -100,6 +100,7 @@ async def test_a_long_call_pauses_while_a_quick_one_runs(until, monkeypatch):
     quick_began, long_went_on = threading.Event(), threading.Event()
 
     def long():
+        reserve(admission.QUICK_BYTES + 1)
         events.append("long began")
         quick_began.wait(PATIENCE)
         checkpoint()
@@ -112,16 +113,7 @@ async def test_a_long_call_pauses_while_a_quick_one_runs(until, monkeypatch):
         events.append("quick ended")
 
     async with anyio.create_task_group() as group:
-        group.start_soon(lanes.run, long, lambda: admission.QUICK_BYTES + 1, _silent)
+        group.start_soon(lanes.run, long, _silent)
         await until(lambda: events)
-        await lanes.run(quick, lambda: 0, _silent)
+        await lanes.run(quick, _silent)
     assert events == ["long began", "quick ended", "long went on"]
-
-
-def test_the_size_of_a_call_is_that_of_its_largest_table(tmp_path):
-    (tmp_path / "a.csv").write_bytes(b"x" * 5)
-    (tmp_path / "b.csv").write_bytes(b"x" * 9)
-    workspace = Workspace((tmp_path,), connections={"lab": "duckdb://"})
-    calls = [{"arguments": {"data": name}} for name in ("a.csv", "b.csv", "gone.csv", "\0")]
-    assert bytes_to_read({"calls": calls}, workspace) == 9
-    assert bytes_to_read({"data": "LAB:visits"}, workspace) > admission.QUICK_BYTES

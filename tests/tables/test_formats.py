@@ -1,22 +1,36 @@
 import gzip
 import json
+import subprocess
+import sys
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pyreadstat
 import pytest
+import rdata
 
+import rocwise
+from rocwise.memory import admitting
+from rocwise.plugin import InputError
 from rocwise.tables import parquet, statistical
+from rocwise.tables.apart import read_apart
 from rocwise.workspace import Limits, Workspace
+from tests import jobs
 from tests.loading import load, refusal, rows
+from tests.tables.reading import extract, texts
 
 FRAME = pd.DataFrame({"y": ["yes", "no", "yes", "no", "no"], "s": [0.5, 0.25, 2, None, 1]})
 ROWS = [(True, 0.5), (False, 0.25), (True, 2), (False, 1)]
 RECORDS = FRAME.to_json(orient="records")
+ZIPPED = {"method": "zip", "archive_name": "t.csv"}
 WRITERS = {
+    "feather": pd.DataFrame.to_feather,
+    "rds": lambda frame, path: rdata.write_rds(path, frame.astype({"y": "category"})),
     "parquet": pd.DataFrame.to_parquet,
     "sav": pyreadstat.write_sav,
     "dta": pyreadstat.write_dta,
@@ -27,6 +41,7 @@ WRITERS = {
 @pytest.mark.parametrize("batch", [2, 10, 1000])
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_binary_formats_in_batches_of_any_size(suffix, batch, tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "FEWEST_BATCH_ROWS", 1)
     for module in (parquet, statistical):
         monkeypatch.setattr(module, "BATCH_VALUES", batch)
     path = tmp_path / f"table.{suffix}"
@@ -55,8 +70,106 @@ def test_sas_text_in_another_encoding(tmp_path):
     path = tmp_path / "table.xpt"
     pyreadstat.write_xport(FRAME.replace("no", "nX"), path)
     path.write_bytes(path.read_bytes().replace(b"nX", "nö".encode("cp1252")))
-    assert "`read_options.encoding`" in refusal(path)
-    assert rows(path, negative_classes=["nö"], read_options={"encoding": "cp1252"}) == ROWS
+    assert rows(path, negative_classes=["nö"]) == ROWS
+    assert "`read_options.encoding`" in load(path, negative_classes=["nö"])[1].notes[0]
+    assert rows(path, negative_classes=["nц"], read_options={"encoding": "cp1251"}) == ROWS
+    assert "`read_options.encoding`" in refusal(path, read_options={"encoding": "morse"})
+
+
+def test_a_micro_sign_in_a_sas_label(tmp_path):
+    path = tmp_path / "table.xpt"
+    pyreadstat.write_xport(FRAME, path, column_labels=["Outcome", "Marker (Xg/L)"])
+    path.write_bytes(path.read_bytes().replace(b"Xg/L", "µg/L".encode("cp1252")))
+    assert rows(path) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("suffix", "options"),
+    [
+        ("xpt", {"file_format_version": 5}),
+        ("xpt", {"file_format_version": 8}),
+        ("sav", {}),
+        ("sav", {"row_compress": True}),
+        ("sav", {"compress": True}),
+        ("dta", {}),
+    ],
+)
+def test_a_file_cut_short_is_not_taken_for_whole(suffix, options, tmp_path):
+    path = tmp_path / f"table.{suffix}"
+    frame = pd.DataFrame({"y": [0, 1] * 100, "s": np.arange(200) / 7, "t": 0.1})
+    WRITERS[suffix](frame, path, **options)
+    whole = path.read_bytes()
+    assert not extract(path).warnings
+    # Within a row, at the end of a transport file's record, and at the end of a row.
+    for lost in (301, 320, 24 * 13):
+        path.write_bytes(whole[:-lost])
+        try:
+            outcome = extract(path).warnings[0].code
+        except InputError as error:
+            outcome = str(error)
+        assert outcome == "possible_truncation" or "damaged" in outcome
+
+
+def test_a_transport_file_of_two_tables_is_refused(tmp_path):
+    path = tmp_path / "table.xpt"
+    pyreadstat.write_xport(FRAME, path)
+    path.write_bytes(path.read_bytes() + path.read_bytes()[240:])
+    assert "several tables" in refusal(path)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "display", "count", "text"),
+    [
+        ("dta", "%td", 23466, "2024-03-31"),
+        ("dta", "%tdDD/NN/CCYY", 23466, "2024-03-31"),
+        ("dta", "%tc", (23466 * 86400 + 3600) * 1000, "2024-03-31 01:00:00"),
+        ("xpt", "DATE9.", 23466, "2024-03-31"),
+        ("xpt", "DATETIME20.", 23466 * 86400 + 1.5, "2024-03-31 00:00:01.500000"),
+        ("sav", "EDATE10", 161241 * 86400, "2024-03-31"),
+    ],
+)
+def test_dates_are_iso_text_and_one_out_of_range_spoils_nothing(
+    suffix, display, count, text, tmp_path
+):
+    path = tmp_path / f"table.{suffix}"
+    frame = FRAME.assign(day=[count, None, 1e18, count, count])
+    WRITERS[suffix](frame, path, variable_format={"day": display})
+    assert texts(path, "day")[:2] == [text, ""]
+    assert rocwise.run("describe_data", data=path).rows == 5
+
+
+def test_parquet_with_types_that_arrow_lacks_or_takes_from_pandas(tmp_path):
+    path = tmp_path / "t.parquet"
+    FRAME.assign(month=pd.period_range("2024-01", periods=5, freq="M")).to_parquet(path)
+    program = "import sys, tests.tables.reading as r; print(r.texts(sys.argv[1], 'month')[0])"
+    # In a process that has not met pandas' types.
+    assert subprocess.check_output([sys.executable, "-c", program, path]).strip() == b"2024-01"
+    pl = pytest.importorskip("polars")
+    frame = pl.from_pandas(FRAME).with_columns(id=pl.int_range(5).cast(pl.Int128))
+    frame.write_parquet(path)
+    assert rows(path) == rows(frame) == ROWS
+    assert texts(frame, "id") == [*"01234"]
+    assert len(set(texts(path, "id"))) == 5
+
+
+def test_a_small_file_reserves_room_for_what_it_unpacks_to(tmp_path):
+    frame = pd.DataFrame({"y": [0, 1] * 5000, "s": 0.123456})
+    for name, write in [
+        ("t.csv.gz", frame.to_csv),
+        ("t.zip", lambda path: frame.to_csv(path, compression=ZIPPED)),
+        ("t.parquet", frame.to_parquet),
+        ("t.xlsx", frame.to_excel),
+    ]:
+        write(tmp_path / name)
+        with admitting((reserved := []).append):
+            extract(tmp_path / name)
+        assert max(reserved) > 150_000 > (tmp_path / name).stat().st_size / 2
+
+
+def test_a_reader_is_held_to_its_memory():
+    with admitting((reserved := []).append), pytest.raises(InputError, match="MAX_READER_BYTES"):
+        read_apart(partial(jobs.hoard, 2**30), 0, Limits(reader_bytes=2**29 + 1))
+    assert max(reserved) == 2**29 + 1
 
 
 def test_stata_floats_read_as_they_were_typed(tmp_path):

@@ -1,3 +1,4 @@
+import datetime
 from decimal import Decimal
 
 import numpy as np
@@ -5,7 +6,9 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
+import rocwise
 from tests.loading import load, refusal, rows
+from tests.tables.reading import texts
 
 ROWS = [(True, 3), (False, 1), (True, 2)]
 
@@ -101,3 +104,40 @@ def test_identifiers_too_long_for_a_float_stay_apart():
     frame = pd.DataFrame({"y": [0, 1], "s": [0, 1], "id": [2**60, 2**60 + 1]})
     assert load(frame, cluster="id")[1].n_clusters == 2
     assert load(frame.to_csv(), cluster="id")[1].n_clusters == 2
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        pa.array([0, 2**30], pa.date32()),
+        pa.array([0, 2**62], pa.duration("s")),
+        pa.array([0, 1], pa.timestamp("s", "Mars/Olympus")),
+        pa.array([[0], [2**30]], pa.list_(pa.date32())),
+        pa.array([Decimal(0), Decimal(1)], pa.decimal32(3, 1)),
+        pa.array([b"\xff\x01", b"\xfe\x01"]),
+        pa.array([b"\x00A", b"\x00a"], pa.binary(2)),
+    ],
+    ids=lambda array: str(array.type),
+)
+def test_an_odd_column_spoils_nothing_and_its_cells_stay_apart(odd):
+    table = pa.table({"y": [0, 1], "s": [1, 2], "odd": odd})
+    assert rocwise.run("describe_data", data=table).total_columns == 3
+    assert load(table, cluster="odd")[1].n_clusters == 2
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (pd.cut([30, 70, np.nan], [0, 60, 100]), ["(0, 60]", "(60, 100]", ""]),
+        (pd.to_datetime(["2024-03-31", None]), ["2024-03-31", ""]),
+        (pd.to_datetime(["2024-03-31 10:00"], utc=True), ["2024-03-31 10:00:00Z"]),
+        (
+            [datetime.date(2024, 3, 31), np.datetime64("2024-03-31T10:00", "s"), "soon"],
+            ["2024-03-31", "2024-03-31 10:00:00", "soon"],
+        ),
+        ([b"yes", b"\xff"], ["yes", "0xff"]),
+    ],
+    ids=["cut", "date", "zoned", "mixed", "bytes"],
+)
+def test_cells_as_labels(cells, expected):
+    assert texts(pd.DataFrame({"cell": cells}), "cell") == expected

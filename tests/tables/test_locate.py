@@ -1,7 +1,13 @@
+import os
+import stat
+from pathlib import PureWindowsPath
+from types import SimpleNamespace
+
 import pytest
 
 from rocwise.plugin import InputError
-from rocwise.tables.locate import locate
+from rocwise.tables import locate as locating
+from rocwise.tables.locate import entries, locate
 from rocwise.workspace import Workspace
 from tests.loading import load
 
@@ -86,3 +92,49 @@ def test_a_server_with_no_folder_reads_only_the_example(folder, monkeypatch):
         212,
         357,
     )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        r"\\host\share\x.csv",
+        "//host/share/x.csv",
+        r"/\host\share\x.csv",
+        r"\\?\UNC\host\share\x.csv",
+        r"\??\UNC\host\share\x.csv",
+        r"\\.\pipe\x.csv",
+    ],
+)
+def test_a_share_or_a_device_is_refused_before_it_is_resolved(data, folder, monkeypatch):
+    resolved = []
+    monkeypatch.setattr(locating, "_real", lambda path: resolved.append(path) or path)
+    assert "outside the data folders" in refusal(data, folder)
+    assert set(resolved) <= {folder}
+
+
+def test_a_data_folder_may_be_on_a_share():
+    workspace = Workspace((PureWindowsPath(r"\\lab\studies\2024"),))
+    for data, expected in [(r"\\LAB\studies\2024\x.csv", True), (r"\\lab\other\x.csv", False)]:
+        assert locating._may_resolve(data, PureWindowsPath(data), workspace) is expected
+
+
+@pytest.mark.parametrize(
+    "mark", [{"st_file_attributes": stat.FILE_ATTRIBUTE_HIDDEN}, {"st_flags": stat.UF_HIDDEN}]
+)
+def test_a_folder_that_is_marked_as_hidden(mark, folder, monkeypatch):
+    lstat = os.lstat
+
+    def marked(path):
+        is_marked = str(path).endswith("old")
+        return SimpleNamespace(st_mode=stat.S_IFDIR, **mark) if is_marked else lstat(path)
+
+    monkeypatch.setattr(locating, "_HAS_MARKS", True)
+    monkeypatch.setattr(os, "lstat", marked)
+    assert "hidden" in refusal("old/trial.csv", folder)
+    assert not {"old", "trial.csv"} & {path.name for _, path in entries(Workspace((folder,)))}
+    assert locate("study.csv", Workspace((folder,))).name == "study.csv"
+
+
+def test_a_known_format_is_named_by_its_suffix(folder):
+    (folder / "study.arff").touch()
+    assert "ARFF" in refusal("study.arff", folder)

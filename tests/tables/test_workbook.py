@@ -4,7 +4,9 @@ import zipfile
 import openpyxl
 import pytest
 
+from rocwise.workspace import Limits, Workspace
 from tests.loading import load, refusal, rows
+from tests.tables.reading import texts
 
 TABLE = [["y", "s"], [1, 0.5], [0, 0.25], [1, 2], [0, 1]]
 ROWS = [(True, 0.5), (False, 0.25), (True, 2), (False, 1)]
@@ -92,3 +94,39 @@ def test_a_damaged_workbook_is_refused(save):
     path = save(Data=TABLE)
     path.write_bytes(path.read_bytes()[:1000])
     assert "cannot be read" in refusal(path)
+
+
+def test_an_error_cell_is_missing_where_an_empty_cell_is_a_class(save):
+    path = save(Data=[["y", "s"], ["yes", 3], [None, 1], ["#DIV/0!", 5], ["#REF!", 6]])
+    assert texts(path, "y") == ["yes", "", "#N/A", "#N/A"]
+    assert rows(path, positive_class="yes", negative_classes=[""]) == [(True, 3), (False, 1)]
+
+
+def test_two_dates_for_one_member_of_the_archive(save):
+    path = save(Data=TABLE)
+    content = bytearray(path.read_bytes())
+    with zipfile.ZipFile(path) as archive:
+        for member in archive.infolist():
+            content[member.header_offset + 10] ^= 1
+    path.write_bytes(content)
+    assert rows(path) == ROWS
+
+
+def test_cells_far_below_the_rest_cost_no_memory(save):
+    def scatter(book):
+        book["Notes"]["Z1048576"] = "end"
+        for place, value in {"A900000": 1, "B900000": 7, "B900001": 8, "Z900001": 0}.items():
+            book["Data"][place] = value
+        book["Data"].merge_cells("A900000:A900001")
+
+    path = save(scatter, Notes=[["Read me"]], Data=TABLE)
+    frugal = Workspace(confined=False, limits=Limits(reader_bytes=2**29))
+    assert rows(path, workspace=frugal) == [*ROWS, (True, 7), (True, 8)]
+
+
+def test_only_encryption_is_named_as_the_cause(tmp_path):
+    path = tmp_path / "book.xlsx"
+    path.write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
+    assert "password" not in refusal(path)
+    path.write_bytes(path.read_bytes() + "EncryptedPackage".encode("utf-16-le"))
+    assert "has a password" in refusal(path)

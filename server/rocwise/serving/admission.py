@@ -1,7 +1,7 @@
 """Bounds the work in hand, so that long calls neither exhaust memory nor hold up small ones.
 
-Every call starts in the quick lane. It moves to the long lane at once if it reads a large file,
-and otherwise at its first checkpoint after a second. There it pauses while quick calls run.
+Every call starts in the quick lane. It moves to the long lane when it reserves room for a large
+table, or at its first checkpoint after a second. There it pauses while quick calls run.
 """
 
 import math
@@ -13,6 +13,7 @@ from typing import TypeVar
 import anyio
 from anyio import from_thread, to_thread
 
+from rocwise.memory import admitting
 from rocwise.plugin.progress import listening
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ QUICK_SECONDS = 1.0
 LITTLE_CPU_SECONDS = 0.1
 EXTRA_SECONDS = 2.0
 QUICK_BYTES = 4 * 2**20
-# A file takes a place in the long lane for each of these, up to the whole lane.
+# A table takes a place in the long lane for each of these, up to the whole lane.
 BYTES_PER_PLACE = 256 * 2**20
 WAITING_PER_PLACE = {"quick": 16, "long": 4}
 # Leaves time for the work itself before a client gives up, at about a minute.
@@ -38,15 +39,15 @@ PAUSE_SECONDS = 0.01
 MOST_SHARE_PAUSED = 0.5
 
 
-class BusyError(Exception):
-    """The server has all the work that it may take."""
+class BusyError(BaseException):
+    """The server has all the work that it may take. Like a cancellation, it must not be caught."""
 
 
 class _Lane:
     """A number of places, given out in order of arrival."""
 
     def __init__(self, places: int, most_waiting: int) -> None:
-        self._places = places
+        self.places = places
         self._free = anyio.Semaphore(places, fast_acquire=True)
         # Two calls that each want several places must not each hold some.
         self._turn = anyio.Lock(fast_acquire=True)
@@ -55,7 +56,7 @@ class _Lane:
 
     @property
     def is_in_use(self) -> bool:
-        return self._free.value < self._places
+        return self._free.value < self.places
 
     async def enter(self, held: ExitStack, places: int = 1) -> None:
         """Wait for places, which are given back when `held` closes."""
@@ -65,7 +66,7 @@ class _Lane:
         try:
             with anyio.fail_after(PATIENCE_SECONDS):
                 async with self._turn:
-                    for _ in range(min(places, self._places)):
+                    for _ in range(places):
                         await self._free.acquire()
                         held.callback(self._free.release)
         except TimeoutError:
@@ -81,8 +82,8 @@ class Admission:
         # The lanes bound our threads. The default pool is left to the transport.
         self._threads = anyio.CapacityLimiter(math.inf)
 
-    async def run(self, work: Callable[[], T], size: Callable[[], int], report: Reporter) -> T:
-        """Run `work` in a thread; `size` gives the bytes that it will read. May raise BusyError."""
+    async def run(self, work: Callable[[], T], report: Reporter) -> T:
+        """Run `work` in a thread. May raise BusyError."""
         with ExitStack() as held:
             call = _Call(self._quick, self._long, held)
             async with anyio.create_task_group() as group:
@@ -90,8 +91,8 @@ class Admission:
                 try:
                     await self._quick.enter(held)
                     # If cancelled, this waits for the thread, which keeps its place until it ends.
-                    return await to_thread.run_sync(call.run, work, size, limiter=self._threads)
-                except Exception as error:
+                    return await to_thread.run_sync(call.run, work, limiter=self._threads)
+                except (Exception, BusyError) as error:
                     failure = error  # the task group would wrap it
                 finally:
                     group.cancel_scope.cancel()
@@ -105,6 +106,7 @@ class _Call:
         self._held = held
         self._quick_until = self._little_cpu = math.inf
         self._long_since = math.inf
+        self._long_places = 0
         self._paused = 0.0
         self._share_done: float | None = None
 
@@ -114,21 +116,22 @@ class _Call:
             await anyio.sleep(REPORT_SECONDS)
             await report(time.monotonic() - start, self._share_done)
 
-    def run(self, work: Callable[[], T], size: Callable[[], int]) -> T:
-        if (to_read := size()) > QUICK_BYTES:
-            from_thread.run(self._change_lane, math.ceil(to_read / BYTES_PER_PLACE))
-        else:
-            self._quick_until = time.monotonic() + QUICK_SECONDS
-            self._little_cpu = time.thread_time() + LITTLE_CPU_SECONDS
-        with listening(self._checkpoint):
+    def run(self, work: Callable[[], T]) -> T:
+        self._quick_until = time.monotonic() + QUICK_SECONDS
+        self._little_cpu = time.thread_time() + LITTLE_CPU_SECONDS
+        with listening(self._checkpoint), admitting(self._reserve):
             return work()
+
+    def _reserve(self, nbytes: int) -> None:
+        places = min(math.ceil(nbytes / BYTES_PER_PLACE), self._long_lane.places)
+        if nbytes > QUICK_BYTES and places > self._long_places:
+            from_thread.run(self._change_lane, places)
 
     def _checkpoint(self, share_done: float | None) -> None:
         from_thread.check_cancelled()
         self._share_done = share_done
         extra = EXTRA_SECONDS if time.thread_time() < self._little_cpu else 0
         if time.monotonic() > self._quick_until + extra:
-            self._quick_until = math.inf
             from_thread.run(self._change_lane, 1)
         while self._quick_lane.is_in_use and self._may_pause():
             time.sleep(PAUSE_SECONDS)
@@ -139,6 +142,7 @@ class _Call:
         return self._paused < MOST_SHARE_PAUSED * (time.monotonic() - self._long_since)
 
     async def _change_lane(self, places: int) -> None:
+        self._quick_until, self._long_places = math.inf, places
         self._held.close()
         await self._long_lane.enter(self._held, places)
         self._long_since = time.monotonic()

@@ -4,9 +4,7 @@ import logging
 import time
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from mcp.server import ServerRequestContext
@@ -17,6 +15,7 @@ from rocwise.calls.tool import MOST_CHARACTERS, Tool
 from rocwise.databases import address_of
 from rocwise.display import images
 from rocwise.display.payload import card_meta
+from rocwise.memory import reserve
 from rocwise.plugin import InputError
 from rocwise.serving.admission import QUICK_BYTES, Admission, BusyError
 from rocwise.workspace import Workspace
@@ -42,11 +41,7 @@ async def call_tool(
 
     start, outcome = time.monotonic(), "cancelled"
     try:
-        result = await admission.run(
-            work=partial(_answer, tool, arguments, workspace),
-            size=partial(bytes_to_read, arguments, workspace),
-            report=report,
-        )
+        result = await admission.run(partial(_answer, tool, arguments, workspace), report)
         outcome = "answered"
     except InputError as error:
         outcome, result = "refused", _error(str(error))
@@ -61,6 +56,8 @@ async def call_tool(
 
 
 def _answer(tool: Tool, arguments: dict[str, Any], workspace: Workspace) -> CallToolResult:
+    if any(address_of(name, workspace) for name in _tables(arguments)):
+        reserve(QUICK_BYTES + 1)  # a database may take any time
     answer = tool.call(arguments, workspace)
     content: list[ContentBlock] = [TextContent(text=answer.text())]
     meta = None
@@ -82,17 +79,6 @@ def _fault(tool: Tool, error: Exception) -> str:
         f"{tool.name} failed with an internal error ({type(error).__name__}). "
         "The fault is in the tool, not in the call; the server's log shows where."
     )
-
-
-def bytes_to_read(arguments: dict[str, Any], workspace: Workspace) -> int:
-    sizes = [0]
-    for name in _tables(arguments):
-        if address_of(name, workspace):
-            sizes.append(QUICK_BYTES + 1)  # a database may take any time
-        for folder in workspace.data_dirs:
-            with suppress(OSError, ValueError):
-                sizes.append(Path(folder, name).stat().st_size)
-    return max(sizes)
 
 
 def _tables(value: Any) -> Iterator[str]:

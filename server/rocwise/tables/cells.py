@@ -3,6 +3,7 @@
 import datetime
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
 from typing import Any, TypeAlias
@@ -19,6 +20,10 @@ from rocwise.tables import arrow
 # Part of a column. A list holds Python objects of mixed types, with None for an empty cell.
 Cells: TypeAlias = NDArray[Any] | pa.Array | list[Any]
 
+# A time of midnight, or a zero fraction of a second before any offset.
+_NEEDLESS_ZEROS = r"(?: 00:00:00(?:\.0+)?$|\.0+([-+Z]|$))"
+_OUT_OF_RANGE = "<value out of range>"
+
 
 def spelt(cell: Any) -> str:
     """Any cell as text."""
@@ -27,14 +32,20 @@ def spelt(cell: Any) -> str:
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return ""
     if isinstance(cell, bytes):
-        return cell.decode(errors="replace")
+        # Text if they are text. Nothing is replaced, since identifiers would then merge.
+        text = cell.decode(errors="surrogateescape")
+        return text if text.isprintable() else f"0x{cell.hex()}"
+    if isinstance(cell, np.datetime64):
+        return str(cell).replace("T", " ")
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ").removesuffix(" 00:00:00")
     return str(label_text(cell))
 
 
 def is_number(cell: Any) -> bool:
-    return isinstance(cell, float | int | Decimal | np.bool_ | Real)
+    if isinstance(cell, int):
+        return cell.bit_length() < 1024  # as much as a float holds
+    return isinstance(cell, float | Decimal | np.bool_ | Real)
 
 
 def as_text(array: pa.Array) -> pa.Array:
@@ -43,16 +54,34 @@ def as_text(array: pa.Array) -> pa.Array:
         return as_text(array.dictionary).take(array.indices)
     if "string" in str(kind).partition("<")[0] or pa.types.is_integer(kind):
         return array.cast(pa.large_string())
-    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+    if pa.types.is_date(kind):
         return array.cast(pa.large_string())
+    if pa.types.is_timestamp(kind):
+        return pc.replace_substring_regex(_times_as_text(array), _NEEDLESS_ZEROS, r"\1")
     if pa.types.is_floating(kind):
         return _floats_as_text(arrow.to_numpy(array, null=np.nan))
-    return arrow.from_texts([spelt(cell) for cell in array.to_pylist()])
+    if hasattr(kind, "extension_name") and kind.extension_name.startswith("pandas."):
+        cells = kind.to_pandas_dtype().__from_arrow__(array)  # periods or intervals
+        return arrow.from_texts(np.where(cells.isna(), "", [*map(str, cells)]).tolist())
+    return arrow.from_texts([*map(_scalar_as_text, array)])
+
+
+def _times_as_text(array: pa.Array) -> pa.Array:
+    with suppress(pa.ArrowInvalid):  # a time zone that this machine does not know
+        return array.cast(pa.large_string())
+    return array.view(pa.timestamp(array.type.unit)).cast(pa.large_string())
+
+
+def _scalar_as_text(scalar: pa.Scalar) -> str:
+    try:
+        return spelt(scalar.as_py())
+    except (OverflowError, ValueError):  # Arrow's dates and times reach further than Python's
+        return _OUT_OF_RANGE
 
 
 def _floats_as_text(values: NDArray[Any]) -> pa.Array:
     """Whole numbers in full, since they may be identifiers, and NaN as an empty cell."""
-    is_whole = (values == np.floor(values)) & (np.abs(values) < 2.0**63)
+    is_whole = (values == np.floor(values)) & (np.abs(values) < np.float64(2**63))
     wholes = arrow.from_numpy(np.where(is_whole, values, 0).astype(np.int64))
     texts = (each.cast(pa.large_string()) for each in (wholes, arrow.from_numpy(values)))
     return pc.replace_substring(pc.if_else(arrow.from_numpy(is_whole), *texts), "nan", "")

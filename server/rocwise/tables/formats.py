@@ -1,23 +1,37 @@
 """Chooses the reader for a source. Each is imported only when a file needs it."""
 
+import gzip
+import os
+import shutil
+import tempfile
+import traceback
+import weakref
+import zipfile
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from rocwise.calls.arguments import ReadOptions
+from rocwise.isolation import WorkerError
+from rocwise.memory import reserve
 from rocwise.plugin import InputError, wording
+from rocwise.tables import archive, foreign
 from rocwise.tables.delimited import DelimitedTable
 from rocwise.tables.frames import FrameTable
-from rocwise.tables.locate import JSON_SUFFIXES, STATISTICAL_SUFFIXES, suffix_of
+from rocwise.tables.locate import JSON_SUFFIXES, R_SUFFIXES, STATISTICAL_SUFFIXES, suffix_of
 from rocwise.tables.records import RecordsTable
 from rocwise.tables.table import Table
 from rocwise.tables.text import Text
 from rocwise.workspace import Limits
 
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
+_OLD_WORKBOOK_START = b"\xd0\xcf\x11\xe0"
+_GZIP_START = b"\x1f\x8b"
 # The libraries whose errors mean that a file is damaged, or is not what its name says.
-_PARSERS = frozenset({"_csv", "pyarrow", "pyreadstat", "python_calamine", "zipfile", "zlib"})
+_PARSERS = frozenset({"_csv", "_lzma", "pyarrow", "zipfile", "zlib"})
+# JSON is held as text, and again as Python's objects.
+_BYTES_HELD_PER_JSON_BYTE = 4
 
 
 def open_tables(
@@ -50,13 +64,15 @@ def explaining_faults(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        library = type(error).__module__.partition(".")[0]
-        if library not in _PARSERS and not isinstance(error, OSError | EOFError | RecursionError):
+        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+        origins = type(error).__module__, frame.f_globals.get("__name__", "")
+        is_parsers = any(origin.partition(".")[0] in _PARSERS for origin in origins)
+        if not (is_parsers or isinstance(error, OSError | EOFError | RecursionError | WorkerError)):
             raise
         cause = getattr(error, "strerror", None) or str(error)
         raise InputError(
             f"{wording.quoted(name)} cannot be read ({' '.join(cause.split())[:200]}). If it is "
-            "damaged, locked or has a password, save a plain copy and give that as `data`."
+            "damaged or locked, save it again or as CSV, and give that as `data`."
         ) from None
 
 
@@ -65,29 +81,81 @@ def _open_file(
 ) -> Sequence[Table]:
     # Content outranks the suffix: many systems export tab-separated text as .xls.
     with path.open("rb") as file:
-        start = file.read(4)
+        start = file.read(foreign.START_BYTES)
     suffix = suffix_of(path)
-    if start in _WORKBOOK_STARTS:
-        from rocwise.tables.workbook import WorkbookTable
+    if start.startswith(_ZIP_STARTS):
+        return _open_zip(path, wanted, options, limits)
+    if start.startswith(_OLD_WORKBOOK_START):
+        return _open_workbook(path, path.stat().st_size, wanted, options, limits)
+    if suffix in R_SUFFIXES:
+        from rocwise.tables.rframes import RTable
 
-        refuse_ignored(options, "a workbook", "encoding")
-        return WorkbookTable.open_all(path, wanted, options, limits)
+        refuse_ignored(options, "a file of R", "header_row")
+        return RTable.open_all(path, wanted, options, limits)
+    size = path.stat().st_size
+    if start.startswith(_GZIP_START):
+        start, size = _within_gzip(path)
+    foreign.refuse_by_content(start)
     refuse_ignored(options, "a file that is no workbook", "sheet")
-    if start == b"PAR1":
+    if start.startswith(b"PAR1"):
         from rocwise.tables.parquet import ParquetTable
 
         refuse_ignored(options, "Parquet", "encoding", "header_row")
         return [ParquetTable.open(path, limits)]
+    if start.startswith(b"ARROW1\0"):
+        from rocwise.tables.feather import FeatherTable
+
+        refuse_ignored(options, "Feather", "encoding", "header_row")
+        return [FeatherTable.open(path, limits)]
     if suffix in STATISTICAL_SUFFIXES:
         from rocwise.tables.statistical import StatisticalTable
 
         refuse_ignored(options, f"a {suffix} file", "header_row")
         return [StatisticalTable.open(path, suffix, options.encoding, limits)]
+    reserve(size * (_BYTES_HELD_PER_JSON_BYTE if suffix in JSON_SUFFIXES else 1))
     text = Text.of_file(path, options.encoding, limits)
     if suffix in JSON_SUFFIXES:
         refuse_ignored(options, "JSON", "header_row")
         return [RecordsTable.open(text, limits)]
     return [DelimitedTable.open(text, wanted, options.header_row)]
+
+
+def _open_zip(
+    path: Path, wanted: Collection[str], options: ReadOptions, limits: Limits
+) -> Sequence[Table]:
+    with zipfile.ZipFile(path) as packed, ExitStack() as undo:
+        if archive.is_workbook(packed):
+            size = archive.enforce_size(packed.infolist(), limits)
+            return _open_workbook(path, size, wanted, options, limits)
+        if path.stem == archive.UNPACKED:  # an archive can be made to hold itself
+            raise InputError("The zip archive holds another. Unpack it, and give the table.")
+        member = archive.only_table(packed)
+        reserve(archive.enforce_size([member], limits))
+        folder = tempfile.mkdtemp(prefix="rocwise-")
+        undo.callback(shutil.rmtree, folder, ignore_errors=True)
+        tables = _open_file(archive.unpack(packed, member, Path(folder)), wanted, options, limits)
+        # Where there are several, they have been read already.
+        weakref.finalize(tables[0], undo.pop_all().close)
+    for table in tables:
+        table.notes.insert(0, f"The archive's file {wording.quoted(member.filename)} was read.")
+    return tables
+
+
+def _open_workbook(
+    path: Path, size: int, wanted: Collection[str], options: ReadOptions, limits: Limits
+) -> Sequence[Table]:
+    from rocwise.tables.workbook import WorkbookTable
+
+    refuse_ignored(options, "a workbook", "encoding")
+    return WorkbookTable.open_all(path, size, wanted, options, limits)
+
+
+def _within_gzip(path: Path) -> tuple[bytes, int]:
+    """The start of the content, and its size. The file states that last, modulo 4 GiB."""
+    with path.open("rb") as file:
+        start = gzip.open(file).read(foreign.START_BYTES)  # noqa: SIM115
+        size = file.seek(-4, os.SEEK_END)
+        return start, max(size, int.from_bytes(file.read(), "little"))
 
 
 def refuse_ignored(options: ReadOptions, kind: str, *names: str) -> None:

@@ -62,7 +62,9 @@ def _small_integers(values: NDArray[Any]) -> tuple[Codes, pa.Array] | None:
 
 
 def _encoded(array: pa.Array) -> tuple[Codes, pa.Array]:
-    if pa.types.is_nested(array.type) or isinstance(array.type, pa.BaseExtensionType):
+    kind = array.type
+    is_unhashable = pa.types.is_nested(kind) or (pa.types.is_decimal(kind) and kind.bit_width < 128)
+    if is_unhashable or isinstance(kind, pa.BaseExtensionType):
         array = as_text(array)
     if not pa.types.is_dictionary(array.type):
         array = array.dictionary_encode()

@@ -2,27 +2,37 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, takewhile
 from pathlib import Path, PureWindowsPath
 
 from rocwise import examples
 from rocwise.calls.validation import suggest
 from rocwise.plugin import InputError, checkpoint, wording
+from rocwise.tables import foreign
 from rocwise.workspace import Workspace
 
 TEXT_SUFFIXES = frozenset({".csv", ".tsv", ".txt", ".tab", ".psv", ".dat", ".data"})
 JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
 WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 STATISTICAL_SUFFIXES = frozenset({".sav", ".zsav", ".dta", ".sas7bdat", ".xpt"})
-SUFFIXES = (
-    TEXT_SUFFIXES | JSON_SUFFIXES | WORKBOOK_SUFFIXES | STATISTICAL_SUFFIXES | {".parquet", ".pq"}
+R_SUFFIXES = frozenset({".rds", ".rdata", ".rda"})
+SUFFIXES = TEXT_SUFFIXES.union(
+    JSON_SUFFIXES,
+    WORKBOOK_SUFFIXES,
+    STATISTICAL_SUFFIXES,
+    R_SUFFIXES,
+    {".parquet", ".pq", ".feather", ".arrow", ".zip"},
 )
 
 # Where chat applications keep attachments, on machines of their own.
 _ATTACHMENTS = ("/mnt/user-data", "/mnt/data", "/home/claude", "sandbox:")
 _NOT_DATA_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
 _SEARCHED_FOR_A_NEAR_NAME = 5_000
+# Windows and macOS also hide a file by a mark on it.
+_HAS_MARKS = any(hasattr(os.stat_result, marks) for marks in ("st_file_attributes", "st_flags"))
 
 
 def suffix_of(path: Path) -> str:
@@ -38,9 +48,11 @@ def locate(data: str, workspace: Workspace) -> Path:
     try:
         given = Path(data).expanduser()
         folders = [Path()] if given.is_absolute() else workspace.data_dirs or [Path()]
-        paths = {_real(folder / given): folder / given for folder in folders}
         # Judged before the file is looked for, so that no answer tells what exists elsewhere.
-        allowed = [real for real in paths if may_read(real, workspace)]
+        near = [
+            folder / given for folder in folders if _may_resolve(data, folder / given, workspace)
+        ]
+        allowed = [real for real in set(map(_real, near)) if may_read(real, workspace)]
         found = [real for real in allowed if real.exists()]
     except (OSError, RuntimeError, ValueError):
         raise InputError(f"`data` is no valid path: {wording.quoted(data)}.") from None
@@ -58,6 +70,7 @@ def locate(data: str, workspace: Workspace) -> Path:
     if not found[0].is_file():
         raise InputError(f"{name} is not a file. describe_data without `data` lists the tables.")
     if workspace.confined and suffix_of(found[0]) not in SUFFIXES:
+        foreign.refuse_by_suffix(suffix_of(found[0]))
         raise InputError(
             f"{name} is not named as a table. Its name must end in one of "
             f"{', '.join(sorted(SUFFIXES))}, with .gz after it if it is compressed text."
@@ -69,7 +82,8 @@ def may_read(real: Path, workspace: Workspace) -> bool:
     if not workspace.confined:
         return True
     return any(
-        real.is_relative_to(folder) and not any(map(_is_hidden, real.relative_to(folder).parts))
+        real.is_relative_to(folder)
+        and not any(map(_is_hidden, takewhile(folder.__ne__, [real, *real.parents])))
         for folder in map(_real, workspace.data_dirs)
     )
 
@@ -84,10 +98,11 @@ def entries(workspace: Workspace) -> Iterator[tuple[Path, Path]]:
         except OSError:
             continue
         for entry in listed:
-            if not _is_hidden(entry.name) and entry.name not in _NOT_DATA_FOLDERS:
-                if entry.is_dir(follow_symlinks=False):
-                    queue.append((root, Path(entry)))
-                yield root, Path(entry)
+            if entry.name not in _NOT_DATA_FOLDERS and not _is_hidden(path := Path(entry)):
+                # A junction on Windows leads elsewhere, and yet is no link.
+                if entry.is_dir(follow_symlinks=False) and _real(path) == path:
+                    queue.append((root, path))
+                yield root, path
 
 
 def is_table(path: Path, workspace: Workspace) -> bool:
@@ -101,8 +116,28 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".")
+def _may_resolve(data: str, path: Path, workspace: Workspace) -> bool:
+    """By its text alone: to resolve \\\\host\\share\\x.csv, Windows would log in to that host."""
+    if not workspace.confined:
+        return True
+    shares = {PureWindowsPath(folder).drive.lower() for folder in workspace.data_dirs}
+    # On Windows, the absolute path of CON.csv is that of a device.
+    spellings = PureWindowsPath(data), PureWindowsPath(os.path.abspath(path))  # noqa: PTH100
+    return not any(
+        str(each).startswith(("\\\\", "\\??\\")) and each.drive.lower() not in shares - {""}
+        for each in spellings
+    )
+
+
+def _is_hidden(path: Path) -> bool:
+    if path.name.startswith("."):
+        return True
+    if _HAS_MARKS:
+        with suppress(OSError):
+            status = os.lstat(path)
+            on_windows = getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
+            return bool(on_windows or getattr(status, "st_flags", 0) & stat.UF_HIDDEN)
+    return False
 
 
 def _near(given: Path, workspace: Workspace) -> str:

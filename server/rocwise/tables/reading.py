@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from rocwise.calls.arguments import ReadOptions, TableArguments
+from rocwise.memory import reserve
 from rocwise.plugin import InputError, Notice, checkpoint, wording
 from rocwise.tables.cache import Cache, Version
 from rocwise.tables.cells import Cells
@@ -106,6 +107,7 @@ def read_extract(
         for request, each in stored.items():
             CACHE.put((key, layout, request), each, each.column.nbytes, limits.cache_bytes)
     columns = {request: each.column for request, each in stored.items()}
+    reserve(sum(column.nbytes for column in columns.values()))
     value_labels = {request.position: each.value_labels for request, each in stored.items()}
     first = stored[requests[0]]
     return Extract(name, layout, columns, first.notes, first.warnings, value_labels)

@@ -1,79 +1,143 @@
 """SPSS, Stata and SAS files. A labelled code is its label as a label, and its code as a number."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import pyreadstat
 
-from rocwise.plugin import InputError
+from rocwise.memory import reserve
+from rocwise.tables import transport
+from rocwise.tables.apart import read_apart, wrong_encoding
 from rocwise.tables.cells import Cells, spelt
+from rocwise.tables.epochs import clock_of
 from rocwise.tables.table import Layout, Request, Table
 from rocwise.workspace import Limits
 
-READERS: dict[str, Callable[..., Any]] = {
-    ".sav": pyreadstat.read_sav,
-    ".zsav": pyreadstat.read_sav,
-    ".dta": pyreadstat.read_dta,
-    ".sas7bdat": pyreadstat.read_sas7bdat,
-    ".xpt": pyreadstat.read_xport,
+# pyreadstat's function, and the program whose date formats apply.
+READERS = {
+    ".sav": ("read_sav", "SPSS"),
+    ".zsav": ("read_sav", "SPSS"),
+    ".dta": ("read_dta", "Stata"),
+    ".sas7bdat": ("read_sas7bdat", "SAS"),
+    ".xpt": ("read_xport", "SAS"),
 }
 # Each batch of a compressed file is found by reading from the start, so batches are large.
 BATCH_VALUES = 2**20
+_ASSUMED_ENCODING = "cp1252"
 
 
-def _read(path: Path, suffix: str, encoding: str | None, **part: Any) -> Any:
-    try:
-        return READERS[suffix](str(path), encoding=encoding, output_format="dict", **part)
-    except UnicodeError:
-        raise InputError(
-            "The file's text is not in the encoding that it declares. Name the right one, such as "
-            "cp1252, in `read_options.encoding`."
-        ) from None
+@dataclass(frozen=True)
+class _Part:
+    """What pyreadstat gives, in types that the host can take without importing it."""
+
+    columns: dict[str, Cells]
+    # As the header states it, if it does.
+    rows: int | None
+    value_labels: dict[str, dict[Any, str]]
+    row_bytes: int
+    is_encoding_assumed: bool
 
 
 @dataclass(kw_only=True)
 class StatisticalTable(Table):
-    read: Callable[..., tuple[dict[str, Any], Any]]
-    metadata: Any
+    read: partial[_Part]
+    header: _Part
+    file_bytes: int
+    limits: Limits
 
     @classmethod
     def open(cls, path: Path, suffix: str, encoding: str | None, limits: Limits) -> Self:
         read = partial(_read, path, suffix, encoding)
-        _, metadata = read(metadataonly=True)
-        limits.enforce("rows", metadata.number_rows or 0, "The table's row count")
-        names = metadata.column_names
+        header = read_apart(partial(read, metadataonly=True), 0, limits)
+        limits.enforce("rows", header.rows or 0, "The table's row count")
         value_labels = {
             at: {spelt(code): label for code, label in labels.items()}
-            for at, name in enumerate(names)
-            if (labels := metadata.variable_value_labels.get(name))
+            for at, name in enumerate(header.columns)
+            if (labels := header.value_labels.get(name))
         }
         return cls(
-            layout=Layout(tuple(names)), value_labels=value_labels, read=read, metadata=metadata
+            layout=Layout(tuple(header.columns)),
+            warnings=transport.check_whole(path, header.row_bytes) if suffix == ".xpt" else [],
+            value_labels=value_labels,
+            read=read,
+            header=header,
+            file_bytes=path.stat().st_size,
+            limits=limits,
         )
 
     def batches(self, requests: Sequence[Request]) -> Iterator[list[Cells]]:
         names = [self.layout.names[at] for at, _ in requests]
-        size = max(BATCH_VALUES // len(names), 1)
+        distinct = list(set(names))
+        reserve(8 * (self.header.rows or 0) * len(distinct))
+        size = max(BATCH_VALUES // len(distinct), 1)
+        # pyreadstat searches the list for each column of the file.
+        chosen = distinct if len(distinct) < len(self.layout.names) else None
         start = 0
-        while start != self.metadata.number_rows:
-            columns, _ = self.read(usecols=list(set(names)), row_offset=start, row_limit=size)
+        while start != self.header.rows:
+            job = partial(self.read, usecols=chosen, row_offset=start, row_limit=size)
+            part = read_apart(job, self.file_bytes, self.limits)
+            if part.is_encoding_assumed and not self.notes:
+                self.notes.append(
+                    f"The file's text was taken to be {_ASSUMED_ENCODING}; if it looks wrong, "
+                    "set `read_options.encoding`."
+                )
             yield [
-                self._cells(name, list(columns[name]), request)
+                self._cells(name, part.columns[name], request)
                 for name, request in zip(names, requests, strict=True)
             ]
-            if len(columns[names[0]]) < size:
+            start += (length := len(part.columns[names[0]]))
+            if length < size:
                 break
-            start += size
+        if start < (self.header.rows or 0):
+            raise EOFError(f"it ends after {start:,} of {self.header.rows:,} rows")
 
-    def _cells(self, name: str, cells: list[Any], request: Request) -> Cells:
-        labels = self.metadata.variable_value_labels.get(name)
-        if labels and request.form == "labels":
-            return [labels.get(cell, cell) for cell in cells]
-        if not set(map(type, cells)) <= {int, float, type(None)}:
-            return cells
-        is_single = self.metadata.readstat_variable_types[name] == "float"
-        return np.array(cells, dtype=np.float32 if is_single else np.float64)
+    def _cells(self, name: str, cells: Cells, request: Request) -> Cells:
+        labels = self.header.value_labels.get(name)
+        if labels and request.form == "labels" and isinstance(cells, list | np.ndarray):
+            codes = cells if isinstance(cells, list) else cells.tolist()
+            return [labels.get(code, code) for code in codes]
+        return cells
+
+
+def _read(path: Path, suffix: str, encoding: str | None, **part: Any) -> _Part:
+    """This runs in a worker process."""
+    import pyreadstat
+
+    function, program = READERS[suffix]
+    read = partial(
+        getattr(pyreadstat, function),
+        str(path),
+        output_format="dict",
+        disable_datetime_conversion=True,  # one date out of range would fail the whole file
+        **part,
+    )
+    # Transport files and old SPSS files declare none, and are mostly written on Windows.
+    for tried in [encoding] if encoding else [None, _ASSUMED_ENCODING]:
+        try:
+            columns, metadata = read(encoding=tried)
+            break
+        except UnicodeError:
+            continue
+        except pyreadstat.ReadstatError as error:
+            if "encoding" in str(error) or "character set" in str(error):
+                raise wrong_encoding() from None
+            raise
+    else:
+        raise wrong_encoding()
+    if not all(columns):
+        raise ValueError("a column has no name")
+    for name, cells in columns.items():
+        if (kind := metadata.readstat_variable_types[name]) != "string":
+            numbers = np.array(cells, dtype=np.float32 if kind == "float" else np.float64)
+            clock = clock_of(program, metadata.original_variable_types[name] or "")
+            columns[name] = clock.read(numbers) if clock else numbers
+    return _Part(
+        columns,
+        metadata.number_rows,
+        metadata.variable_value_labels,
+        sum(metadata.variable_storage_width.values()),
+        is_encoding_assumed=tried != encoding,
+    )

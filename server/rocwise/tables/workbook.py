@@ -1,47 +1,25 @@
 """Excel and OpenDocument workbooks."""
 
-import zipfile
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
 from rocwise.calls.arguments import ReadOptions
-from rocwise.plugin import InputError, checkpoint, find_label, wording
+from rocwise.plugin import InputError, wording
+from rocwise.tables.apart import read_apart
 from rocwise.tables.cells import spelt
 from rocwise.tables.header import Row, best_match, find_header, head_length, is_blank, layout_of
+from rocwise.tables.sheets import Sheet, read_sheets
 from rocwise.tables.table import BATCH_CELLS, Request, Table
 from rocwise.workspace import Limits
 
 
-@dataclass
-class _Sheet:
-    name: str
-    cells: CalamineSheet
-    # The top left and bottom right corners of each merged cell.
-    merges: list[tuple[tuple[int, int], tuple[int, int]]]
-    is_visible: bool
-    head: list[Row] = field(default_factory=list)
-
-    def rows(self) -> Iterator[list[Any]]:
-        """From the first row, with a cell that is merged downwards repeated in each of its rows."""
-        if self.cells.start is None:
-            return
-        left = self.cells.start[1]
-        merged: dict[int, list[int]] = {}
-        for (top, column), (bottom, _) in self.merges:
-            for index in range(top + 1, min(bottom, self.cells.total_height) + 1):
-                merged.setdefault(index, []).append(column - left)
-        above: list[Any] = []
-        for index, row in enumerate(self.cells.iter_rows()):
-            for at in merged.get(index, ()):
-                if 0 <= at < len(row):
-                    row[at] = above[at]
-            yield row
-            above = row
+@dataclass(frozen=True)
+class _Sheet(Sheet):
+    head: list[Row]
 
 
 @dataclass(kw_only=True)
@@ -50,10 +28,13 @@ class WorkbookTable(Table):
 
     @classmethod
     def open_all(
-        cls, path: Path, wanted: Collection[str], options: ReadOptions, limits: Limits
+        cls, path: Path, size: int, wanted: Collection[str], options: ReadOptions, limits: Limits
     ) -> list[Self]:
-        """The one sheet that holds the wanted names or, with none wanted, every sheet."""
-        sheets = _sheets(path, options, limits)
+        """The one sheet that holds the wanted names or, with none wanted, every sheet.
+
+        `size` is the bytes that the file unpacks to.
+        """
+        sheets = _sheets(path, size, options, limits)
         if not sheets:
             raise InputError("The table is empty: no cell of the sheet has a value.")
         if wanted:
@@ -82,29 +63,13 @@ def _has_values(row: list[Any]) -> bool:
     return any(not isinstance(cell, str) or cell.strip() for cell in row)
 
 
-def _sheets(path: Path, options: ReadOptions, limits: Limits) -> list[_Sheet]:
-    knows_merges = True
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-            knows_merges = "content.xml" not in archive.namelist()  # not for OpenDocument
-        limits.enforce("file_bytes", size, "The file's decompressed size in bytes")
+def _sheets(path: Path, size: int, options: ReadOptions, limits: Limits) -> list[_Sheet]:
+    head_rows = head_length(options.header_row)
     sheets = []
-    # From the open file, since by path calamine trusts the suffix over the content.
-    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-        listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        if options.sheet is not None:
-            names = [wording.shown(each.name) for each in listed]
-            listed = [listed[find_label(options.sheet, names, "read_options.sheet")]]
-        for each in listed:
-            checkpoint()
-            cells = book.get_sheet_by_name(each.name, load_merged_cells=knows_merges)
-            merges = cells.merged_cell_ranges if knows_merges else None
-            sheet = _Sheet(each.name, cells, merges or [], each.visible == SheetVisibleEnum.Visible)
-            first_rows = islice(sheet.rows(), head_length(options.header_row))
-            sheet.head += [[spelt(cell) for cell in row] for row in first_rows]
-            if not all(map(is_blank, sheet.head)):
-                sheets.append(sheet)
+    for sheet in read_apart(partial(read_sheets, path, options.sheet, head_rows), size, limits):
+        head: list[Row] = [[*map(spelt, row)] for row in islice(sheet.rows(), head_rows)]
+        if not all(map(is_blank, head)):
+            sheets.append(_Sheet(sheet.name, sheet.is_visible, sheet.blocks, head))
     return sheets
 
 
