@@ -252,3 +252,11 @@ def test_the_size_limit_holds_for_what_a_file_unpacks_to(suffix, write, tmp_path
     size = path.stat().st_size
     assert "decompressed size" in refusal(path, workspace=limited(file_bytes=size))
     assert "file's size" in refusal(path, workspace=limited(file_bytes=size - 1))
+
+
+def test_damage_that_only_pandas_notices(tmp_path):
+    path = tmp_path / "t.parquet"
+    spans = pd.arrays.IntervalArray.from_breaks([0.5, 1.5, 2.5, 3.5, 4.5, 5.5])
+    FRAME.assign(y=spans).to_parquet(path, compression=None)
+    path.write_bytes(path.read_bytes().replace(np.float64(0.5).tobytes(), np.float64(9).tobytes()))
+    assert "cannot be read" in refusal(path)

@@ -79,6 +79,7 @@ def _scalar_as_text(scalar: pa.Scalar) -> str:
         return _OUT_OF_RANGE
 
 
+@np.errstate(invalid="ignore")  # R's NA is a NaN that signals
 def _floats_as_text(values: NDArray[Any]) -> pa.Array:
     """Whole numbers in full, since they may be identifiers, and NaN as an empty cell."""
     is_whole = (values == np.floor(values)) & (np.abs(values) < np.float64(2**63))

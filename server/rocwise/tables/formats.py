@@ -29,7 +29,7 @@ _ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
 _OLD_WORKBOOK_START = b"\xd0\xcf\x11\xe0"
 _GZIP_START = b"\x1f\x8b"
 # The libraries whose errors mean that a file is damaged, or is not what its name says.
-_PARSERS = frozenset({"_csv", "_lzma", "pyarrow", "zipfile", "zlib"})
+_PARSERS = frozenset({"_csv", "pandas", "pyarrow", "zipfile", "zlib"})
 # JSON is held as text, and again as Python's objects.
 _BYTES_HELD_PER_JSON_BYTE = 4
 
@@ -64,8 +64,11 @@ def explaining_faults(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-        origins = type(error).__module__, frame.f_globals.get("__name__", "")
+        frames = traceback.walk_tb(error.__traceback__)
+        origins = [
+            type(error).__module__,
+            *(each.f_globals.get("__name__", "") for each, _ in frames),
+        ]
         is_parsers = any(origin.partition(".")[0] in _PARSERS for origin in origins)
         if not (is_parsers or isinstance(error, OSError | EOFError | RecursionError | WorkerError)):
             raise

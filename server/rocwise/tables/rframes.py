@@ -150,7 +150,7 @@ def _array(vector: Any, rows: int) -> pa.Array:
     elif getattr(vector, "size", None) != rows or vector.dtype.kind == "c":
         array = pa.repeat("(nested)", rows)
     elif vector.dtype.kind in "biuf":
-        array = pa.array(np.ma.ravel(vector))  # scale() makes a matrix of one column
+        array = pa.array(np.ma.ravel(vector), from_pandas=True)  # scale() makes a matrix
     else:
         cells = np.ma.ravel(vector).tolist()
         if any(isinstance(cell, bytes) for cell in cells):

@@ -13,7 +13,7 @@ from rocwise.tables import transport
 from rocwise.tables.apart import read_apart, wrong_encoding
 from rocwise.tables.cells import Cells, spelt
 from rocwise.tables.epochs import clock_of
-from rocwise.tables.table import Layout, Request, Table
+from rocwise.tables.table import Layout, Request, Table, encoding_advice
 from rocwise.workspace import Limits
 
 # pyreadstat's function, and the program whose date formats apply.
@@ -80,10 +80,7 @@ class StatisticalTable(Table):
             job = partial(self.read, usecols=chosen, row_offset=start, row_limit=size)
             part = read_apart(job, self.file_bytes, self.limits)
             if part.is_encoding_assumed and not self.notes:
-                self.notes.append(
-                    f"The file's text was taken to be {_ASSUMED_ENCODING}; if it looks wrong, "
-                    "set `read_options.encoding`."
-                )
+                self.notes.append(encoding_advice(_ASSUMED_ENCODING))
             yield [
                 self._cells(name, part.columns[name], request)
                 for name, request in zip(names, requests, strict=True)
