@@ -83,6 +83,23 @@ def test_columns_may_be_named_by_numbers(names, save):
     assert described(save([names, *body])) == (list(map(str, names)), 20)
 
 
+def test_columns_may_be_named_by_the_numbers_of_genes(save):
+    names = ["y", "1007", "53", "117", "121", "12"]
+    assert described(save([names, *([n % 2] + [n + 0.5] * 5 for n in range(20))])) == (names, 20)
+
+
+def test_notes_above_a_table_of_two_columns(save):
+    notes = [["Site", "Leeds"], ["Year", 2024], ["y", "s"]]
+    assert described(save(notes + [row[2:] for row in BODY])) == (["y", "s"], 20)
+
+
+def test_a_long_row_with_a_few_rare_labels_is_data(save):
+    body = [["ab"[n % 2], "cd"[n % 2], *[n * 7 % 5] * 8] for n in range(20)]
+    body.insert(0, ["rare", "odd", *[1] * 8])
+    assert described(save([list("ABCDEFGHIJ"), *body])) == (list("ABCDEFGHIJ"), 21)
+    assert described(save(body))[1] == 21
+
+
 @pytest.mark.parametrize("odd", ["?", "NA", "", "pending", 0.5])
 def test_a_first_row_of_data_is_neither_lost_nor_shown(odd, save):
     path = save([[*BODY[0][:3], odd], *BODY[1:]])

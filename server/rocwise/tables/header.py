@@ -99,9 +99,11 @@ def _row_above_data(head: Sequence[Row]) -> int:
             continue
         votes = weigh(head[at], [head[below] for below in full if below > at])
         is_even = votes.names == votes.data and not any(map(looks_numeric, head[at]))
-        if votes.for_names or (is_even and at in full and found not in full):
+        could_be = votes.for_names or (is_even and at in full)
+        # It takes more to displace a full row of names than to be the first.
+        if votes.names > 2 * votes.data if found in full else could_be:
             found = at
-        elif at in full:
+        elif at in full and not 0 < votes.names == votes.data:
             break
     while found and _continues(head, found):
         found -= 1

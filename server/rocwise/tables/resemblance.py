@@ -23,8 +23,8 @@ class Votes(NamedTuple):
 
     @property
     def for_names(self) -> bool:
-        """One odd cell, such as "pending", may stand in a row of data. Two hardly do."""
-        return self.names > min(self.data, 1)
+        """A row of data may hold an odd cell, such as "pending", and a long row a few."""
+        return self.names > self.data or self.names >= max(self.data / 2, 2)
 
 
 def looks_numeric(cell: str) -> bool:
@@ -51,20 +51,23 @@ def weigh(row: Row, below: Sequence[Row]) -> Votes:
         if is_gap(cell):
             continue
         cells = Counter(each for each in map(str.strip, column[1:]) if not is_gap(each))
-        if _is_at_home(cell, cells):
+        # Such as a gene's number over its levels, or else a level that happens to be round.
+        if cell.isdecimal() and not any(map(str.isdecimal, cells)):
+            continue
+        if _is_at_home(cell, cells, len(column) - 1):
             at_home.append(cell)
         elif cell not in cells and _is_uniform(cells):
             foreign.add(cell)
-    numbers = list(filter(looks_numeric, at_home))
-    is_numbered = bool(foreign) and _is_series(numbers)
-    return Votes(len(foreign), len(at_home) - is_numbered * len(numbers))
+    if foreign and _is_series(list(filter(looks_numeric, row[:_MOST_COLUMNS]))):
+        at_home = [cell for cell in at_home if not looks_numeric(cell)]
+    return Votes(len(foreign), len(at_home))
 
 
-def _is_at_home(cell: str, column: Counter[str]) -> bool:
+def _is_at_home(cell: str, column: Counter[str], rows: int) -> bool:
     if _DIGIT.search(cell):
         return _shape(cell) in map(_shape, column)
     # A tick box's column holds its own name, or nothing.
-    return cell in column and len(column) > 1
+    return cell in column and (len(column) > 1 or column[cell] == rows)
 
 
 def _is_uniform(column: Counter[str]) -> bool:

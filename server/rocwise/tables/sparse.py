@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from rocwise.plugin import checkpoint
 from rocwise.tables import arrow
-from rocwise.tables.cells import Cells, is_number, spelt
+from rocwise.tables.cells import Cells, spelt
 
 
 @dataclass(slots=True)
@@ -47,7 +47,7 @@ class Batch(Sequence[Cells]):
 
 
 def _scattered(cells: list[Any], rows: Any, length: int) -> Cells:
-    """An array where the cells are of one kind, since a list takes a step for each absent one."""
+    """An array where one can hold them, since a list takes a step for each absent one."""
     kinds = set(map(type, cells)) - {type(None)}
     if kinds <= {int, float}:
         numbers = np.full(length, np.nan)
@@ -55,7 +55,7 @@ def _scattered(cells: list[Any], rows: Any, length: int) -> Cells:
         return numbers
     codes = np.zeros(length, dtype=np.int32)
     codes[rows] = np.arange(1, len(cells) + 1)
-    if kinds == {bool} or not any(map(is_number, cells)):
+    if float not in kinds:  # as text, a fraction would be subject to the decimal mark
         texts = arrow.from_texts(["", *map(spelt, cells)])
         return pa.DictionaryArray.from_arrays(arrow.from_numpy(codes), texts, safe=False)
     return list(map([None, *cells].__getitem__, codes.tolist()))
