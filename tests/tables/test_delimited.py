@@ -51,6 +51,8 @@ SAVED = {
     "a stray quote in the title": f'"Study\n{CLEAN}',
     "Excel's separator line": "sep=;\n" + CLEAN.replace(",", ";"),
     "blank rows": CLEAN.replace("\nBo", "\n\n,,\n  \nBo") + ",,\n\n",
+    "rows of spaces or empty quotes": CLEAN.replace("\nBo", '\n ,\t,\n"","",""\nBo'),
+    "a repeated header in quotes": CLEAN.replace("\nCé", '\n"name","y","s"\nCé'),
     "padded cells": CLEAN.replace(",", " , "),
     "padded quotes": CLEAN.replace(",yes,", ', "yes",'),
     "another letter case": f"NAME,Y,S\n{BODY}",
@@ -107,6 +109,7 @@ BROKEN = {
     ),
     "a stray line": (CLEAN.replace("\nBo", "\nsecond batch\nBo"), "Line 3 has 1 cell"),
     "an unclosed quote": (CLEAN.replace("0.25", '"0.25'), "Line 3 opens a quote"),
+    "digits after a closing quote": (CLEAN.replace("0.25", '"0.2"5'), "Line 3 opens a quote"),
     "two unclosed quotes": ('y,s,n\n1,1,"a\n0,2,b\n1,3,"c\n0,4,d\n', "Line 2 opens a quote"),
     "a fault below a line break in a cell": (
         CLEAN.replace("Ann", '"A\nnn"').replace("Di", "D,i"),

@@ -37,7 +37,7 @@ class Comments:
             return False
         rest = row[0][1:]
         if self.marks_identifiers or self.starts_text:
-            return len(row) == 1 and not rest[:1].isdecimal()
+            return len(row) == 1 and not is_full and not rest[:1].isdecimal()
         is_cell = rest.strip() in self.unmarked_cells or _DECIMAL.fullmatch(rest)
         if not is_full or is_cell or rest[:1] in " \t#":
             return True

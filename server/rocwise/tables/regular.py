@@ -1,15 +1,19 @@
 """The fast way through a block of text in which every line is one full row."""
 
+import re
+import string
 from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+from numpy.typing import NDArray
 
 from rocwise.tables.comments import Comments
 from rocwise.tables.dialect import Dialect
 
 _BYTES_FOR_EACH_THREAD = 2**20
+_NEVER_BLANK = f"{string.ascii_letters}{string.digits}#-.\n".encode()
 
 
 def read_regular(
@@ -18,14 +22,17 @@ def read_regular(
     """The block's batches and its count of lines, or None if anything in it needs a closer look."""
     data = f"\n{block}".encode(errors="replace")
     octets = np.frombuffer(data, np.uint8)
-    is_break = octets == ord("\n")
-    initials = octets[1:][is_break[:-1]]
-    if dialect.delimiter == " " or _has_odd_line(data, initials.tobytes(), dialect):
-        return None
-    if _may_hold_comments(initials.tobytes(), dialect.comments):
-        return None
-    has_quotes = b'"' in data
-    if has_quotes and np.count_nonzero(octets == ord('"')) % 2:
+    starts = np.flatnonzero(octets[:-1] == ord("\n")) + 1
+    firsts = octets[starts]
+    initials, has_quotes = firsts.tobytes(), b'"' in data
+    inner = octets.take(starts + (firsts == ord('"')), mode="clip") if has_quotes else firsts
+    if (
+        dialect.delimiter == " "
+        or _may_hold_comments(initials, dialect.comments)
+        or _may_repeat_header(data, initials, dialect)
+        or _has_blank_row(block, inner.tobytes(), dialect.delimiter)
+        or (has_quotes and not _are_quotes_tidy(octets, dialect.delimiter))
+    ):
         return None
 
     names = [str(at) for at in range(dialect.width)]
@@ -46,7 +53,7 @@ def read_regular(
     except pa.ArrowInvalid:
         return None
     # Arrow lets an unclosed quote swallow lines, which leaves it short of rows.
-    if len(table) != np.count_nonzero(initials != ord("\n")):
+    if len(table) != np.count_nonzero(firsts != ord("\n")):
         return None
     if any(table[name].unique().to_pylist() != [""] for name in unnamed):
         return None
@@ -60,11 +67,29 @@ def _may_hold_comments(initials: bytes, comments: Comments) -> bool:
     return b"#" in initials and not comments.starts_text
 
 
-def _has_odd_line(data: bytes, initials: bytes, dialect: Dialect) -> bool:
-    """Whether there is a row of empty cells, a repeated header or a padded quote."""
-    starts = [dialect.delimiter * (dialect.width - 1), dialect.header_line]
+def _may_repeat_header(data: bytes, initials: bytes, dialect: Dialect) -> bool:
+    quoted = (f'"{name}"' for name in dialect.header)
+    lines = {
+        dialect.header_line.rstrip("\n"),
+        *map(dialect.delimiter.join, (dialect.header, quoted)),
+    }
     # One byte is found many times faster than several, and mostly settles the matter.
-    signs = [start.encode(errors="replace") for start in starts if start]
-    if any(sign[:1] in initials and b"\n" + sign in data for sign in signs):
-        return True
-    return b'"' in data and b" " in data and f'{dialect.delimiter} "'.encode() in data
+    signs = [line.encode(errors="replace") for line in lines if line]
+    return any(sign[:1] in initials and b"\n" + sign in data for sign in signs)
+
+
+def _has_blank_row(block: str, initials: bytes, delimiter: str) -> bool:
+    """`initials` are the first bytes within any quotes."""
+    if not initials.translate(None, _NEVER_BLANK):
+        return False
+    return bool(re.search(rf'\n(?:[^\S\n]|["{delimiter}])++(?![^\n])', f"\n{block}"))
+
+
+def _are_quotes_tidy(octets: NDArray[np.uint8], delimiter: str) -> bool:
+    """Whether quotes stand only around whole cells. Arrow would read "1"2 as 12."""
+    quotes = np.flatnonzero(octets == ord('"'))
+    outside = (octets.take(at, mode="clip") for at in (quotes[::2] - 1, quotes[1::2] + 1))
+    allowed = f'\n"{delimiter}'.encode()
+    return not len(quotes) % 2 and not any(
+        each.tobytes().translate(None, allowed) for each in outside
+    )
