@@ -1,9 +1,11 @@
 from datetime import datetime
 
+import pyarrow as pa
 import pytest
 
 from rocwise.intake.dates import read_dates
 from rocwise.plugin import InputError
+from rocwise.tables.cells import as_text
 from tests.loading import load, refusal
 
 MOMENTS = [datetime(2024, 1, 5, 9, 30), datetime(2024, 1, 14, 15, 5), datetime(2024, 3, 1)]
@@ -31,7 +33,9 @@ def test_serial_numbers_of_excel_but_no_other_numbers():
     assert moments("19800", "23400") == moments("61", "2024") == [None, None]
 
 
-@pytest.mark.parametrize("text", ["March 2024", "5 March", "2024-02-30", "12:30", "1.2.3.4", "x"])
+@pytest.mark.parametrize(
+    "text", ["March 2024", "5 March", "2024-02-30", "12:30", "1.2.3", "99/99/9999", "x"]
+)
 def test_part_of_a_date_is_none(text):
     assert moments(text) == [None]
 
@@ -56,6 +60,8 @@ def test_a_two_digit_year_may_come_first_and_lies_in_the_past():
 
 def test_infinite_dates():
     assert moments("-infinity", "infinity") == [datetime.min, datetime.max]
+    days = pa.array([1 - 2**31, 2**31 - 1], pa.date32())
+    assert moments(*as_text(days).to_pylist()) == [datetime.min, datetime.max]
 
 
 @pytest.mark.parametrize(

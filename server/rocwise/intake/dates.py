@@ -16,16 +16,23 @@ from rocwise.plugin import InputError, checkpoint
 
 _THREE_NUMBERS = re.compile(r"\s*(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b")
 _DATE_SHAPE = re.compile(
-    r"\s*(?:\d+[-/.] ?\d\d?[-/.] ?\d"
+    rf"{_THREE_NUMBERS.pattern}|\s*(?:\d{{4}}[-/.] ?\d\d?[-/.] ?\d"
     r"|(?:\w+, )?(?:\d+(?:st|nd|rd|th)?[-/. ]*)?(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))",
     re.IGNORECASE,
 )
 _DAY_AND_TIME = re.compile(r"(.+?\d)\.?(?:[\s,T:]+(?:at )?(\d\d?:\d\d.*?)(?: ?Z| [A-Z]{3,4})?)?")
-# As databases write an infinite date, or one in a year that Python cannot hold.
-_ENDLESS = re.compile(r"([-+]?)(?:infinity|\d{5,}-\d\d-\d\d\b.*)", re.IGNORECASE)
+# As databases and Arrow write an infinite date, or one in a year that Python cannot hold.
+_ENDLESS = re.compile(
+    r"(?:<value out of range: )?([-+]?)(?:infinity|\d+>|\d{5,}-\d\d-\d\d\b.*)", re.IGNORECASE
+)
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 # 1990 to 2099. The day numbers of R, Stata and SAS stay below it until 2050.
 _EXCEL_LATEST = (32_874, 73_050)
+_DAY_AND_MONTH: dict[DateOrder, tuple[int, int]] = {
+    "day_first": (0, 1),
+    "month_first": (1, 0),
+    "year_first": (2, 1),
+}
 _CELLS_BETWEEN_CHECKS = 10_000
 
 
@@ -41,8 +48,10 @@ def read_dates(name: str, texts: Sequence[str], order: DateOrder | None) -> Date
     """`texts` are a column's distinct cells, and `order` serves where none of them settles it."""
     if serials := _excel_dates(texts):
         return Dates(serials, [f"The numbers in {name} were read as Excel's dates, from 1900."])
-    triples = {found.groups() for found in map(_THREE_NUMBERS.match, texts) if found}
-    order, notes = _order_of(name, [[*map(int, each)] for each in triples], order), []
+    found = {(*map(int, each.groups()),) for each in map(_THREE_NUMBERS.match, texts) if each}
+    # 99/99/9999 is no date in any order, and says nothing of the others.
+    triples = [each for each in found if any(_fits(each, way) for way in _DAY_AND_MONTH)]
+    order, notes = _order_of(name, triples, order), []
     if triples:
         notes.append(f"Dates in {name} were read {order.replace('_', ' ')}.")
     years = _PastYears()
@@ -72,6 +81,9 @@ def iso_moment(text: str) -> datetime | None:
 def _excel_dates(texts: Sequence[str]) -> list[datetime | None]:
     if not any(text[:5].isdigit() and text[5:6] in ".," for text in texts):
         return []
+    # Excel leaves as text the dates that its locale cannot read, and misreads the others.
+    if any(map(_THREE_NUMBERS.match, texts)):
+        return []
     days = [number_in(text, ",") for text in texts]
     known = [each for each in days if each is not None]
     if not known or min(known) < 0 or not _EXCEL_LATEST[0] <= max(known) <= _EXCEL_LATEST[1]:
@@ -82,26 +94,21 @@ def _excel_dates(texts: Sequence[str]) -> list[datetime | None]:
     ]
 
 
+def _fits(triple: Sequence[int], order: DateOrder) -> bool:
+    day, month = (triple[at] for at in _DAY_AND_MONTH[order])
+    return 1 <= day <= 31 and 1 <= month <= 12
+
+
 def _order_of(name: str, triples: Sequence[Sequence[int]], given: DateOrder | None) -> DateOrder:
-    # Each reading as its days and its months.
-    places: dict[DateOrder, tuple[int, int]] = {
-        "day_first": (0, 1),
-        "month_first": (1, 0),
-        "year_first": (2, 1),
-    }
-    possible = [
-        order
-        for order, (day, month) in places.items()
-        if all(1 <= each[day] <= 31 and 1 <= each[month] <= 12 for each in triples)
-    ]
+    possible = [way for way in _DAY_AND_MONTH if all(_fits(each, way) for each in triples)]
     if given in possible:
         return given
-    # 14/01/24 could be in 2014. That is likely only if it makes the dates span fewer years.
-    if len(possible) > 1 and len({t[0] for t in triples}) >= len({t[2] for t in triples}):
-        possible = [order for order in possible if order != "year_first"]
-    if len(possible) == 1 or (
-        possible and "year_first" not in possible and all(t[0] == t[1] for t in triples)
-    ):
+    # 14/01/24 could be in 2014. That is likely only if the dates then lie in fewer years.
+    firsts, lasts = (len({each[at] for each in triples}) for at in (0, 2))
+    if len(possible) > 1 and firsts >= lasts:
+        possible = [way for way in possible if way != "year_first"]
+    read_alike = "year_first" not in possible and all(each[0] == each[1] for each in triples)
+    if len(possible) == 1 or (possible and read_alike):
         return possible[0]
     if not possible:
         raise InputError(
