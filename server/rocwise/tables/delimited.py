@@ -142,8 +142,9 @@ class _Reader:
         is_comment = text[0] == "#" and not self.dialect.comments.marks_identifiers
         if is_comment or len(self.footnotes) > 1:
             return False
-        above = [each for each in rows[-HEAD_ROWS:] if each is not row]
-        return is_cut_short(text, row, max(above, self.dialect.first_rows[:-1], key=len))
+        # The last block may be short, and then the first rows say more.
+        above = max(rows[-HEAD_ROWS:], self.dialect.first_rows, key=len)
+        return is_cut_short(text, row, above[:-1] if above and above[-1] == row else above)
 
     def _is_data(self, row: Row, line: int, text: str) -> bool:
         dialect = self.dialect
