@@ -65,7 +65,9 @@ ColumnValues = Annotated[
     Annotated[Labels, Tag("list")] | Annotated[dict[str, Labels], Tag("object")],
     Discriminator(lambda given: "object" if isinstance(given, dict) else "list"),
     BeforeValidator(_object_in_text),
-    WithJsonSchema({"anyOf": [{"type": "array", "items": LABEL_SCHEMA}, {"type": "object"}]}),
+    WithJsonSchema(
+        {"anyOf": [{"type": "array", "items": LABEL_SCHEMA}, {"type": "object", "properties": {}}]}
+    ),
 ]
 
 
