@@ -167,3 +167,16 @@ def test_a_word_in_the_suggested_score_is_pointed_out_and_a_detection_limit_is_n
     table = "ill,troponin\n" + "".join(f"{i % 2},{cell}\n" for i, cell in enumerate(cells))
     narrative = describe(csv=table).narrative
     assert 'troponin also holds "haemolysed": if that means no result' in narrative
+
+
+def test_a_readers_warning_is_passed_on():
+    table = "id,y,s\n" + "".join(f"p{n:03},{n % 2},{n}.5\n" for n in range(30)) + "p0"
+    described = describe(csv=table)
+    (warning,) = described.warnings
+    assert warning.code == "possible_truncation"
+    assert warning.message in described.text()
+
+
+def test_dates_get_their_range_however_they_are_written():
+    column = describe(csv="y,seen\n1,02/01/2024\n0,14/12/2023\n").columns[1]
+    assert (column.kind, column.low, column.high) == ("date", "2023-12-14", "2024-01-02")

@@ -9,7 +9,7 @@ from rocwise.calls import markdown
 from rocwise.calls.arguments import TableArguments
 from rocwise.databases import address_of
 from rocwise.databases.describe import survey_database
-from rocwise.describe.answer import Description, Profile, Sheet
+from rocwise.describe.answer import Description, Sheet
 from rocwise.describe.profiles import Examined, Survey, profile
 from rocwise.describe.sampling import count_rows, examine
 from rocwise.describe.suggestions import advice, likely_outcomes, likely_scores
@@ -17,7 +17,6 @@ from rocwise.intake.declared import Declared
 from rocwise.plugin import wording
 from rocwise.plugin.labels import label_key
 from rocwise.tables.formats import explaining_faults, open_tables
-from rocwise.tables.header import looks_numeric
 from rocwise.tables.reading import find_source
 from rocwise.tables.table import Table
 from rocwise.workspace import Workspace
@@ -45,9 +44,8 @@ def describe_table(
     profiles = [profile(each, declared.missing(at), options) for at, each in enumerate(columns)]
     if len(sized) > 1:
         options = options.model_copy(update={"sheet": table.layout.sheet})
-    if options.header_row is None and table.layout.header_row == 1 and _lacks_header(profiles):
-        headless = {"read_options": options.model_copy(update={"header_row": 0})}
-        return describe_table(arguments.model_copy(update=headless), name, workspace)
+    if table.layout.header_row == 0:
+        options = options.model_copy(update={"header_row": 0})
     notes = list(table.notes)
     if examined < rows:
         notes.append(f"Counts and ranges are those of {examined:,} rows drawn at random.")
@@ -124,12 +122,3 @@ def _merit(name: str | None, sheet: tuple[Table, int]) -> tuple[bool, int]:
     """Of several sheets, the largest that has a column of the name."""
     table, rows = sheet
     return any(_is_named(each, name) for each in table.layout.names), rows * len(table.layout.names)
-
-
-def _lacks_header(profiles: Sequence[Profile]) -> bool:
-    """Whether the supposed names read like one more row. pandas names columns 0, 1, 2."""
-    if [each.name for each in profiles] == [*map(str, range(len(profiles)))]:
-        return False
-    numeric = all(looks_numeric(each.name) for each in profiles if each.kind == "number")
-    own = [each for each in profiles if label_key(each.name) in map(label_key, each.labels or ())]
-    return numeric and bool(own)
