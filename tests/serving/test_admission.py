@@ -94,6 +94,20 @@ async def test_a_huge_file_runs_alone_and_a_call_that_waits_too_long_is_busy(
     assert ran == ["huge", 10, 4 * admission.BYTES_PER_PLACE]
 
 
+async def test_a_call_that_only_awaits_its_picture_is_not_turned_away(monkeypatch):
+    monkeypatch.setattr(admission, "QUICK_SECONDS", -math.inf)
+    lanes = Admission(long_calls=0)
+
+    def finish():
+        with admission.finishing():
+            checkpoint()
+        return "answer"
+
+    assert await lanes.run(finish, _silent) == "answer"
+    with pytest.raises(admission.BusyError):
+        await lanes.run(checkpoint, _silent)
+
+
 async def test_a_long_call_pauses_while_a_quick_one_runs(until, monkeypatch):
     monkeypatch.setattr(admission, "MOST_SHARE_PAUSED", math.inf)
     lanes, events = Admission(), []

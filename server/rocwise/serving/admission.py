@@ -7,7 +7,7 @@ table, or at its first checkpoint after a second. There it pauses while quick ca
 import math
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from typing import TypeVar
 
 import anyio
@@ -41,6 +41,11 @@ MOST_SHARE_PAUSED = 0.5
 
 class BusyError(BaseException):
     """The server has all the work that it may take. Like a cancellation, it must not be caught."""
+
+
+def finishing() -> AbstractContextManager[None]:
+    """For the last step of a call that has its answer: it may be cancelled, but keeps its place."""
+    return listening(lambda _: from_thread.check_cancelled())
 
 
 class _Lane:

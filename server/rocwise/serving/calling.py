@@ -17,7 +17,7 @@ from rocwise.display import images
 from rocwise.display.payload import card_meta
 from rocwise.memory import reserve
 from rocwise.plugin import InputError
-from rocwise.serving.admission import QUICK_BYTES, Admission, BusyError
+from rocwise.serving.admission import QUICK_BYTES, Admission, BusyError, finishing
 from rocwise.workspace import Workspace
 
 BUSY = (
@@ -62,7 +62,9 @@ def _answer(tool: Tool, arguments: dict[str, Any], workspace: Workspace) -> Call
     content: list[ContentBlock] = [TextContent(text=answer.text())]
     meta = None
     if isinstance(answer, Report):
-        if answer.wants_png and (picture := images.png(answer)):
+        with finishing():
+            picture = images.png(answer) if answer.wants_png else None
+        if picture:
             content.append(ImageContent(data=b64encode(picture).decode(), mime_type="image/png"))
         meta = card_meta(answer)
     return CallToolResult(content=content, structured_content=answer.structured(), _meta=meta)

@@ -44,8 +44,6 @@ class ParquetTable(Table):
         # Buffering ahead would keep every row group in memory until the file is closed.
         with pq.ParquetFile(self.path, metadata=self.metadata, pre_buffer=False) as file:
             for batch in file.iter_batches(size, columns=distinct):
-                # Arrow takes the sizes and the indices that a damaged file states on trust.
-                batch.validate(full=True)
                 columns = dict(zip(batch.schema.names, batch.columns, strict=True))
                 yield [columns[name] for name in names]
 

@@ -66,7 +66,7 @@ def read_sheets(path: Path, only: str | None, head_rows: int) -> list[Sheet]:
 
 def _blocks(rows: Iterator[list[Any]], head_rows: int) -> Iterator[bytes]:
     block = list(islice(rows, head_rows))
-    filled = (row for row in rows if row.count("") < len(row))
+    filled = (row for row in rows if any(row) or row.count("") < len(row))
     while block:
         yield pickle.dumps(block)
         block = list(islice(filled, max(_BLOCK_CELLS // max(len(block[0]), 1), 1)))
