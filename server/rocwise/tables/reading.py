@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -92,7 +92,9 @@ def read_extract(
         key = (version, options, limits) if version and version.is_settled() else None
         layout: Layout = CACHE.get((key, wanted)) or table().layout
         requests = [Request(layout.find(column), form) for column, form in needs]
-        stored = {request: CACHE.get((key, layout, request)) for request in requests}
+        # Comparing the names themselves for each column would be quadratic in a wide table.
+        place = key, replace(layout, names=()), hash(layout.names)
+        stored = {request: CACHE.get((place, request)) for request in requests}
         if lacking := [request for request, each in stored.items() if each is None]:
             for request, column in zip(
                 lacking, gather(table(), lacking, options, limits), strict=True
@@ -105,7 +107,7 @@ def read_extract(
     if key:
         CACHE.put((key, wanted), layout, _BYTES_FOR_A_NAME * len(layout.names), limits.cache_bytes)
         for request, each in stored.items():
-            CACHE.put((key, layout, request), each, each.column.nbytes, limits.cache_bytes)
+            CACHE.put((place, request), each, each.column.nbytes, limits.cache_bytes)
     columns = {request: each.column for request, each in stored.items()}
     reserve(sum(column.nbytes for column in columns.values()))
     value_labels = {request.position: each.value_labels for request, each in stored.items()}
