@@ -3,15 +3,17 @@
 import logging
 import math
 import re
+import time
 from collections.abc import Callable
 from functools import partial
+from threading import Lock
 from typing import Any, Literal, TypeVar
 
 from rocwise import isolation
 from rocwise.calls.report import Report
 from rocwise.display import theme
 from rocwise.display.names import disguised
-from rocwise.plugin import ChartCard
+from rocwise.plugin import ChartCard, checkpoint
 
 T = TypeVar("T")
 ImageFormat = Literal["svg", "pdf", "png"]
@@ -25,6 +27,8 @@ MOST_SECONDS = 20
 MOST_MEMORY_BYTES = 2**30
 
 logger = logging.getLogger(__name__)
+
+_warming = Lock()
 
 
 def png(report: Report[Any]) -> bytes | None:
@@ -51,11 +55,19 @@ def warm_up() -> None:
     """Start a worker, vl-convert's engine and its fonts, which the first chart would wait for."""
     axis = {"field": "x", "type": "quantitative"}
     spec = {"data": {"values": [{"x": 0}]}, "mark": "line", "encoding": {"x": axis, "y": axis}}
-    rendered(partial(_small_png, spec))
+    with _warming:
+        _in_worker(partial(_small_png, spec))
 
 
 def rendered(job: Callable[[], T]) -> T:
     """The result of a job that uses vl-convert."""
+    while _warming.locked():  # which is sooner than a second worker would be ready
+        checkpoint()
+        time.sleep(isolation.POLL_SECONDS)
+    return _in_worker(job)
+
+
+def _in_worker(job: Callable[[], T]) -> T:
     return isolation.run(job, seconds=MOST_SECONDS, memory_bytes=MOST_MEMORY_BYTES)
 
 
