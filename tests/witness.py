@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
+from scipy import optimize
 
 
 def wins(score, positive):
@@ -150,3 +151,44 @@ CRITERIA = [
     {"criterion": "min_npv", "target": 0.9, "prevalence": 0.2},
     {"criterion": "max_flagged_share", "target": 0.25},
 ]
+
+
+def placements(score, positive):
+    """Of the positives and of the negatives."""
+    table = wins(score, positive)
+    return table.mean(axis=1), table.mean(axis=0)
+
+
+def delong_parts(sides):
+    return [side.var(ddof=1) / len(side) for side in sides]
+
+
+def welch_df(parts, sizes):
+    return sum(parts) ** 2 / sum(part**2 / (n - 1) for part, n in zip(parts, sizes, strict=True))
+
+
+def root(function, low, high):
+    return optimize.brentq(function, low, high, xtol=1e-14)
+
+
+def wilson(share, size, critical):
+    """The two proportions whose own standard errors put them at the critical distance."""
+    square = critical**2 / size
+    return tuple(sorted(np.roots([1 + square, -2 * share - square, share**2]).real))
+
+
+def effective_size(is_hit, cluster):
+    """p (1 - p) over the variance of a ratio of cluster totals, and at most the cases."""
+    share, members = is_hit.mean(), [is_hit[cluster == each] for each in np.unique(cluster)]
+    squares = sum((each.sum() - share * len(each)) ** 2 for each in members)
+    variance = squares / len(is_hit) ** 2 * len(members) / (len(members) - 1)
+    return min(len(is_hit), share * (1 - share) / variance)
+
+
+def clustered(seed, clusters=25, shift=1.0):
+    """A score, the classes and the clusters, many of which hold both classes."""
+    rng = np.random.default_rng(seed)
+    cluster = np.repeat(np.arange(clusters), rng.integers(2, 7, clusters))
+    positive = rng.random(len(cluster)) < rng.random(clusters)[cluster]
+    noise = rng.normal(size=clusters)[cluster] + 0.5 * rng.normal(size=len(cluster))
+    return noise + shift * positive, positive, cluster

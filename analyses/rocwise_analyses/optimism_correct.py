@@ -19,15 +19,15 @@ from rocwise.plugin import (
     MethodCard,
     Model,
     OneScore,
-    Result,
     TableCard,
     finite,
     wording,
 )
 from rocwise_analyses import charts, stats
-from rocwise_analyses.common import choosing, methods, notices, papers, points, samples
+from rocwise_analyses.common import choosing, methods, notices, papers, points, samples, targets
 from rocwise_analyses.common.choosing import CriterionName, CutoffOptions
 from rocwise_analyses.common.trace import TRIVIAL, Trace
+from rocwise_analyses.stats.methods import Method, Methods
 
 SCOPE = (
     "Only the choice of cutoff is corrected. If the score comes from a model trained on these "
@@ -46,7 +46,7 @@ class Corrected(Model):
     held_out: float | None = Field(description="The mean over the left-out fifths.")
 
 
-class OptimismCorrect(Result):
+class OptimismCorrect(targets.UnderTarget):
     criterion: CriterionName
     cutoff: float | None
     recommended: float | None
@@ -66,6 +66,7 @@ class OptimismCorrect(Result):
     options: Detail[CutoffOptions]
     trace: Detail[Trace]
     chosen: Detail[int]
+    methods: Detail[Methods]
     # An array of the points that the resamples chose.
     rechosen: Detail[Any]
 
@@ -86,14 +87,15 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimismCorrect:
     chosen = int(choosing.best_points(trace, options)[0])
     reruns = None
     optimism = held_out = [math.nan, math.nan]
-    if sample.allows_intervals:
-        with samples.resampling(options) as plan:
+    with samples.resampling(options) as plan:
+        if sample.allows_intervals:
             for_bootstrap, for_splits = plan.shared([1, 1])
             reruns = stats.selection.rerun(sample, options.objective(), for_bootstrap)
             splits = stats.selection.rerun(sample, options.objective(), for_splits, held_out=True)
-        optimism = reruns.optimism.tolist()
-        if reruns.is_representative:
-            held_out = splits.held_out.tolist()
+            optimism = reruns.optimism.tolist()
+            if reruns.is_representative:
+                held_out = splits.held_out.tolist()
+        under_target = targets.measure(sample, trace, chosen, reruns, options, plan)
 
     apparent = [
         curve.tp[chosen] / curve.positives,
@@ -102,8 +104,9 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimismCorrect:
     prevalence = options.prevalence or curve.prevalence
     cut = trace.cut(chosen)
     variation = choosing.variation(sample, trace, chosen, reruns, options)
-    auc, cautions = choosing.screen(sample, trace, options.confidence, cohort.context)
+    auc, cautions = choosing.screen(sample, trace, options, cohort.context)
     return OptimismCorrect(
+        **under_target,
         criterion=options.criterion,
         cutoff=cut.cutoff,
         recommended=cut.recommended,
@@ -119,8 +122,13 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimismCorrect:
         options=options,
         trace=trace,
         chosen=chosen,
+        methods=(Method.BOOTSTRAP,) if reruns else (),
         rechosen=reruns.point if reruns else [],
-        warnings=[*cautions, *choosing.unreachable(reruns)],
+        warnings=[
+            *cautions,
+            *targets.cautions(under_target, cohort.context),
+            *choosing.unreachable(reruns),
+        ],
     )
 
 
@@ -150,12 +158,13 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
         ]
     sensitivity, specificity, youden = result.sensitivity, result.specificity, result.youden_j
     rule = f"The rule with {result.options.aim}, {result.rule},"
-    apparent = _rates(sensitivity.apparent, specificity.apparent)
+    apparent = points.bare_rates_phrase(sensitivity.apparent, specificity.apparent)
     if youden.corrected is None:
         answer = [f"{rule} has apparent {apparent}, which cannot be corrected on these data."]
     else:
+        expected = points.bare_rates_phrase(sensitivity.corrected, specificity.corrected)
         answer = [
-            f"{rule} can be expected to have {_rates(sensitivity.corrected, specificity.corrected)}"
+            f"{rule} can be expected to have {expected}"
             f" on new cases, against an apparent {wording.percent(sensitivity.apparent)} and "
             f"{wording.percent(specificity.apparent)}.",
             f"Its Youden index goes from {wording.number(youden.apparent)} to "
@@ -163,9 +172,10 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
             f"{wording.number(youden.optimism)}.",
         ]
     if youden.held_out is not None:
+        held_out = points.bare_rates_phrase(sensitivity.held_out, specificity.held_out)
         answer.append(
             "Choosing the cutoff on four fifths of the rows and testing it on the rest gives "
-            f"{_rates(sensitivity.held_out, specificity.held_out)} on average (Youden index "
+            f"{held_out} on average (Youden index "
             f"{wording.number(youden.held_out)}); the bootstrap tends to correct too little, "
             "and this check is the less biased but the noisier."
         )
@@ -175,17 +185,16 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
             result.warnings, "no_clear_signal", "perfect_separation", "target_unreachable"
         ),
         *_target(result, context),
+        *targets.assured_sentences(result, result.options, result.rule),
+        *targets.rate_sentences(
+            result, result.options, f"{context.score.name} detects {context.positive}"
+        ),
+        *notices.told(result.warnings, "sparse_region"),
         *choosing.variation_sentence(
-            result.cutoff_interval, result.cutoff_interval_rules, result.confidence, result.trace
+            result.cutoff_interval, result.cutoff_interval_rules, result.confidence
         ),
         SCOPE,
     ]
-
-
-def _rates(sensitivity: float | None, specificity: float | None) -> str:
-    return (
-        f"sensitivity {wording.percent(sensitivity)} and specificity {wording.percent(specificity)}"
-    )
 
 
 def _target(result: OptimismCorrect, context: Context) -> list[str]:
@@ -234,21 +243,33 @@ def cards(result: OptimismCorrect, context: Context) -> list[Card]:
                 drawn, result.trace, result.chosen, result.rechosen
             ),
         ),
-        MethodCard(
-            interpretation=f"The choice of the cutoff with {result.options.aim} was repeated in "
-            f"{methods.resamples_phrase(result.options.resamples, context)}, each time taking the "
-            "most sensitive of any ties and the midpoint between neighbouring values. Optimism is "
-            "the mean of a rule's figure in its resample minus that in the data. Held-out figures "
-            "are means over as many stratified 80/20 splits. Predictive values follow from "
-            "sensitivity and specificity by Bayes' rule.",
-            assumptions=[*methods.assumptions(context), "New cases come from the same population."],
-            limits=[
-                SCOPE,
-                "Corrected figures are estimates too, as uncertain as the apparent ones.",
-            ],
-            citations=[papers.EFRON, papers.HARRELL],
-        ),
+        _method(result, context),
     ]
+
+
+def _method(result: OptimismCorrect, context: Context) -> MethodCard:
+    opening = f"The cutoff with {result.options.aim} was chosen. A class is too small to resample."
+    closing, citations = targets.method(result, result.options)
+    if result.same_rule_share is not None:
+        opening = (
+            f"The choice of the cutoff with {result.options.aim} was repeated in each resample, "
+            "taking the most sensitive of any ties and the midpoint between neighbouring values. "
+            "Optimism is the mean of a rule's figure in its resample minus that in the data. "
+            "Held-out figures are means over as many stratified 80/20 splits. Predictive values "
+            "follow from sensitivity and specificity by Bayes' rule. "
+            + methods.level_sentence(result.confidence)
+        )
+        citations = [papers.HARRELL, *citations]
+    return methods.card(
+        result,
+        context,
+        opening,
+        closing=closing,
+        citations=[*citations, *([papers.YOUDEN] if result.criterion == "youden" else [])],
+        resamples=result.options.resamples,
+        assumptions=[*methods.assumptions(context), "New cases come from the same population."],
+        limits=[SCOPE, "Corrected figures are estimates too, as uncertain as the apparent ones."],
+    )
 
 
 analysis = Analysis(

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from pydantic import Field
+from functools import partial
+from typing import Self
+
+from pydantic import Field, model_validator
 
 from rocwise.plugin import (
     Analysis,
@@ -36,6 +39,11 @@ class Columns(Clustered, OneScore):
 class Options(regions.RegionOptions):
     ci_method: RegionMethod = Field("score", description="percentile gives pROC's interval.")
 
+    @model_validator(mode="after")
+    def _asks_for_one_method(self) -> Self:
+        self.refuse_our_own("ci_method", "score")
+        return self
+
 
 class PartialAuc(Result):
     region: regions.Region
@@ -50,7 +58,6 @@ class PartialAuc(Result):
     negatives_in_region: int
     confidence: float
     options: Detail[Options]
-    is_resampled: Detail[bool]
     trace: Detail[Trace]
 
 
@@ -60,27 +67,29 @@ def compute(cohort: Cohort, options: Options) -> PartialAuc:
     measure = options.region_measure()
     with samples.resampling(options) as plan:
         measured = stats.measurement.by_bootstrap(sample, measure, plan)
-    height = stats.inference.of_region(measured, options.confidence, options.ci_method)
+    confidence, conventional = options.confidence, options.conventional
+    method: RegionMethod = "percentile" if conventional else options.ci_method
+    height = stats.inference.of_region(measured, confidence, method, conventional=conventional)
     whole = stats.measurement.by_formula(sample)
     region = regions.Region.of(measure, sample)
     positives, negatives = measure.cases_within(trace.curve)
     return PartialAuc(
         region=region,
-        area=Estimate.of(*(each * measure.width for each in height)),
+        area=Estimate.of(*height.map(lambda each: each * measure.width)),
         area_se=finite(measured.variance(0).total ** 0.5 * measure.width),
         chance_area=measure.chance * measure.width,
         max_area=measure.width,
-        standardized=Estimate.of(*(stats.areas.mcclish(each, measure.chance) for each in height)),
+        standardized=Estimate.of(*height.map(partial(stats.areas.mcclish, chance=measure.chance))),
         mean_rate=Estimate.of(*height),
-        auc=Estimate.of(*stats.inference.of_measure(whole, options.confidence)),
+        auc=Estimate.of(*stats.inference.of_measure(whole, confidence, conventional=conventional)),
         positives_in_region=positives,
         negatives_in_region=negatives,
         confidence=options.confidence,
         options=options,
-        is_resampled=measured.replicates is not None,
         trace=trace,
         warnings=[
             *notices.of_score(trace, whole.values[0], cohort.context),
+            *notices.fitted_here(sample, [trace.scale.name]),
             *(_below_diagonal() if height.estimate < measure.chance - 1e-12 else []),
             *region.sparse(cohort.context),
             *notices.large_sample(measured),
@@ -119,8 +128,8 @@ def narrate(result: PartialAuc, context: Context) -> list[str]:
     ]
 
 
-def _area(value: float | None) -> str:
-    return wording.number(value, decimals=4)
+def _area(value: float | None, decimals: int = 4) -> str:
+    return wording.number(value, decimals)
 
 
 def _mean_rate(result: PartialAuc) -> str:
@@ -170,19 +179,16 @@ def cards(result: PartialAuc, context: Context) -> list[Card]:
 
 
 def _method(result: PartialAuc, context: Context) -> MethodCard:
-    resamples = methods.resamples_phrase(result.options.resamples, context)
-    source = resamples if result.is_resampled else "its influence function"
-    interval = f"a score-type interval around the variance from {source}"
-    if result.is_resampled and result.options.ci_method == "percentile":
-        interval = f"the percentile interval of {resamples}"
-    return MethodCard(
-        interpretation=f"The area under the empirical ROC curve over {result.options.region} was "
-        "found by the trapezoidal rule, interpolating at the bounds, and standardized by "
-        f"McClish's formula. Its {wording.level(result.confidence)} interval is {interval}. "
-        "Values under the diagonal were kept.",
+    return methods.card(
+        result,
+        context,
+        f"The area under the empirical ROC curve over {result.options.region} was found by the "
+        "trapezoidal rule, interpolating at the bounds, and standardized by McClish's formula. "
+        f"Values under the diagonal were kept. {methods.level_sentence(result.confidence)}",
+        citations=[papers.MCCLISH],
+        resamples=result.options.resamples,
         assumptions=[*methods.assumptions(context), regions.BEFOREHAND],
         limits=["Partial areas over different regions cannot be compared.", methods.TRAINED_HERE],
-        citations=[papers.MCCLISH, papers.EFRON],
     )
 
 

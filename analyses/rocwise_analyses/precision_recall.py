@@ -16,7 +16,6 @@ from rocwise.plugin import (
     Context,
     Detail,
     Estimate,
-    IntervalOptions,
     MethodCard,
     Metric,
     MetricsCard,
@@ -28,7 +27,8 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import charts, stats
-from rocwise_analyses.common import methods, notices, papers, points, samples
+from rocwise_analyses.common import methods, notices, points, samples
+from rocwise_analyses.common.conventional import ConventionalOptions
 from rocwise_analyses.common.points import Prevalence
 from rocwise_analyses.common.trace import Trace
 
@@ -43,7 +43,7 @@ class Columns(Clustered, OneScore):
     pass
 
 
-class Options(IntervalOptions):
+class Options(ConventionalOptions):
     prevalence: Prevalence = None
     recalls: list[Annotated[float, Field(gt=0, le=1)]] = Field(
         [0.2, 0.5, 0.8, 0.95], min_length=1, max_length=10, description="Where to give precision."
@@ -79,7 +79,7 @@ def compute(cohort: Cohort, options: Options) -> PrecisionRecall:
     sample = samples.sample_of(cohort)
     trace = Trace.of(sample, cohort.context.score)
     baseline = options.prevalence or sample.prevalence
-    average = stats.precision.average(sample, baseline, options.confidence)
+    average = stats.precision.average(sample, baseline, options.confidence, options.conventional)
     auc = stats.areas.AUC.of(trace.curve)
     return PrecisionRecall(
         average_precision=Estimate.of(*average),
@@ -92,6 +92,8 @@ def compute(cohort: Cohort, options: Options) -> PrecisionRecall:
         trace=trace,
         warnings=[
             *notices.of_score(trace, auc, cohort.context),
+            *notices.constant(trace),
+            *notices.fitted_here(sample, [trace.scale.name]),
             *_few_positives(sample, baseline, average),
             *_few_negatives(sample, options.prevalence),
         ],
@@ -118,7 +120,7 @@ def _few_positives(
     sample: stats.sample.Sample, baseline: float, average: stats.intervals.Interval
 ) -> list[Notice]:
     is_rare_and_missed = baseline < RARE and average.estimate < 2 * RARE
-    if not (sample.allows_intervals and sample.units[0] < FEW_POSITIVES and is_rare_and_missed):
+    if not (average.methods and sample.units[0] < FEW_POSITIVES and is_rare_and_missed):
         return []
     message = (
         "With so few positives of so rare a class, one more among the highest scores would "
@@ -149,7 +151,7 @@ def narrate(result: PrecisionRecall, context: Context) -> list[str]:
         f"at {prevalence}, in {methods.cases_phrase(context)}.",
         _against_chance(result),
         *notices.told(result.warnings, "few_positives", "few_negatives"),
-        *notices.told(result.warnings, "perfect_separation", "binary_score"),
+        *notices.told(result.warnings, "perfect_separation", "binary_score", "constant_score"),
         *([] if backwards else _rules(result)),
         *_other_prevalence(result),
     ]
@@ -237,17 +239,13 @@ def cards(result: PrecisionRecall, context: Context) -> list[Card]:
 
 
 def _method(result: PrecisionRecall, context: Context) -> MethodCard:
-    prevalence = points.prevalence_phrase(result.prevalence, context)
-    clusters = f", summed over clusters ({context.cluster})" if context.cluster else ""
-    return MethodCard(
-        interpretation="Average precision was found step-wise, without interpolation, with "
-        f"{context.score.direction} values of {context.score.name} indicating "
-        f"{context.positive}, at {prevalence}. "
-        f"Its {wording.level(result.confidence)} interval is on the "
-        f"logit scale, from the jackknife variance within each class{clusters}, widened for "
-        "small-sample bias and for an unseen case at the highest score. A rule's recall has a "
-        "Wilson interval, and so has its precision, unless that is reweighted: then it follows "
-        "from the log interval of the likelihood ratio.",
+    return methods.card(
+        result,
+        context,
+        f"{methods.level_sentence(result.confidence)} Average precision was found step-wise, "
+        f"without interpolation, with {context.score.direction} values of {context.score.name} "
+        f"indicating {context.positive}, at "
+        f"{points.prevalence_phrase(result.prevalence, context)}.",
         assumptions=[*methods.assumptions(context), "The prevalence is taken as known."],
         limits=[
             "Average precisions at different prevalences cannot be compared.",
@@ -255,7 +253,6 @@ def _method(result: PrecisionRecall, context: Context) -> MethodCard:
             methods.APPARENT,
             methods.TRAINED_HERE,
         ],
-        citations=[papers.BOYD, papers.SAITO, papers.WILSON, *methods.design_citations(context)],
     )
 
 
@@ -274,4 +271,5 @@ analysis = Analysis(
     narrate=narrate,
     cards=cards,
     numerics=stats,
+    takes_constant_score=True,
 )

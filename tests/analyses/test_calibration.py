@@ -63,18 +63,35 @@ def test_agrees_with_rms_glm_and_sandwich(asah, case):
     ("truth", "verdict"),
     [
         (lambda x: x, "p is well calibrated"),
-        (lambda x: x - 1, "p is too high on average."),
-        (lambda x: x + 1, "p is too low on average."),
-        (lambda x: x - 0.1, "p is slightly too high on average."),
-        (lambda x: x / 2, "p is too extreme."),
-        (lambda x: x * 2, "p is too timid."),
-        (lambda x: x / 2 - 1, "p is too high on average, and too extreme."),
-        (lambda x: -x, "p is backwards."),
-        (lambda x: logit(expit(x) + 0.04 * np.cos(x * np.pi)), "p is off in part of its range."),
+        (lambda x: x - 1, "p is too high on average (p"),
+        (lambda x: x + 1, "p is too low on average (p"),
+        (lambda x: x - 0.06, "p is slightly too high on average (p"),
+        (lambda x: x / 2, "p is too extreme (p"),
+        (lambda x: x * 2, "p is too timid (p"),
+        (lambda x: x / 2 - 1, "p is too high on average, and too extreme (p"),
+        (lambda x: -x, "p is backwards (p"),
+        (lambda x: logit(expit(x) + 0.04 * np.cos(x * np.pi)), "p is off in part of its range (p"),
     ],
 )
 def test_names_the_fault(truth, verdict):
     assert verdict in on_truth(truth).narrative
+
+
+def test_low_risks_that_are_a_third_of_the_truth_are_never_well_calibrated():
+    values = on_truth(lambda x: np.where(x < -2.5, x + np.log(3), x)).values
+    assert values.verdict == "off"
+
+
+@pytest.mark.parametrize("shift", [0, 0.06, 0.12, 1])
+def test_the_verdict_is_the_same_whichever_class_is_positive(shift):
+    rng = np.random.default_rng(0)
+    log_odds = rng.normal(-1.5, 1, 60_000)
+    table = pd.DataFrame({"y": rng.random(60_000) < expit(log_odds + shift), "p": expit(log_odds)})
+    call = {"data": table, "column_mapping": {"actual": "y", "score": "p"}}
+    one = rocwise.run("calibration", **call).values
+    other = rocwise.run("calibration", **call, positive_class=False, direction="lower").values
+    assert (one.verdict, one.test.statistic) == (other.verdict, pytest.approx(other.test.statistic))
+    assert [fault.replace("low", "high") for fault in one.faults] == other.faults
 
 
 def test_claims_nothing_that_a_small_sample_does_not_show():
@@ -193,7 +210,7 @@ def test_the_curve_follows_the_true_risk_and_the_histogram_holds_everyone():
     forecast = on_truth(lambda x: x - 1).values.forecast
     curve = stats.reliability.smooth(forecast)
     assert curve[0].predicted < 0.1 < 0.9 < curve[-1].predicted
-    for predicted, (observed, low, high) in curve:
+    for predicted, (observed, low, high, _) in curve:
         assert observed == pytest.approx(expit(logit(predicted) - 1), abs=0.01)
         assert low < observed < high
     bars = stats.reliability.histogram(forecast, np.linspace(0, 0.5, 11))

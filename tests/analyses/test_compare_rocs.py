@@ -96,10 +96,12 @@ def test_fifty_scores_fit_in_a_result_with_the_best_first():
 
 
 def test_non_inferiority_holds_just_when_the_interval_clears_the_margin(asah):
-    low = compare(asah).values.comparisons[0].difference.low
+    low = compare(asah, margin=0.1).values.comparisons[0].difference.low
     assert compare(asah, margin=-low).values.comparisons[0].p_value == pytest.approx(0.025)
-    assert "The data show that s100b is non-inferior" in compare(asah, margin=0.05).narrative
-    assert "do not show that s100b is non-inferior" in compare(asah, margin=0.048).narrative
+    shown, not_shown = (compare(asah, margin=by - low) for by in (0.001, -0.001))
+    assert "The data show that s100b is non-inferior" in shown.narrative
+    assert "do not show that s100b is non-inferior" in not_shown.narrative
+    assert [each.values.comparisons[0].non_inferior for each in (shown, not_shown)] == [True, False]
     assert "ndka is non-inferior" in compare(asah, margin=0.3, alternative="less").narrative
 
 

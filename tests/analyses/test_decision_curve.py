@@ -135,7 +135,7 @@ def test_percentages_and_complements_are_the_same_risks(risks):
 @pytest.mark.parametrize(
     ("positives", "negatives", "options", "message"),
     [
-        ([2, 0.5], [-1, 0], {}, "from -1 to 2, and a probability"),
+        ([2, 0.5], [-0.5, 0], {}, "from -0.5 to 2, and a probability"),
         ([120, 50], [1, 0], {"percent": True}, "between 0 and 100%"),
         (["0.5", "0.6"], ["<0.01", "0.2"], {}, "no exact probability"),
         (["b", "b"], ["a", "b"], {"score_levels": ["a", "b"]}, "ordered labels"),

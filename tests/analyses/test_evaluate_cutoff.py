@@ -141,7 +141,7 @@ def test_an_empty_grey_zone_has_no_risk(asah):
 
 
 def test_two_tests_are_compared_as_in_r(asah):
-    report = on_asah(asah, TOOL, PAIR, cutoffs=[0.2, 11])
+    report = on_asah(asah, TOOL, PAIR, cutoffs=[0.2, 11], conventional=True)
     for name, expected in WITNESS["paired"].items():
         rate = report.values.paired[name]
         assert ends(rate.difference) == pytest.approx(expected["difference"], abs=1e-7)

@@ -55,7 +55,7 @@ def test_interval_covers(negatives, shift):
         return stats.precision.average(sample, prevalence, 0.95)
 
     truth = average(5000).estimate
-    estimates, lows, highs = np.array([average(1) for _ in range(300)]).T
+    estimates, lows, highs = np.array([average(1).figures for _ in range(300)]).T
     assert np.mean((lows <= truth) & (truth <= highs)) >= 0.92
     assert np.median(highs - lows) < 2.5 * 3.92 * estimates.std()
 
@@ -73,7 +73,7 @@ def test_each_rule_is_the_strictest_that_reaches_its_recall(asah):
 
 
 def test_a_recall_met_exactly_is_not_overshot():
-    values = on_scores(TOOL, range(100), [-1, 50.5], recalls=[0.07]).values
+    values = on_scores(TOOL, range(100), [-1.5, 50.5], recalls=[0.07]).values
     assert values.at_recall[0].tp == 7
 
 

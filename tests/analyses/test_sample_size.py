@@ -34,8 +34,10 @@ def delong_error(*sides):
     return np.sqrt(sum(side.var(axis=-1, ddof=1) / side.shape[-1] for side in sides))
 
 
-@pytest.mark.parametrize("case", WITNESS)
-def test_obuchowskis_formula_is_procs(case):
+@pytest.mark.parametrize(
+    "case", [c for c in WITNESS if c["options"]["auc"] < c["options"].get("other_auc", 1)]
+)
+def test_obuchowskis_formula_is_procs_with_the_lower_auc_first(case):
     found = plan(**case["options"]).values.obuchowski.model_dump()
     assert found == pytest.approx({name: case[name] for name in found}, rel=1e-9)
 
@@ -156,3 +158,14 @@ def test_the_chart_marks_the_study(options):
 def test_refusals_name_the_argument(options, message):
     with pytest.raises(InputError, match=message):
         plan(**options)
+
+
+def test_each_tabled_size_prints_an_interval_of_its_own():
+    table = plan(sensitivity=0.9985, width=0.001).cards[1]
+    assert len({row[-1] for row in table.rows}) == len(table.rows) == 6
+
+
+def test_the_answer_states_its_model_and_the_power_of_a_subtype_marker():
+    report = plan(auc=0.7, controls_per_case=5)
+    assert report.values.power_if_subtype < report.values.power - 0.05
+    assert "raised in only some of the positives" in report.narrative

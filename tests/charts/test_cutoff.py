@@ -29,7 +29,7 @@ def test_the_bars_hold_every_case_on_its_own_side_of_the_cutoff(shape, sign):
     positives, negatives = (sign * scores for scores in binormal(701, SHAPES[shape]))
     direction = "higher" if sign > 0 else "lower"
     options = {"direction": direction, "criterion": "closest_topleft", "resamples": 100}
-    report = on_scores("optimal_cutoff", positives, negatives, **options)
+    report = on_scores("optimal_cutoff", positives, negatives, keep_values=[-999, 999], **options)
     spec, best = chart_of(report), report.values.optima[0]
     [bars] = tables(spec, "cases")
     shares = column(bars, "y") * 701

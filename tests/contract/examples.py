@@ -22,6 +22,7 @@ CALLS = [
     ("optimal_cutoff", ONE, FEW),
     ("optimal_cutoff", ONE | SITE, {"criterion": "cost", "cost_ratio": 4, **FEW}),
     ("optimal_cutoff", ONE | SUBJECT, {"criterion": "min_sensitivity", "target": 0.9, **FEW}),
+    ("optimal_cutoff", ONE, {"criterion": "max_flagged_share", "target": 0.3, **FEW}),
     ("optimism_correct", ONE, FEW),
     ("optimism_correct", ONE | SUBJECT, {"criterion": "min_ppv", "target": 0.5, **FEW}),
     ("partial_auc", ONE, FEW),
@@ -47,9 +48,15 @@ CALLS = [
     ("multiclass_auc", THREE | SUBJECT, {"class_order": [2, 1, 0]}),
     ("sample_size", {}, {"auc": 0.75}),
     ("sample_size", {}, {"auc": 0.85, "other_auc": 0.75, "correlation": 0.5}),
+    ("sample_size", {}, {"auc": 0.8, "other_auc": 0.8, "margin": 0.1}),
     ("sample_size", {}, {"auc": 0.75, "n_positive": 20, "n_negative": 30}),
     ("sample_size", {}, {"sensitivity": 0.9, "width": 0.1, "prevalence": 0.2}),
 ]
+
+# All that a small or odd table of `table` may be refused for. Any other refusal is a failure.
+FAIR_REFUSAL = re.compile(
+    "reaches the `target`|is constant|gives only risks of 0 and 1|Fewer than two values of `site`"
+)
 
 
 def table(seed=0, rows=120, strength=1.2, decimals=2):

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -12,10 +13,12 @@ from mcp import Client
 import rocwise
 from rocwise.calls.registry import Registry
 from rocwise.display import images
-from rocwise.plugin import ChartCard
+from rocwise.plugin import ChartCard, Estimate, Model
 from rocwise.serving.admission import Admission
 from rocwise.serving.server import build_server
 from rocwise.workspace import Workspace
+from rocwise_analyses.common import methods
+from rocwise_analyses.common.method_texts import TEXTS
 from tests.contract import examples
 from tests.contract.examples import ANALYSES, CALLS, TOOLS
 
@@ -74,10 +77,43 @@ def test_hard_samples_get_charts_and_a_narrative_of_computed_numbers(call, data)
     try:
         report = rocwise.run(call[0], **examples.arguments(call, examples.table(**data)))
     except rocwise.InputError as error:
-        assert "`" in str(error)  # noqa: PT017
+        assert examples.FAIR_REFUSAL.search(str(error))  # noqa: PT017
         return
     assert examples.unfounded_numbers(report, call[2]) == []
     assert not re.search(r"\b(nan|None)\b|\.\.|  ", report.narrative)
     for card in report.cards:
         if isinstance(card, ChartCard):
             assert images.svg(card.spec()).startswith("<svg")
+
+
+@every_call
+def test_the_method_card_tells_what_ran_and_conventional_runs_nothing_of_our_own(call):
+    for conventional in (False, True):
+        arguments = examples.arguments(call, examples.table())
+        report = rocwise.run(call[0], **arguments, conventional=conventional)
+        card, used = report.cards[-1], {*methods.recorded(report.values)}
+        for method, text in TEXTS.items():
+            assert (text.sentence.partition("{")[0] in card.interpretation) >= (method in used)
+            assert method not in used or {*text.citations} <= {*card.citations}
+            assert bool(text.page) == ("our own" in text.sentence.lower())
+        assert not conventional or not any(TEXTS[method].page for method in used)
+        for page in re.findall(r"docs/methods/\w+\.md", card.interpretation):
+            assert (Path(__file__).parents[2] / page).exists()
+
+
+@pytest.mark.parametrize("call", [c for c in CALLS if c[0] != "sample_size"], ids=examples.name)
+def test_every_interval_records_its_method(call):
+    def estimates(node):
+        if isinstance(node, Estimate):
+            yield node
+        elif isinstance(node, Model):
+            shown = node.model_dump().keys() & type(node).model_fields.keys()
+            yield from estimates([getattr(node, name) for name in shown])
+        elif isinstance(node, list | dict):
+            for each in node.values() if isinstance(node, dict) else node:
+                yield from estimates(each)
+
+    values = rocwise.run(call[0], **examples.arguments(call, examples.table())).values
+    with_intervals = [each for each in estimates(values) if each.low is not None]
+    assert with_intervals
+    assert all(each.methods for each in with_intervals)

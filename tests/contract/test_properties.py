@@ -40,7 +40,9 @@ def outcome(call, data, **more):
     """The values by their paths, or that the call was refused."""
     try:
         report = rocwise.run(call[0], **examples.arguments(call, data), **more)
-    except rocwise.InputError:
+    except rocwise.InputError as error:
+        if not examples.FAIR_REFUSAL.search(str(error)):
+            raise
         return {"refused": True}
     return examples.leaves(report.values.model_dump(mode="json"))
 
@@ -101,7 +103,9 @@ def test_a_negated_score_with_the_direction_flipped_changes_only_the_cutoffs(cal
 def test_every_number_in_a_narrative_is_a_value(call, table):
     try:
         report = rocwise.run(call[0], **examples.arguments(call, table))
-    except rocwise.InputError:
+    except rocwise.InputError as error:
+        if not examples.FAIR_REFUSAL.search(str(error)):
+            raise
         reject()
     assert examples.unfounded_numbers(report, call[2]) == []
 
@@ -147,6 +151,8 @@ def fitting(field):
             return st.integers(low, high or (low or 0) + 300)
         case "array":
             return st.lists(fitting(field["items"]), max_size=3)
+        case "object" if "properties" not in field:
+            return st.dictionaries(st.sampled_from(["a", "ill", "?"]), st.just([0.5]), max_size=2)
         case "object":
             return st.fixed_dictionaries({k: fitting(v) for k, v in field["properties"].items()})
         case "boolean":
@@ -175,9 +181,19 @@ small_tables = st.sampled_from([cells, cells, odd_cells]).flatmap(
 
 
 @pytest.mark.parametrize("tool", ANALYSES)
-@settings(max_examples=settings().max_examples // 2)
-@given(st.data())
-def test_any_call_gives_a_valid_result_or_a_clear_refusal(tool, data):
+def test_any_call_gives_a_valid_result_or_a_clear_refusal(tool):
+    answered = []
+
+    @settings(max_examples=settings().max_examples // 2)
+    @given(st.data())
+    def attempt(data):
+        answered.append(is_answered(tool, data))
+
+    attempt()
+    assert any(answered)
+
+
+def is_answered(tool, data):
     _, columns, options = data.draw(st.sampled_from([call for call in CALLS if call[0] == tool]))
     fields = TOOLS[tool].input_schema["properties"]
     own = [name for name in ANALYSES[tool].options.model_fields if name in fields]
@@ -194,7 +210,7 @@ def test_any_call_gives_a_valid_result_or_a_clear_refusal(tool, data):
         )
     except rocwise.InputError as error:
         assert re.search(r"`\w", str(error))  # noqa: PT017
-        return
+        return False
     structured = report.structured()
     jsonschema.validate(
         json.loads(json.dumps(structured, allow_nan=False)), TOOLS[tool].output_schema
@@ -209,3 +225,4 @@ def test_any_call_gives_a_valid_result_or_a_clear_refusal(tool, data):
     for card in report.cards:
         if isinstance(card, ChartCard):
             json.dumps(card.spec(), allow_nan=False)
+    return True

@@ -5,7 +5,6 @@ import pytest
 from scipy import stats as scipy_stats
 
 from rocwise_analyses.stats import comparison, intervals
-from rocwise_analyses.stats.comparison import Independent
 
 
 def test_holm_is_as_in_r_and_skips_undefined_tests():
@@ -13,24 +12,16 @@ def test_holm_is_as_in_r_and_skips_undefined_tests():
     assert adjusted == pytest.approx([0.03, 0.06, math.nan, 0.06, 0.02], nan_ok=True)
 
 
-def test_heterogeneity_is_welchs_analysis_of_variance():
-    rng = np.random.default_rng(0)
-    groups = [rng.normal(0, spread, size) for spread, size in ((1, 8), (2, 15), (3, 30), (1, 5))]
-    means = [
-        Independent(each.mean(), each.var(ddof=1) / len(each), len(each) - 1) for each in groups
-    ]
-    expected = scipy_stats.f_oneway(*groups, equal_var=False).pvalue
-    assert comparison.heterogeneity(means).p_value == pytest.approx(expected)
-
-
 def test_a_repeated_score_adds_nothing_to_the_joint_test():
     covariance = np.array([[3, 1], [1, 2]]) / 1000
     twice = np.ix_([0, 1, 1], [0, 1, 1])
     once = comparison.all_equal([0.7, 0.8], covariance, math.inf)
-    assert comparison.all_equal([0.7, 0.8, 0.8], covariance[twice], math.inf) == pytest.approx(once)
+    assert comparison.all_equal([0.7, 0.8, 0.8], covariance[twice], math.inf)[:3] == pytest.approx(
+        once[:3]
+    )
 
 
 @pytest.mark.parametrize("hits", [0, 1, 26, 41])
 def test_wilson_intervals_are_scipys(hits):
     expected = scipy_stats.binomtest(hits, 41).proportion_ci(0.9, method="wilson")
-    assert intervals.wilson(hits / 41, 41, intervals.quantile(0.9))[1:] == pytest.approx(expected)
+    assert intervals.wilson(hits / 41, 41, intervals.quantile(0.9))[1:3] == pytest.approx(expected)

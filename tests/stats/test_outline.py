@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from rocwise_analyses.stats import outline
 from rocwise_analyses.stats.curve import curve_of
@@ -19,3 +20,16 @@ def test_spaced_points_span_both_rates_when_positives_are_rare():
     tp, fp = curve.at(outline.spaced(curve, 20, keep=[77]))
     assert len(tp) <= 20
     assert max(np.diff(tp).max() / 200, np.diff(fp).max() / 100_000) < 0.12
+
+
+def test_the_band_holds_the_sensitivities_within_z_standard_errors_of_the_curve():
+    score, positive = witness.scores(0, 40, 70, decimals=0)
+    rates, low, high = outline.band(curve_of(score, positive), (40, 70), 1.96)
+    _, tp, fp = np.array(witness.rules(score, positive)).T
+    steps = np.linspace(0, len(tp) - 1, 20_000)
+    hits, alarms = (np.interp(steps, range(len(tp)), side / side[-1]) for side in (tp, fp))
+    for at in (12, 30, 60):
+        for end in (low[at], high[at]):
+            squares = 40 * (hits - end) ** 2 / (end * (1 - end))
+            squares += 70 * (alarms - rates[at]) ** 2 / (rates[at] * (1 - rates[at]))
+            assert squares.min() ** 0.5 == pytest.approx(1.96, abs=0.003)

@@ -27,4 +27,6 @@ analysis = Analysis(
     narrate=narrate,
     cards=cards,
     numerics=stats,
+    takes_constant_score=True,
+    takes_one_class=True,
 )

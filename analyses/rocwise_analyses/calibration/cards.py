@@ -13,18 +13,17 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import charts
-from rocwise_analyses.calibration.narrate import verdict
+from rocwise_analyses.calibration.narrate import figure, verdict
 from rocwise_analyses.calibration.result import Calibration, RiskGroup
 from rocwise_analyses.common import methods, papers
 
 
 def cards(result: Calibration, context: Context) -> list[Card]:
     figures = {
-        "Observed over expected": wording.interval(
-            result.observed_over_expected, confidence=result.confidence
-        ),
-        "Intercept (slope fixed at 1)": wording.interval(result.intercept),
-        "Slope": wording.interval(result.slope),
+        "Observed over expected": figure(result.observed_over_expected, result.confidence),
+        "Intercept (slope fixed at 1)": figure(result.intercept),
+        "Slope": figure(result.slope),
+        "Test of the whole range": wording.p_value(result.test.p_value if result.test else None),
         "Brier score": wording.interval(result.brier),
         "Brier score of the observed rate": wording.number(result.brier_baseline),
         "Scaled Brier score": wording.number(result.scaled_brier),
@@ -75,32 +74,30 @@ def _groups(groups: list[RiskGroup]) -> TableCard:
 
 
 def _method(result: Calibration, context: Context) -> MethodCard:
-    sentences = [
-        f"The outcome was regressed on the log-odds of {context.score.name} by logistic "
-        "regression, with the slope fixed at 1 for the intercept, and free for the slope. These, "
-        f"and the log of observed over expected, have {wording.level(result.confidence)} Wald "
-        "intervals, the wider of those from the model's and the sandwich variance. The Brier "
-        "score has a logit interval, widened for an unseen misprediction. The curve is a "
-        "tricube-weighted moving average of outcomes against predictions; it and the groups have "
-        "Wilson intervals."
-    ]
-    if context.cluster:
-        sentences.append(
-            f"Each variance was multiplied by its design effect for clusters ({context.cluster})."
-        )
+    sentences = ["The curve is a tricube-weighted moving average of outcomes against predictions."]
     if result.n_certain:
         sentences.append("Risks of exactly 0 or 1 were left out of the slope.")
-    return MethodCard(
-        interpretation=" ".join(sentences),
+    is_fitted = result.intercept.estimate is not None or result.slope.estimate is not None
+    opening = f"Outcomes were compared with the risks in {context.score.name}."
+    if is_fitted:
+        opening = (
+            f"The outcome was regressed on the log-odds of {context.score.name} by logistic "
+            "regression, with the slope fixed at 1 for the intercept, and free for the slope."
+        )
+    return methods.card(
+        result,
+        context,
+        f"{opening} {methods.level_sentence(result.confidence)}",
+        closing=sentences,
         assumptions=[
             *methods.assumptions(context),
             "Rows were not sampled by outcome, and every case was followed for the whole period "
             "that the risk refers to.",
         ],
         limits=[
-            "An ideal intercept and slope do not rule out a bent curve, or errors in subgroups.",
+            "Risks that are right overall can still be wrong in subgroups.",
             "The Brier score depends on prevalence and on ranking, as well as on calibration.",
             methods.TRAINED_HERE,
         ],
-        citations=[papers.COX, papers.BRIER, papers.VAN_CALSTER, papers.WILSON],
+        citations=[*([papers.COX] if is_fitted else []), papers.BRIER],
     )

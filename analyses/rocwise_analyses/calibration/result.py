@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
 from rocwise.plugin import Detail, Estimate, Model, Result
+from rocwise_analyses.common.subgroups import JointTest
+
+Verdict = Literal["calibrated", "unclear", "slightly_off", "off", "unknown"]
+Fault = Literal["too_high", "too_low", "too_extreme", "too_timid", "backwards", "uneven"]
 
 
 class RiskGroup(Model):
@@ -17,9 +21,14 @@ class RiskGroup(Model):
     predicted: float
     observed: Estimate
     departs: bool = Field(description="Observed differs from predicted, after Bonferroni.")
+    # Its term of Pearson's statistic.
+    surprise: Detail[float]
 
 
 class Calibration(Result):
+    verdict: Verdict
+    faults: list[Fault] = Field(description="Empty unless `test` rejects.")
+    test: JointTest | None = Field(description="That the risks are right over their whole range.")
     observed_over_expected: Estimate
     observed_rate: float
     mean_predicted: float
@@ -27,8 +36,8 @@ class Calibration(Result):
     slope: Estimate = Field(description="Under 1: risks too extreme.")
     brier: Estimate
     brier_baseline: float = Field(description="Of giving every case the observed rate.")
-    scaled_brier: float = Field(description="0 at that baseline, and 1 if perfect.")
-    auc: float
+    scaled_brier: float | None = Field(description="0 at that baseline, and 1 if perfect.")
+    auc: float | None
     n_certain: int = Field(description="Risks of exactly 0 or 1: not in the slope.")
     n_certain_wrong: int
     risk_groups: list[RiskGroup]

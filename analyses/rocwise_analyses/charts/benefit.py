@@ -31,7 +31,7 @@ def decision_curve(
     if not differences:
         return upper
     # The bands flare at high thresholds, where they may run off the axis.
-    ends = np.array([*differences.values()])
+    ends = np.array([band.figures for band in differences.values()])
     usual = np.quantile(np.abs(ends[:, 1:]), 0.8)
     reach = 1.2 * float(np.nanmax([np.abs(ends[:, 0]).max(), usual])) or SMALLEST_AXIS
     y = _axis("Difference", -reach, reach)

@@ -97,7 +97,9 @@ def _spread(forecast: Forecast, bounds: np.ndarray, x: Spec, context: Context) -
     for (counts, sign, name), colour in zip(sides, (parts.COLOURS[0], parts.GREY), strict=True):
         layers += [
             {
-                "data": parts.data(x=bounds[:-1], x2=bounds[1:], y=sign * counts / counts.max()),
+                "data": parts.data(
+                    x=bounds[:-1], x2=bounds[1:], y=sign * counts / max(counts.max(), 1)
+                ),
                 "mark": {"type": "rect", "color": colour},
                 "encoding": {"x": x, "x2": {"field": "x2"}, "y": height, "y2": {"datum": 0}},
             },

@@ -29,9 +29,14 @@ LINE = {"type": "line", "order": False, "color": parts.COLOURS[0]}
 
 
 def single(
-    trace: Trace, auc: Estimate, confidence: float, marked: int, smooth: Binormal | None = None
+    trace: Trace,
+    auc: Estimate,
+    confidence: float,
+    marked: int,
+    smooth: Binormal | None = None,
+    has_band: bool = True,
 ) -> Spec:
-    layers = [_band(trace, confidence)] if min(trace.units) >= 2 else []
+    layers = [_band(trace, confidence)] if has_band and min(trace.units) >= 2 else []
     if smooth:
         layers.append(_smoothed(smooth))
     points = outline.thinned(trace.curve, [marked], POINTS_IN_A_CURVE)

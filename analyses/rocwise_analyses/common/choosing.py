@@ -10,8 +10,10 @@ from pydantic import Field, model_validator
 from rocwise.plugin import Context, Estimate, InputError, Notice, ResamplingOptions, wording
 from rocwise_analyses import stats
 from rocwise_analyses.common import notices
+from rocwise_analyses.common.conventional import ConventionalOptions
 from rocwise_analyses.common.points import Prevalence
 from rocwise_analyses.common.trace import Trace
+from rocwise_analyses.stats.methods import Method
 
 CriterionName = Literal[
     "youden",
@@ -26,8 +28,6 @@ CriterionName = Literal[
     "min_npv",
     "max_flagged_share",
 ]
-
-CLASS_FOR_A_FULL_INTERVAL = 30
 
 # Each reads on from "The rule with".
 AIMS: dict[CriterionName, str] = {
@@ -45,7 +45,7 @@ AIMS: dict[CriterionName, str] = {
 }
 
 
-class CutoffOptions(ResamplingOptions):
+class CutoffOptions(ResamplingOptions, ConventionalOptions):
     criterion: CriterionName = "youden"
     cost_ratio: float | None = Field(
         None, ge=1e-9, le=1e9, description="For cost: a miss's cost over a false alarm's."
@@ -107,12 +107,14 @@ def best_points(trace: Trace, options: CutoffOptions) -> stats.arrays.Ints:
 
 
 def screen(
-    sample: stats.sample.Sample, trace: Trace, confidence: float, context: Context
+    sample: stats.sample.Sample, trace: Trace, options: CutoffOptions, context: Context
 ) -> tuple[Estimate, list[Notice]]:
     """The AUC with the warnings that it earns, since even pure noise has a best cutoff."""
-    interval = stats.inference.of_measure(stats.measurement.by_formula(sample), confidence)
+    measured = stats.measurement.by_formula(sample)
+    interval = stats.inference.of_measure(measured, options.confidence, 0, options.conventional)
     auc = Estimate.of(*interval)
     found = notices.of_score(trace, interval.estimate, context)
+    found += notices.fitted_here(sample, [trace.scale.name])
     if interval.low <= 0.5 <= interval.high:
         message = (
             f"The data do not show that {trace.scale.name} is better than chance, at an AUC of "
@@ -143,16 +145,27 @@ def variation(
     estimate = trace.cut(chosen).recommended
     own = stats.selection.threshold_at(curve, chosen) if estimate is None else sign * estimate
     if reruns is None or not reruns.is_representative:
-        drawn = Estimate.of(sign * stats.outline.within_scores(curve, own))
-        return Variation(Estimate(estimate=estimate), [], drawn)
-    loose, strict = stats.cutoff_interval.ends(
-        sample, options.objective(), chosen, reruns, options.confidence
-    )
+        alone = Estimate.of(sign * stats.outline.within_scores(curve, own))
+        return Variation(Estimate(estimate=estimate), [], alone)
+    if options.conventional:
+        method = Method.CUTOFF_PERCENTILE
+        loose, strict = stats.cutoff_interval.percentile_ends(reruns, options.confidence)
+    else:
+        method = Method.CUTOFF_WIDENED
+        loose, strict = stats.cutoff_interval.ends(
+            sample, options.objective(), chosen, reruns, options.confidence
+        )
     low, high = (min(own, loose.threshold), max(own, strict.threshold))[::sign]
+    drawn = [sign * stats.outline.within_scores(curve, end) for end in (own, low, high)]
     return Variation(
-        Estimate(estimate=estimate, low=trace.number(low), high=trace.number(high)),
+        Estimate(
+            estimate=estimate,
+            low=trace.number(low),
+            high=trace.number(high),
+            methods=(Method.BOOTSTRAP, method),
+        ),
         [trace.cut(end.point).rule for end in (loose, strict)],
-        Estimate.of(*(sign * stats.outline.within_scores(curve, end) for end in (own, low, high))),
+        Estimate.of(drawn[0], drawn[1], drawn[2]),
     )
 
 
@@ -175,17 +188,13 @@ def rough_range(low: float, high: float) -> str:
     return f"{wording.exact(round(low, decimals))} to {wording.exact(round(high, decimals))}"
 
 
-def variation_sentence(
-    interval: Estimate, rules: list[str], confidence: float, trace: Trace
-) -> list[str]:
+def variation_sentence(interval: Estimate, rules: list[str], confidence: float) -> list[str]:
     if not rules:
         return []
     level = wording.level(confidence)
     if rules[0] == rules[1]:
         return [f"At least {level} of resamples choose a cutoff that flags these same cases."]
-    is_small = min(trace.units) < CLASS_FOR_A_FULL_INTERVAL
-    doubt = ", which on so few cases can be too narrow" if is_small else ""
-    return [f"The {level} interval for the cutoff is {span(interval, rules)}{doubt}."]
+    return [f"The {level} interval for the cutoff is {span(interval, rules)}."]
 
 
 def unreachable(reruns: stats.selection.Reruns | None) -> list[Notice]:

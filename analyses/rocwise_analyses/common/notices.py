@@ -10,7 +10,7 @@ from rocwise_analyses.common.trace import Trace
 
 MOST_NAMED = 4
 NOT_FROM_THE_DATA = "Do not choose a direction from this result alone."
-CALL_MAY_BE_WRONG = {"below_chance", "cutoff_out_of_range"}
+CALL_MAY_BE_WRONG = {"below_chance", "cutoff_out_of_range", "fitted_here"}
 
 
 def of_score(trace: Trace, auc: float, context: Context) -> list[Notice]:
@@ -43,6 +43,39 @@ def of_groups(groups: Mapping[str, tuple[Trace, float]], context: Context) -> li
     ):
         found["perfect_separation"] = _separated(f"in {names}")
     return listed(found)
+
+
+def constant(trace: Trace) -> list[Notice]:
+    if trace.curve.last > 1:
+        return []
+    return listed(
+        {"constant_score": f"Every case has the same {trace.scale.name}, so it ranks nothing."}
+    )
+
+
+def fitted_here(sample: stats.sample.Sample, names: Iterable[str]) -> list[Notice]:
+    """For the sample's scores, oriented or as risks, that look like a model's own fitted values."""
+
+    def is_fitted(score: stats.arrays.Floats) -> bool:
+        if not -1 <= score[0] <= 1:
+            return False
+        low, high = score.min(), score.max()
+        risk = score + 1 if -1 <= low < high <= 0 else score  # the complement of a reversed risk
+        is_risk = risk is not score or 0 <= low < high <= 1
+        return is_risk and stats.goodness_of_fit.was_fitted_here(sample, risk)
+
+    if not (
+        fitted := _named(
+            n for n, score in zip(names, sample.scores, strict=True) if is_fitted(score)
+        )
+    ):
+        return []
+    message = (
+        f"The risks in {fitted} match these outcomes as exactly as only a model fitted on these "
+        "very rows does, so this is no validation and every figure flatters it. Give predictions "
+        "for other rows, or cross-validated ones."
+    )
+    return listed({"fitted_here": message})
 
 
 def large_sample(*measured: stats.measurement.Measured) -> list[Notice]:

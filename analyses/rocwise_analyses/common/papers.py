@@ -5,8 +5,24 @@ BOYD = (
     "confidence intervals. Lecture Notes in Computer Science 8190:451-466."
 )
 BRIER = (
-    "Brier GW (1950). Verification of forecasts expressed in terms of probability. Monthly "
-    "Weather Review 78:1-3."
+    "Brier GW (1950). Verification of forecasts expressed in terms of probability. Monthly Weather "
+    "Review 78:1-3."
+)
+BRUNNER = (
+    "Brunner E, Dette H, Munk A (1997). Box-type approximations in nonparametric factorial "
+    "designs. Journal of the American Statistical Association 92:1494-1502."
+)
+CLAESKENS = (
+    "Claeskens G, Jing BY, Peng L, Zhou W (2003). Empirical likelihood confidence regions for "
+    "comparison distributions and ROC curves. Canadian Journal of Statistics 31:173-190."
+)
+CLOPPER = (
+    "Clopper CJ, Pearson ES (1934). The use of confidence or fiducial limits illustrated in the "
+    "case of the binomial. Biometrika 26:404-413."
+)
+COCHRAN = (
+    "Cochran WG (1954). The combination of estimates from different experiments. Biometrics "
+    "10:101-129."
 )
 COX = (
     "Cox DR (1958). Two further applications of a model for binary regression. Biometrika "
@@ -18,9 +34,14 @@ DELONG = (
     "44:837-845."
 )
 EFRON = "Efron B, Tibshirani RJ (1993). An Introduction to the Bootstrap. Chapman & Hall."
+FAGERLAND = (
+    "Fagerland MW, Lydersen S, Laake P (2013). The McNemar test for binary matched-pairs data: "
+    "mid-p and asymptotic are better than exact conditional. BMC Medical Research Methodology "
+    "13:91."
+)
 HAND = (
-    "Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for "
-    "multiple class classification problems. Machine Learning 45:171-186."
+    "Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for multiple "
+    "class classification problems. Machine Learning 45:171-186."
 )
 HANLEY = (
     "Hanley JA, McNeil BJ (1982). The meaning and use of the area under a receiver operating "
@@ -28,28 +49,40 @@ HANLEY = (
 )
 HARRELL = (
     "Harrell FE, Lee KL, Mark DB (1996). Multivariable prognostic models: issues in developing "
-    "models, evaluating assumptions and adequacy, and measuring and reducing errors. Statistics "
-    "in Medicine 15:361-387."
+    "models, evaluating assumptions and adequacy, and measuring and reducing errors. Statistics in "
+    "Medicine 15:361-387."
 )
 HOLM = (
     "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
     "of Statistics 6:65-70."
 )
+HOTELLING = (
+    "Hotelling H (1931). The generalization of Student's ratio. Annals of Mathematical Statistics "
+    "2:360-378."
+)
+LANDIS = (
+    "Landis JR, Heyman ER, Koch GG (1978). Average partial association in three-way contingency "
+    "tables: a review and discussion of alternative tests. International Statistical Review "
+    "46:237-254."
+)
+MANN = (
+    "Mann HB, Whitney DR (1947). On a test of whether one of two random variables is "
+    "stochastically larger than the other. Annals of Mathematical Statistics 18:50-60."
+)
 MCCLISH = (
     "McClish DK (1989). Analyzing a portion of the ROC curve. Medical Decision Making 9:190-195."
 )
 MCNEMAR = (
-    "McNemar Q (1947). Note on the sampling error of the difference between correlated "
-    "proportions or percentages. Psychometrika 12:153-157."
+    "McNemar Q (1947). Note on the sampling error of the difference between correlated proportions "
+    "or percentages. Psychometrika 12:153-157."
 )
 MERCALDO = (
     "Mercaldo ND, Lau KF, Zhou XH (2007). Confidence intervals for predictive values with an "
     "emphasis to case-control studies. Statistics in Medicine 26:2170-2183."
 )
 NEWCOMBE = (
-    "Newcombe RG (2006). Confidence intervals for an effect size measure based on the "
-    "Mann-Whitney statistic. Part 2: asymptotic methods and evaluation. Statistics in Medicine "
-    "25:559-573."
+    "Newcombe RG (2006). Confidence intervals for an effect size measure based on the Mann-Whitney "
+    "statistic. Part 2: asymptotic methods and evaluation. Statistics in Medicine 25:559-573."
 )
 OBUCHOWSKI = (
     "Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data. Biometrics "
@@ -67,17 +100,17 @@ RAO = (
     "Rao JNK, Scott AJ (1992). A simple method for the analysis of clustered binary data. "
     "Biometrics 48:577-585."
 )
-SAITO = (
-    "Saito T, Rehmsmeier M (2015). The precision-recall plot is more informative than the ROC "
-    "plot when evaluating binary classifiers on imbalanced datasets. PLoS ONE 10:e0118432."
+SIMEL = (
+    "Simel DL, Samsa GP, Matchar DB (1991). Likelihood ratios with confidence: sample size "
+    "estimation for diagnostic test studies. Journal of Clinical Epidemiology 44:763-770."
 )
 TANGO = (
     "Tango T (1998). Equivalence test and confidence interval for the difference in proportions "
     "for the paired-sample design. Statistics in Medicine 17:891-908."
 )
-VAN_CALSTER = (
-    "Van Calster B, McLernon DJ, van Smeden M, et al. (2019). Calibration: the Achilles heel of "
-    "predictive analytics. BMC Medicine 17:230."
+TONG = (
+    "Tong X, Feng Y, Li JJ (2018). Neyman-Pearson classification algorithms and NP receiver "
+    "operating characteristics. Science Advances 4:eaao1659."
 )
 VENKATRAMAN = (
     "Venkatraman ES (2000). A permutation test to compare receiver operating characteristic "
@@ -92,8 +125,8 @@ VICKERS = (
     "prediction models. Medical Decision Making 26:565-574."
 )
 WELCH = (
-    "Welch BL (1951). On the comparison of several mean values: an alternative approach. "
-    "Biometrika 38:330-336."
+    "Welch BL (1947). The generalization of 'Student's' problem when several different population "
+    "variances are involved. Biometrika 34:28-35."
 )
 WILSON = (
     "Wilson EB (1927). Probable inference, the law of succession, and statistical inference. "

@@ -35,7 +35,7 @@ class Point(Model):
     fp: int
     tn: int
     fn: int
-    youden_j: float
+    youden_j: float | None
     flagged_share: float
     sensitivity: Estimate
     specificity: Estimate
@@ -67,7 +67,9 @@ def point_at(
         fp=fp,
         tn=negatives - fp,
         fn=positives - tp,
-        youden_j=(tp * negatives - fp * positives) / (positives * negatives),
+        youden_j=(tp * negatives - fp * positives) / (positives * negatives)
+        if positives and negatives
+        else None,
         flagged_share=flagged,
         **{name: Estimate.of(*figure) for name, figure in rates._asdict().items()},
     )
@@ -77,6 +79,12 @@ def rates_phrase(point: Point) -> str:
     sensitivity = wording.interval(point.sensitivity, wording.percent)
     specificity = wording.interval(point.specificity, wording.percent)
     return f"sensitivity {sensitivity} and specificity {specificity}"
+
+
+def bare_rates_phrase(sensitivity: float | None, specificity: float | None) -> str:
+    return (
+        f"sensitivity {wording.percent(sensitivity)} and specificity {wording.percent(specificity)}"
+    )
 
 
 def prevalence_phrase(prevalence: float | None, context: Context) -> str:

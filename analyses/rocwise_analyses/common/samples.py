@@ -39,14 +39,15 @@ def groups_of(
     """A sample for each value of `group`, if that is mapped. A group may lack a class."""
     if cohort.group is None:
         return {}
-    names = cohort.context.groups
+    every_group = cohort.context.groups
+    names = every_group[:-1] if cohort.context.has_ungrouped else every_group
     if len(names) > most:
         raise InputError(
             f"`{cohort.context.group}` has {len(names):,} values, and this tool takes at most "
             f"{most} groups. Map a coarser `group`, or choose some with `filter`. If it "
             "identifies subjects, map it as `cluster`."
         )
-    return dict(zip(names, sample.split(cohort.group, len(names)), strict=True))
+    return dict(zip(names, sample.split(cohort.group, len(every_group)), strict=False))
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from rocwise.plugin import (
     ChartCard,
     Cohort,
     Context,
+    Detail,
     Estimate,
     Model,
     Notice,
@@ -21,6 +22,7 @@ from rocwise.plugin import (
 from rocwise.plugin.options import SMALL_CLASS
 from rocwise_analyses import stats
 from rocwise_analyses.common import notices
+from rocwise_analyses.stats.methods import Methods
 
 GROUP_ROWS = Capped(30)
 
@@ -37,23 +39,28 @@ class JointTest(Model):
     statistic: float | None
     df: int
     p_value: float | None
+    methods: Detail[Methods] = ()
 
     @classmethod
     def of(cls, joint: stats.comparison.Joint | None) -> Self | None:
         if joint is None:
             return None
-        return cls(statistic=finite(joint.statistic), df=joint.df, p_value=finite(joint.p_value))
+        statistic, df, p_value, methods = joint
+        return cls(statistic=finite(statistic), df=df, p_value=finite(p_value), methods=methods)
 
 
 def are_independent(cohort: Cohort, sample: stats.sample.Sample) -> bool:
     """Whether subgroups can be tested against each other: no cluster may lie in two."""
-    return cohort.group is not None and not sample.has_cluster_across(cohort.group)
+    if cohort.group is None:
+        return False
+    context = cohort.context
+    return not sample.has_cluster_across(cohort.group, len(context.groups) - context.has_ungrouped)
 
 
 def cautions(cohort: Cohort, sample: stats.sample.Sample, rows: Sequence[Subgroup]) -> list[Notice]:
     found = {}
     sizes = [(wording.quoted(row.name), min(row.n_positive, row.n_negative)) for row in rows]
-    if one_class := [name for name, size in sizes if size == 0]:
+    if all(sample.cases) and (one_class := [name for name, size in sizes if size == 0]):
         found["undefined_subgroup"] = (
             f"With only one class in {wording.listing(one_class, most=6)}, figures that need both "
             "are undefined there."

@@ -10,7 +10,9 @@ from rocwise_analyses.compare_rocs.result import CompareRocs
 
 
 class Columns(Clustered, Grouped, SeveralScores):
-    pass
+    @property
+    def compares_groups(self) -> bool:
+        return len(self.score_columns) == 1
 
 
 analysis = Analysis(

@@ -6,7 +6,7 @@ from rocwise_analyses.common import methods, papers, regions, subgroups
 from rocwise_analyses.compare_rocs.narrate import subgroup_verdict, test_name
 from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs
 
-FEW_CASES = "With few cases in a class and AUCs near 1, a difference's interval can be too narrow."
+FEW_CASES = "With few cases and AUCs near 1, DeLong's interval of a difference can be too narrow."
 NESTED = (
     "DeLong's test does not hold for nested models fitted on these same rows. Test the added "
     "terms in the model, or compare the scores on new rows."
@@ -106,24 +106,9 @@ def _subgroup_cards(result: CompareRocs, context: Context) -> list[Card]:
 def _method(result: CompareRocs, context: Context) -> MethodCard:
     options = result.options
     subject = "their whole course" if result.measure == "whole_curve" else options.subject
-    sentences = [f"ROC curves were compared in {subject} by the {test_name(result, context)}."]
-    citations = [papers.DELONG, *methods.design_citations(context)]
+    sentences, citations = [], [papers.YOUDEN]
     if result.method == "permutation":
-        sentences.append(f"It used {options.resamples:,} permutations, breaking ties at random.")
-        citations.append(papers.VENKATRAMAN_BEGG if result.paired else papers.VENKATRAMAN)
-    elif result.method != "delong":
-        source = methods.resamples_phrase(options.resamples, context)
-        if any(notice.code == "large_sample_form" for notice in result.warnings):
-            source = "its influence function"
-        sentences.append(f"The statistic is the difference over its standard error, from {source}.")
-        citations.append(papers.EFRON)
-    if result.method == "bootstrap_adjusted":
-        sentences.append(
-            "It was referred to a t distribution whose degrees of freedom are at most the square "
-            "of the number of cases on which the region rests."
-        )
-    elif not result.paired and result.method != "permutation":
-        sentences.append("It was referred to a t distribution with Welch's degrees of freedom.")
+        sentences.append(f"Each test drew {options.resamples:,} permutations.")
     if result.margin:
         sentences.append(
             f"Non-inferiority at a margin of {wording.exact(result.margin)} was claimed at a "
@@ -133,9 +118,14 @@ def _method(result: CompareRocs, context: Context) -> MethodCard:
         sentences.append("P-values of pairs were adjusted by Holm's method.")
         citations.append(papers.HOLM)
     beforehand = [regions.BEFOREHAND] if result.measure == "partial_auc" or options.is_rate else []
-    return MethodCard(
-        interpretation=" ".join(sentences),
+    return methods.card(
+        result,
+        context,
+        f"ROC curves were compared in {subject} by the {test_name(result, context)}, and each "
+        f"curve's Youden rule is given. {methods.level_sentence(result.confidence)}",
+        closing=sentences,
+        citations=citations,
+        resamples=options.resamples,
         assumptions=[*methods.assumptions(context), *beforehand],
         limits=["A large p-value does not show equivalence.", NESTED, FEW_CASES],
-        citations=citations,
     )

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterable
+from functools import partial
 
 from rocwise.plugin import Cohort, Estimate, InputError, Notice, Scale, find_label, finite, wording
 from rocwise.plugin.options import MOST_SCORES
@@ -20,6 +22,7 @@ from rocwise_analyses.compare_rocs.result import (
     SubgroupDifference,
     YoudenPoint,
 )
+from rocwise_analyses.stats.methods import Method
 
 Pair = tuple[int, int]
 
@@ -42,9 +45,10 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
             [*compared, *within.values()], options.compared(), bootstrap
         )
         is_adjusted = options.used_method == "bootstrap_adjusted"
-        by_measure = by_area = stats.contrast.Contrast(measured[: len(compared)], is_adjusted)
+        contrast = partial(stats.contrast.Contrast, conventional=options.conventional)
+        by_measure = by_area = contrast(measured[: len(compared)], is_adjusted)
         if bootstrap:
-            by_area = stats.contrast.Contrast([*map(stats.measurement.by_formula, compared)])
+            by_area = contrast([*map(stats.measurement.by_formula, compared)])
         comparisons = _comparisons(by_measure, names, pairs, options)
         if options.measure == "whole_curve":
             comparisons = _by_permutation(comparisons, compared, pairs, plan)
@@ -54,6 +58,8 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
         whole_auc = _comparisons(by_area, names, pairs, Options(confidence=options.confidence))
     curves = _curves(by_measure, by_area, names, context.scores, options)
     warnings = _notices(curves, by_area, pairs, cohort)
+    warnings += notices.fitted_here(sample, (scale.name for scale in context.scores))
+    warnings += regions.interpolated([curve.best_rule for curve in curves if curve.best_rule])
     region = None
     if options.subject != "AUC":
         region = regions.Region.of(options.compared(), *compared)
@@ -62,16 +68,19 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
         warnings += notices.large_sample(*measured)
 
     differences = {
-        name: stats.contrast.Contrast([each], is_adjusted).difference(*pairs[0])
+        name: contrast([each], is_adjusted)
         for name, each in zip(within, measured[len(compared) :], strict=True)
     }
     rows = [
-        _subgroup(name, group, differences.get(name), options) for name, group in groups.items()
+        _subgroup(name, group, differences.get(name), pairs[0], options)
+        for name, group in groups.items()
     ]
     warnings += subgroups.cautions(cohort, sample, rows)
     test = None
     if is_paired and subgroups.are_independent(cohort, sample):
-        test = stats.comparison.heterogeneity(list(differences.values()))
+        test = stats.heterogeneity.across(
+            [each.in_a_group(*pairs[0]) for each in differences.values()], options.conventional
+        )
 
     has_joint_test = len(names) > 2 and options.measure != "whole_curve"
     if len(pairs) > SHOWN.most:
@@ -123,7 +132,7 @@ def _check_design(
             f"Fewer than two values of `{context.group}` have both classes, so there is nothing "
             "to compare. Map another `group`."
         )
-    elif scores == 1 and sample.has_cluster_across(cohort.group):
+    elif scores == 1 and not subgroups.are_independent(cohort, sample):
         raise InputError(
             f"Some values of `{context.cluster}` have rows in more than one `{context.group}`, "
             "so the groups are not independent. If each subject was measured in every group, "
@@ -138,20 +147,22 @@ def _pairs(names: list[str], reference: str | None) -> list[Pair]:
     return [(first, second) for first in range(len(names)) if first != second]
 
 
-def _test(estimate: stats.comparison.Independent, options: Options) -> stats.comparison.Difference:
+def _test(
+    contrast: stats.contrast.Contrast, pair: Pair, options: Options
+) -> stats.comparison.Difference:
     margin = (options.margin or 0) / options.unit
-    return stats.comparison.difference(estimate, options.confidence, options.sides, margin)
+    return contrast.test(pair, options.confidence, options.sides, margin)
 
 
-def _scaled(interval: Iterable[float], options: Options) -> Estimate:
+def _scaled(interval: stats.intervals.Interval, options: Options) -> Estimate:
     unit = options.unit
-    return Estimate.of(*(each * unit for each in interval))
+    return Estimate.of(*interval.map(lambda each: each * unit))
 
 
 def _comparisons(
     contrast: stats.contrast.Contrast, names: list[str], pairs: list[Pair], options: Options
 ) -> list[Comparison]:
-    tests = [_test(contrast.difference(*pair), options) for pair in pairs]
+    tests = [_test(contrast, pair, options) for pair in pairs]
     adjusted = stats.comparison.holm([test.p_value for test in tests])
     return [
         Comparison(
@@ -162,6 +173,7 @@ def _comparisons(
             p_value=finite(test.p_value),
             p_adjusted=finite(p_adjusted),
             covariance=finite(contrast.covariance(first, second) * options.unit**2),
+            non_inferior=p_adjusted < options.alpha if options.margin else None,
         )
         for (first, second), test, p_adjusted in zip(pairs, tests, adjusted, strict=True)
     ]
@@ -174,6 +186,7 @@ def _by_permutation(
     plan: stats.plan.Plan,
 ) -> list[Comparison]:
     """The differences stay those of the areas, and the tests become Venkatraman's."""
+    method = Method.VENKATRAMAN_UNPAIRED if compared[1:] else Method.VENKATRAMAN_PAIRED
     tests = stats.venkatraman.of_pairs(compared, pairs, plan)
     adjusted = stats.comparison.holm([test.p_value for test in tests])
     return [
@@ -182,6 +195,7 @@ def _by_permutation(
                 "statistic": finite(test.statistic),
                 "p_value": finite(test.p_value),
                 "p_adjusted": finite(p_adjusted),
+                "methods": (method,) if math.isfinite(test.p_value) else (),
             }
         )
         for comparison, test, p_adjusted in zip(by_area, tests, adjusted, strict=True)
@@ -203,16 +217,26 @@ def _curves(
         trace = Trace.of(sample, scales[score], score)
         best = int(stats.optima.best_points(trace.curve, stats.criteria.YOUDEN)[0])
         point = points.point_at(sample, best, trace.cut(best), None, options.confidence, score)
+        interval = partial(
+            stats.inference.of_measure,
+            confidence=options.confidence,
+            score=score,
+            conventional=options.conventional,
+        )
+        best_rule = None
+        if options.is_rate:
+            target = stats.targets.Target.at(measured.measure)
+            found = stats.targets.rate_at(sample, target, options.confidence, score)
+            best_rule = regions.BestRule.short_of(found, trace)
         curves.append(
             ComparedCurve(
                 name=name,
                 rank=1 + sum(value > values[index] for value in values),
                 n_positive=sample.cases[0],
                 n_negative=sample.cases[1],
-                auc=Estimate.of(*stats.inference.of_measure(areas, options.confidence, score)),
-                value=_scaled(
-                    stats.inference.of_measure(measured, options.confidence, score), options
-                ),
+                auc=Estimate.of(*interval(areas)),
+                value=_scaled(interval(measured), options),
+                best_rule=best_rule,
                 youden=YoudenPoint(
                     **{key: getattr(point, key) for key in YoudenPoint.model_fields}
                 ),
@@ -225,10 +249,11 @@ def _curves(
 def _subgroup(
     name: str,
     group: stats.sample.Sample,
-    estimate: stats.comparison.Independent | None,
+    contrast: stats.contrast.Contrast | None,
+    pair: Pair,
     options: Options,
 ) -> SubgroupDifference:
-    test = _test(estimate, options) if estimate else None
+    test = _test(contrast, pair, options) if contrast else None
     return SubgroupDifference(
         name=name,
         n_positive=group.cases[0],

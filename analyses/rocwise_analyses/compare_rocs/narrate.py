@@ -5,8 +5,6 @@ from rocwise_analyses.common import methods, notices, regions, subgroups
 from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs, Comparison
 
 MOST_NAMED = 3
-# The joint test keeps its size from about this many in each class for each curve.
-CASES_FOR_EACH_CURVE = 20
 
 
 def narrate(result: CompareRocs, context: Context) -> list[str]:
@@ -14,7 +12,8 @@ def narrate(result: CompareRocs, context: Context) -> list[str]:
     sentences = [
         *(_two(result, context) if is_pair else _many(result, context)),
         *notices.told(result.warnings, "identical_ranking", "perfect_separation"),
-        *notices.told(result.warnings, "sparse_region", "large_sample_form", "undefined_subgroup"),
+        *notices.told(result.warnings, "interpolated_rate", "sparse_region"),
+        *notices.told(result.warnings, "large_sample_form", "undefined_subgroup"),
     ]
     if is_pair and result.measure == "auc":
         sentences += notices.told(result.warnings, "curves_cross")
@@ -36,6 +35,8 @@ def subgroup_verdict(result: CompareRocs, context: Context) -> str:
 def test_name(result: CompareRocs, context: Context) -> str:
     delong = "DeLong-Obuchowski" if context.cluster else "DeLong"
     name = {"delong": delong, "permutation": "Venkatraman"}.get(result.method, "bootstrap")
+    if result.margin and not result.options.conventional:
+        name = "score"
     sides = "" if result.alternative == "two_sided" else "one-sided "
     return f"{sides}{'paired' if result.paired else 'unpaired'} {name} test"
 
@@ -46,7 +47,8 @@ def _called(name: str, result: CompareRocs, context: Context) -> str:
 
 def _two(result: CompareRocs, context: Context) -> list[str]:
     pair, options = result.comparisons[0], result.options
-    values = {curve.name: options.style(curve.value.estimate) for curve in result.curves}
+    style = wording.fine_enough(options.style, pair.difference)
+    values = {curve.name: style(curve.value.estimate) for curve in result.curves}
     difference = wording.interval(pair.difference, options.style, result.confidence)
     figures = f"{values[pair.first]} against {values[pair.second]}, a difference of {difference}"
     test = f"{wording.p_value(pair.p_value)}, {test_name(result, context)}"
@@ -122,9 +124,6 @@ def _many(result: CompareRocs, context: Context) -> list[str]:
         shows = "show" if result.omnibus.p_value < 1 - result.confidence else "do not show"
         p = wording.p_value(result.omnibus.p_value)
         sentences.append(f"Taken together, the data {shows} that they differ (joint test, {p}).")
-        smallest = min(min(curve.trace.units) for curve in result.curves)
-        if shows == "show" and smallest < CASES_FOR_EACH_CURVE * result.n_curves:
-            sentences.append("On so few cases that test rejects too often; trust the pairs more.")
     return [
         *sentences,
         _pairs(result, context),

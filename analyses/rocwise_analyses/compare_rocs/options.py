@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -21,7 +22,7 @@ class Options(RegionOptions):
     measure: MeasureName = "auc"
     method: Literal["delong", "bootstrap", "bootstrap_adjusted"] | None = Field(
         None,
-        description="Default delong for auc, bootstrap_adjusted for partial_auc, else bootstrap.",
+        description="Default delong for auc, else bootstrap_adjusted.",
     )
     at: float | None = Field(None, ge=0, le=1, description="The fixed rate of an _at_ measure.")
     alternative: Alternative = Field("two_sided", description="greater: the first is better.")
@@ -46,6 +47,7 @@ class Options(RegionOptions):
                 self.refuse_ignored("alternative", needs="another `measure`")
         elif self.method == "delong" and self.measure != "auc":
             raise InputError("DeLong's test is for the whole AUC. Leave out `method`.")
+        self.refuse_our_own("method", "bootstrap_adjusted")
         if self.used_method == "delong":
             self.refuse_ignored("resamples", "seed", needs='`method: "bootstrap"`')
         if (
@@ -64,8 +66,9 @@ class Options(RegionOptions):
     def used_method(self) -> Method:
         if self.measure == "whole_curve":
             return "permutation"
-        defaults: dict[str, Method] = {"auc": "delong", "partial_auc": "bootstrap_adjusted"}
-        return self.method or defaults.get(self.measure, "bootstrap")
+        if self.method or self.measure == "auc":
+            return self.method or "delong"
+        return "bootstrap" if self.conventional else "bootstrap_adjusted"
 
     @property
     def sides(self) -> Alternative:
@@ -101,5 +104,6 @@ class Options(RegionOptions):
             return stats.areas.Measure(focus, self.at, self.at)
         return self.region_measure() if self.measure == "partial_auc" else stats.areas.AUC
 
-    def style(self, value: float | None) -> str:
-        return wording.number(value, 4 if self.measure == "partial_auc" else 3)
+    @property
+    def style(self) -> wording.Formatter:
+        return partial(wording.number, decimals=4 if self.measure == "partial_auc" else 3)

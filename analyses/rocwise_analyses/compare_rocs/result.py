@@ -5,11 +5,12 @@ from typing import Annotated
 from pydantic import Field
 
 from rocwise.plugin import Capped, Detail, Estimate, Model, Result
-from rocwise_analyses.common.regions import Region
+from rocwise_analyses.common.regions import BestRule, Region
 from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
 from rocwise_analyses.common.trace import Trace
 from rocwise_analyses.compare_rocs.options import MeasureName, Method, Options
 from rocwise_analyses.stats.choices import Alternative
+from rocwise_analyses.stats.methods import Methods
 
 SHOWN = Capped(15)
 
@@ -31,6 +32,7 @@ class ComparedCurve(Model):
     auc: Estimate
     value: Estimate = Field(description="Of the measure that is compared.")
     youden: YoudenPoint
+    best_rule: BestRule | None = Field(description="If no cutoff gives the rate in `value`.")
     trace: Detail[Trace]
 
 
@@ -42,6 +44,8 @@ class Comparison(Model):
     p_value: float | None
     p_adjusted: float | None
     covariance: float | None = Field(description="Null if unpaired.")
+    non_inferior: bool | None = Field(description="After Holm's adjustment; null without margin.")
+    methods: Detail[Methods] = ()
 
 
 class SubgroupDifference(Subgroup):

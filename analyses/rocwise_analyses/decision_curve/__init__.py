@@ -27,4 +27,5 @@ analysis = Analysis(
     narrate=narrate,
     cards=cards,
     numerics=stats,
+    takes_constant_score=True,
 )

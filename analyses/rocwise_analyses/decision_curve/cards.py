@@ -92,14 +92,9 @@ def _method(result: DecisionCurve, context: Context) -> MethodCard:
         "A case was treated if its predicted risk was at least the threshold t. Net benefit is "
         "the share of true positives less t / (1 - t) times the share of false positives, in "
         f"{methods.cases_phrase(context)}, at "
-        f"{points.prevalence_phrase(result.prevalence, context)}. Its "
-        f"{wording.level(result.confidence)} interval joins the Wilson intervals of the two shares "
-        "by recovering their variances, with their correlation."
+        f"{points.prevalence_phrase(result.prevalence, context)}. "
+        + methods.level_sentence(result.confidence)
     )
-    if result.differences:
-        text += " Differences between models join Tango's paired intervals in the same way."
-    if context.cluster:
-        text += f" Sizes were reduced by the design effect of the clusters ({context.cluster})."
     limits = [
         "Intervals hold at each threshold alone, so a stray one may exclude 0 by chance.",
         "Any cost or harm of obtaining the prediction is not counted.",
@@ -110,14 +105,6 @@ def _method(result: DecisionCurve, context: Context) -> MethodCard:
         assumptions.append("The sample has the prevalence of real use. If not, give `prevalence`.")
     else:
         limits.append("`prevalence` reweights the classes. It does not recalibrate the risks.")
-    return MethodCard(
-        interpretation=text,
-        assumptions=assumptions,
-        limits=limits,
-        citations=[
-            papers.VICKERS,
-            papers.WILSON,
-            papers.ZOU,
-            *([papers.TANGO] if result.differences else []),
-        ],
+    return methods.card(
+        result, context, text, citations=[papers.VICKERS], assumptions=assumptions, limits=limits
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 from typing import Annotated, Any
 
@@ -13,13 +14,13 @@ from rocwise.plugin import (
     Cohort,
     Estimate,
     InputError,
-    IntervalOptions,
     Notice,
     checkpoint,
     wording,
 )
 from rocwise_analyses import stats
 from rocwise_analyses.common import notices, probabilities, samples
+from rocwise_analyses.common.conventional import ConventionalOptions
 from rocwise_analyses.common.points import Prevalence
 from rocwise_analyses.common.probabilities import Percent
 from rocwise_analyses.decision_curve.result import BenefitCurve, DecisionCurve, Difference, Span
@@ -30,7 +31,7 @@ DEFAULT_STEPS = [0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 1e-4, 1e-5]
 DEFAULT_THRESHOLDS = 19
 
 
-class Options(IntervalOptions):
+class Options(ConventionalOptions):
     thresholds: list[Annotated[float, Field(ge=1e-9, le=1 - 1e-9)]] | None = Field(
         None,
         min_length=1,
@@ -53,14 +54,16 @@ def compute(cohort: Cohort, options: Options) -> DecisionCurve:
             f"This tool takes at most {MOST_MODELS} `scores`, and got {len(names)}. Shortlist "
             "them with compare_rocs."
         )
-    risks = probabilities.risks(cohort, options.percent)
+    risks = probabilities.risks(cohort, options.percent, options.prevalence)
     sample = samples.sample_of(cohort)
     prevalence = options.prevalence or sample.prevalence
     usual = _default_thresholds(prevalence)
     thresholds = options.thresholds or usual
     extent = thresholds if len(thresholds) > 1 else [*thresholds, *usual]
     grid, places = stats.benefit.with_drawn(thresholds, min(extent), max(extent))
-    decisions = stats.benefit.Decisions(sample, grid, options.prevalence, options.confidence)
+    decisions = stats.benefit.Decisions(
+        sample, grid, options.prevalence, options.confidence, options.conventional
+    )
     rules = [decisions.rule(risk) for risk in risks]
     treat_all = decisions.treat_all()
     return DecisionCurve(
@@ -79,7 +82,10 @@ def compute(cohort: Cohort, options: Options) -> DecisionCurve:
         thresholds_given=options.thresholds is not None,
         drawn_thresholds=grid,
         drawn_treat_all=treat_all,
-        warnings=_doubts(names, risks, sample, options.prevalence),
+        warnings=[
+            *notices.fitted_here(replace(sample, scores=risks), names),
+            *_doubts(names, risks, sample, options.prevalence),
+        ],
     )
 
 
@@ -94,7 +100,7 @@ def _curve(
     checkpoint()
     benefit, avoided = decisions.net_benefit(rule), decisions.avoided(rule)
     # The first is the gain over treating none, and the second that over treating all.
-    estimate, low, high = map(stats.benefit.lesser_gain, benefit, avoided)
+    estimate, low, high = map(stats.benefit.lesser_gain, benefit.figures, avoided.figures)
     grid = decisions.thresholds
     return BenefitCurve(
         name=name,
@@ -142,7 +148,7 @@ def _doubts(
     for name, risk in zip(names, risks, strict=True):
         of_positives, of_negatives = stats.benefit.mean_risks(sample, risk)
         mean = share * of_positives + (1 - share) * of_negatives
-        if of_positives < of_negatives:
+        if of_positives < of_negatives * (1 - 1e-9):  # a constant risk differs by rounding alone
             backwards.append(name)
         elif _is_far(mean, share, math.inf if prevalence else sum(sample.units)):
             off.append(f"{wording.percent(mean)} for {name}")

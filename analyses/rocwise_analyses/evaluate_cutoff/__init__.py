@@ -28,5 +28,7 @@ analysis = Analysis(
     narrate=narrate,
     cards=cards,
     numerics=stats,
+    takes_constant_score=True,
+    takes_one_class=True,
     binning=Options.binning,
 )

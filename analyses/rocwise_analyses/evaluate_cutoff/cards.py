@@ -4,7 +4,7 @@ from typing import Any
 
 from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
 from rocwise_analyses import charts
-from rocwise_analyses.common import methods, papers, points, subgroups
+from rocwise_analyses.common import methods, points, subgroups
 from rocwise_analyses.evaluate_cutoff.narrate import (
     expected_sentence,
     paired_verdicts,
@@ -17,6 +17,12 @@ OUTCOMES = {"tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Rightly 
 
 
 def cards(result: EvaluateCutoff, context: Context) -> list[Card]:
+    comparisons = [
+        *([_paired(result, context)] if result.paired else []),
+        *(_subgroup_cards(result, context) if result.subgroups else []),
+    ]
+    if not result.in_practice:
+        return [*_of_one_class(result), *comparisons, _method(result, context)]
     prevalence = points.prevalence_phrase(result.prevalence, context)
     first = result.rules[0]
     marked = [rule.point for rule in result.rules if rule.score == 0]
@@ -35,11 +41,33 @@ def cards(result: EvaluateCutoff, context: Context) -> list[Card]:
         ),
         _chart(result, context),
         *([_zones(result, prevalence)] if result.zones else []),
-        *([_paired(result, context)] if result.paired else []),
-        *(_subgroup_cards(result, context) if result.subgroups else []),
+        *comparisons,
         _expected(result, context),
         _by_prevalence(result),
         _method(result, context),
+    ]
+
+
+def _of_one_class(result: EvaluateCutoff) -> list[Card]:
+    (rate,) = result.rates
+    title, rows = rate.capitalize(), [(point.rule, getattr(point, rate)) for point in result.points]
+    return [
+        TableCard(
+            id="cutoff_metrics",
+            title=title,
+            interpretation="With one class, no other figure is defined.",
+            columns=["Rule", title],
+            rows=[[rule, wording.interval(figure, wording.percent)] for rule, figure in rows],
+            key=True,
+        ),
+        ChartCard(
+            id="cutoff_chart",
+            title="At a glance",
+            interpretation=f"The {rate}, with its {wording.level(result.confidence)} interval.",
+            spec=lambda: charts.forest.forest(
+                rows, title, result.confidence, style=wording.percent
+            ),
+        ),
     ]
 
 
@@ -128,8 +156,8 @@ def _paired(result: EvaluateCutoff, context: Context) -> TableCard:
 def _subgroup_cards(result: EvaluateCutoff, context: Context) -> list[Card]:
     rows = result.subgroups
     columns = {
-        "Sensitivity": ([row.sensitivity for row in rows], result.point.sensitivity),
-        "Specificity": ([row.specificity for row in rows], result.point.specificity),
+        rate.capitalize(): ([getattr(row, rate) for row in rows], getattr(result.point, rate))
+        for rate in result.rates
     }
     return subgroups.cards(
         "Rates",
@@ -179,34 +207,13 @@ def _by_prevalence(result: EvaluateCutoff) -> TableCard:
 
 def _method(result: EvaluateCutoff, context: Context) -> MethodCard:
     rules = wording.listing(point.rule for point in result.points)
-    sentences = [
-        f"{methods.cases_phrase(context)} were classified by {rules}, fixed beforehand.",
-        f"Intervals are at {wording.level(result.confidence)}. {methods.RATE_INTERVALS}",
-        "Predictive values at a given prevalence follow from the likelihood ratios and their "
-        "intervals by Bayes' rule.",
-    ]
-    citations = [papers.WILSON, papers.MERCALDO]
-    if result.paired:
-        sentences.append(
-            "The tests were compared within each class by McNemar's test without continuity "
-            "correction, with Tango's score interval for the difference."
-        )
-        citations += [papers.MCNEMAR, papers.TANGO]
-    if result.subgroups:
-        sentences.append(
-            "Subgroups were compared by Pearson's chi-squared test on each rate, with a "
-            "permutation p-value where a cell expected under 5 cases."
-        )
-    if context.cluster:
-        sentences.append(
-            f"Sizes were reduced by the design effect of the clusters ({context.cluster})."
-        )
-        citations.append(papers.RAO)
-    return MethodCard(
-        interpretation=" ".join(sentences),
+    return methods.card(
+        result,
+        context,
+        f"{methods.cases_phrase(context)} were classified by {rules}, fixed beforehand. "
+        + methods.level_sentence(result.confidence),
         assumptions=["The cutoff was chosen without these rows.", *methods.assumptions(context)],
         limits=[methods.APPARENT, methods.TRAINED_HERE],
-        citations=citations,
     )
 
 

@@ -12,6 +12,7 @@ from rocwise_analyses.common.points import Point
 from rocwise_analyses.common.subgroups import JointTest
 from rocwise_analyses.common.trace import Trace
 from rocwise_analyses.evaluate_cutoff.result import (
+    RATES,
     EvaluateCutoff,
     Expected,
     InPractice,
@@ -23,7 +24,6 @@ from rocwise_analyses.evaluate_cutoff.result import (
 )
 from rocwise_analyses.evaluate_cutoff.rules import Options, Rule, rules_of
 
-RATES = "sensitivity", "specificity"
 PREVALENCES = [0.001, 0.01, 0.05, 0.1, 0.2, 0.5]
 DRAWN_PREVALENCES = [(step / 50) ** 2 for step in range(1, 50)] + [0.98, 0.99, 0.999]
 # "Of 1,000 tested" becomes 10,000 or more, until each class has this many.
@@ -41,29 +41,40 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
     ]
     groups = samples.groups_of(cohort, sample)
     rows = [_subgroup(name, group, rules[0], options) for name, group in groups.items()]
-    tests: dict[str, JointTest | None] = dict.fromkeys(RATES if rows else ())
+    sides = {name: side for side, name in enumerate(RATES) if sample.cases[side]}
+    tests: dict[str, JointTest | None] = dict.fromkeys(sides if rows else ())
     if subgroups.are_independent(cohort, sample):
-        tests = _heterogeneity([*groups.values()], rules[0])
-    aucs = [stats.areas.AUC.of(curve) for curve in sample.curves]
+        tests = {
+            name: _heterogeneity([*groups.values()], rules[0], side, options)
+            for name, side in sides.items()
+        }
+    has_both = all(sample.cases)
+    aucs = [stats.areas.AUC.of(curve) for curve in sample.curves if has_both]
     return EvaluateCutoff(
         confidence=options.confidence,
         prevalence=options.prevalence,
         point=found[0],
         second_point=found[1] if found[1:] else None,
         in_practice=[
-            _in_practice(sample, *each, options) for each in zip(rules, found, strict=True)
+            _in_practice(sample, *each, options)
+            for each in zip(rules, found, strict=True)
+            if has_both
         ],
         aucs=aucs,
         score_ranges={rule.trace.scale.name: _range(rule.trace) for rule in rules},
         zones=_zones(sample, *rules, options=options) if options.rule_in is not None else [],
-        paired=_paired(sample, rules, options.confidence) if context.scores[1:] else {},
+        paired={
+            name: _paired(sample, rules, side, options)
+            for name, side in sides.items()
+            if context.scores[1:]
+        },
         subgroups=rows,
         n_subgroups=len(rows),
         heterogeneity=tests,
         rules=rules,
         warnings=[
             *_out_of_range(rules),
-            *_of_scores(rules, aucs, context),
+            *(_of_scores(rules, aucs, context) if has_both else []),
             *subgroups.cautions(cohort, sample, rows),
         ],
     )
@@ -132,7 +143,7 @@ def _share(sample: stats.sample.Sample, point: int, options: Options) -> stats.i
         member = sample.scores[0] > 0
         found = stats.shifts.between(sample, member, member & False, steps=1, of_class=True)
         band = found.weighted((prevalence, 1 - prevalence), options.confidence, nested=True)
-        return stats.intervals.Interval(*(float(end[0].clip(0, 1)) for end in band))
+        return band.at(0).map(lambda end: min(max(end, 0), 1))
     tp, fp, tn, fn = stats.rates.table_at(sample, point)
     return _interval(stats.rates.Share(tp + fp, tn + fn), min(sample.units), options)
 
@@ -144,21 +155,19 @@ def _interval(share: stats.rates.Share, units: int, options: Options) -> stats.i
 
 
 def _paired(
-    sample: stats.sample.Sample, rules: list[Rule], confidence: float
-) -> dict[str, PairedRate]:
+    sample: stats.sample.Sample, rules: list[Rule], side: int, options: Options
+) -> PairedRate:
     first, second = (sample.scores[rule.score] >= rule.threshold for rule in rules)
-    found = stats.shifts.between(sample, first, second, steps=1, of_class=True)
-    # To flag a negative is to get it wrong.
-    sides = found.positives, found.negatives.reversed()
-    return {
-        name: PairedRate(
-            difference=Estimate.of(*shift.band(confidence).at(0)),
-            only_first=int(shift.gained[0]),
-            only_second=int(shift.lost[0]),
-            p_value=finite(shift.mcnemar(0)),
-        )
-        for name, shift in zip(RATES, sides, strict=True)
-    }
+    shift = stats.shifts.within_class(sample, first, second, side)
+    if side:  # to flag a negative is to get it wrong
+        shift = shift.reversed()
+    difference, p_value = shift.mcnemar(options.confidence, options.conventional)
+    return PairedRate(
+        difference=Estimate.of(*difference),
+        only_first=int(shift.gained[0]),
+        only_second=int(shift.lost[0]),
+        p_value=finite(p_value),
+    )
 
 
 def _shares(group: stats.sample.Sample, rule: Rule) -> list[stats.rates.Share]:
@@ -184,15 +193,11 @@ def _subgroup(name: str, group: stats.sample.Sample, rule: Rule, options: Option
     )
 
 
-def _heterogeneity(groups: list[stats.sample.Sample], rule: Rule) -> dict[str, JointTest | None]:
-    return {
-        name: JointTest.of(
-            stats.homogeneity.of_shares(
-                [_shares(group, rule)[side] for group in groups if group.units[side] > 1]
-            )
-        )
-        for side, name in enumerate(RATES)
-    }
+def _heterogeneity(
+    groups: list[stats.sample.Sample], rule: Rule, side: int, options: Options
+) -> JointTest | None:
+    shares = [_shares(group, rule)[side] for group in groups if group.units[side] > 1]
+    return JointTest.of(stats.homogeneity.of_shares(shares, options.conventional))
 
 
 def _range(trace: Trace) -> list[str]:
@@ -205,7 +210,9 @@ def _out_of_range(rules: list[Rule]) -> list[Notice]:
     messages = []
     for rule in rules:
         trace, scale = rule.trace, rule.trace.scale
-        if 0 < rule.point < trace.curve.last:
+        # Where all are of one class, a rule that gets them all right is no sign of wrong units.
+        is_all_right = not (trace.curve.negatives if rule.point else trace.curve.positives)
+        if 0 < rule.point < trace.curve.last or is_all_right:
             continue
         low, high = _range(trace)
         messages.append(

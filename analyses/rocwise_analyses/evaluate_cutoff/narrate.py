@@ -1,13 +1,15 @@
 """The narrative of evaluate_cutoff."""
 
 from rocwise.plugin import Context, Estimate, wording
-from rocwise_analyses.common import notices, points, subgroups
+from rocwise_analyses.common import methods, notices, points, subgroups
 from rocwise_analyses.common.points import Point
 from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff, Expected
 
 
 def narrate(result: EvaluateCutoff, context: Context) -> list[str]:
     answer = _three_zones if result.zones else _two_tests if result.paired else _one_rule
+    if not result.in_practice:
+        return _one_class(result, context) + subgroup_verdicts(result, context)
     return [
         *answer(result, context),
         *_at_cutoff(result),
@@ -74,6 +76,20 @@ def percentage_points(difference: Estimate) -> str:
     return _percent(difference).replace("%", "")
 
 
+def _one_class(result: EvaluateCutoff, context: Context) -> list[str]:
+    (rate,), cases = result.rates, methods.cases_phrase(context)
+    rules = (
+        f"{_rule(point)} has {rate} {_percent(getattr(point, rate))}" for point in result.points
+    )
+    lacking = "specificity" if rate == "sensitivity" else "sensitivity"
+    return [
+        f"{_detecting(context)}, the rule {', and '.join(rules)}, in {cases}.",
+        *(paired_verdicts(result, context) if result.paired else []),
+        f"With only one class, {lacking} and predictive values are unknown, so this cannot show "
+        "that a rule is of any use.",
+    ]
+
+
 def _one_rule(result: EvaluateCutoff, context: Context) -> list[str]:
     point = result.point
     sentences = [
@@ -126,7 +142,7 @@ def _three_zones(result: EvaluateCutoff, context: Context) -> list[str]:
 
 def _against_chance(point: Point) -> list[str]:
     ratio = point.lr_positive
-    if point.youden_j <= 0:
+    if (point.youden_j or 0) <= 0:
         return ["That is no better than flagging cases at random."]
     if ratio.low is None or ratio.low > 1:
         return []

@@ -9,6 +9,7 @@ from rocwise_analyses.common.points import Point
 from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
 from rocwise_analyses.evaluate_cutoff.rules import Rule
 
+RATES = "sensitivity", "specificity"
 ZoneName = Literal["ruled out", "grey zone", "ruled in"]
 
 
@@ -66,8 +67,8 @@ class EvaluateCutoff(Result):
     prevalence: float | None = Field(description="Null: the sample's.")
     point: Point = Field(description="Of `cutoff`, the first score, or `rule_out`.")
     second_point: Point | None = Field(description="Of the second score, or `rule_in`.")
-    in_practice: list[InPractice] = Field(description="For each point.")
-    aucs: list[float] = Field(description="Of each score, over all cutoffs.")
+    in_practice: list[InPractice] = Field(description="For each point, given both classes.")
+    aucs: list[float] = Field(description="Of each score over all cutoffs, given both classes.")
     score_ranges: dict[str, list[str]] = Field(description="The lowest and highest, as written.")
     zones: list[Zone]
     paired: dict[str, PairedRate] = Field(description="Sensitivity and specificity.")
@@ -75,6 +76,11 @@ class EvaluateCutoff(Result):
     n_subgroups: int
     heterogeneity: dict[str, JointTest | None] = Field(description="Of each of those two rates.")
     rules: Detail[list[Rule]]
+
+    @property
+    def rates(self) -> list[str]:
+        """The names of those that are defined. With one class there is just one."""
+        return [name for name in RATES if getattr(self.point, name).estimate is not None]
 
     @property
     def points(self) -> list[Point]:

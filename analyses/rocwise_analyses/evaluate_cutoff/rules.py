@@ -13,13 +13,13 @@ from rocwise.plugin import (
     Binning,
     Context,
     InputError,
-    IntervalOptions,
     Label,
     Scale,
     find_label,
     wording,
 )
 from rocwise_analyses import stats
+from rocwise_analyses.common.conventional import ConventionalOptions
 from rocwise_analyses.common.points import Prevalence
 from rocwise_analyses.common.trace import Cut, Trace
 
@@ -27,7 +27,7 @@ from rocwise_analyses.common.trace import Cut, Trace
 SIGNS = {(True, False): ">=", (True, True): ">", (False, False): "<=", (False, True): "<"}
 
 
-class Options(IntervalOptions):
+class Options(ConventionalOptions):
     cutoff: Label | None = Field(None, description="A number, or one of score_levels.")
     cutoffs: list[Label] | None = Field(None, description="One for each of two scores.")
     rule_out: Label | None = Field(None, description="Scores short of this are ruled out.")
@@ -106,6 +106,11 @@ def rules_of(sample: stats.sample.Sample, options: Options, context: Context) ->
         raise InputError(
             "`group` goes with one score and one `cutoff`. For two cutoffs within a subgroup, "
             "choose its rows with `filter`."
+        )
+    if not all(sample.cases) and (options.rule_in is not None or options.prevalence):
+        raise InputError(
+            f"`{context.actual}` has only one class here, which gives one rate of a `cutoff`. "
+            "Zones and `prevalence` need both classes: leave them out, or check `filter`."
         )
     rules = []
     for score, argument, label in named:

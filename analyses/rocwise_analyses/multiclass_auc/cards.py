@@ -87,17 +87,17 @@ def _method(result: MulticlassAuc, context: Context) -> MethodCard:
     if len(context.scores) == 1:
         pair = f"the AUC of {context.score.name}, with the later class expected to score higher"
         assumptions.append("The order of the classes was fixed before seeing these rows.")
-    clusters = f", summed over clusters ({context.cluster})" if context.cluster else ""
-    return MethodCard(
-        interpretation="Hand and Till's multiclass AUC is the unweighted mean, over all pairs of "
-        f"classes, of {pair}. Its {wording.level(result.confidence)} interval and the test against "
-        "0.5 use Newcombe's score method, scaled to DeLong's variance for pairs that share cases"
-        f"{clusters}.",
+    return methods.card(
+        result,
+        context,
+        "Hand and Till's multiclass AUC is the unweighted mean, over all pairs of classes, of "
+        f"{pair}. Its variance allows for the cases that pairs share. "
+        + methods.level_sentence(result.confidence),
         assumptions=assumptions,
         limits=[
             "Every pair counts alike, however rare its classes or costly their confusion.",
             "The intervals of pairs and classes are not adjusted for their number.",
             methods.TRAINED_HERE,
         ],
-        citations=[papers.HAND, papers.DELONG, papers.NEWCOMBE, *methods.design_citations(context)],
+        citations=[papers.HAND],
     )

@@ -12,7 +12,6 @@ from rocwise.plugin import (
     Context,
     Estimate,
     InputError,
-    IntervalOptions,
     Labels,
     Notice,
     checkpoint,
@@ -22,12 +21,13 @@ from rocwise.plugin import (
 )
 from rocwise_analyses import stats
 from rocwise_analyses.common import grades, notices, samples
+from rocwise_analyses.common.conventional import ConventionalOptions
 from rocwise_analyses.multiclass_auc.result import AgainstRest, MulticlassAuc, Pair
 
 MOST_NAMED = 4
 
 
-class Options(IntervalOptions):
+class Options(ConventionalOptions):
     class_order: Labels | None = Field(
         None,
         description="Every class. For one score: from lowest expected score to highest, as known "
@@ -48,6 +48,7 @@ def compute(cohort: Cohort, options: Options) -> MulticlassAuc:
         cohort.cluster,
         options.confidence,
         checkpoint,
+        options.conventional,
     )
     names = [context.classes[at] for at in order]
     pairs = []

@@ -5,7 +5,7 @@ from typing import Any
 
 from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
 from rocwise_analyses import charts
-from rocwise_analyses.common import choosing, methods, papers, points, subgroups
+from rocwise_analyses.common import choosing, methods, papers, points, subgroups, targets
 from rocwise_analyses.optimal_cutoff.narrate import subgroup_verdict, summit
 from rocwise_analyses.optimal_cutoff.result import CostRow, OptimalCutoff
 
@@ -15,13 +15,16 @@ SIDE_BY_SIDE = 2
 def cards(result: OptimalCutoff, context: Context) -> list[Card]:
     shown = result.optima[:SIDE_BY_SIDE]
     names = ["Optimum"] if len(shown) == 1 else ["Most sensitive optimum", "Next optimum"]
+    columns = dict(zip(names, shown, strict=True))
+    if result.assured:
+        columns = {"Meets the target here": shown[0], "Assured of it": result.assured}
     near = result.near_optimal
     return [
         points.cutoff_card(
             "cutoff_metrics",
             "Apparent figures of the cutoff",
             f"PPV, NPV and accuracy are at {points.prevalence_phrase(result.prevalence, context)}.",
-            dict(zip(names, shown, strict=True)),
+            columns,
             points.steps_of(result.trace, result.best[:10].tolist(), result.prevalence),
             key=True,
         ),
@@ -111,29 +114,20 @@ def _subgroup_chart(result: OptimalCutoff) -> dict[str, Any]:
 
 
 def _method(result: OptimalCutoff, context: Context) -> MethodCard:
-    text = (
+    closing, citations = targets.method(result, result.options)
+    return methods.card(
+        result,
+        context,
         f"Every observed value of {context.score.name} was tried as a cutoff, and the one with "
-        f"{result.options.aim} was found in exact arithmetic. Its interval holds the middle "
-        f"{wording.level(result.confidence)} of the cutoffs chosen in "
-        f"{methods.resamples_phrase(result.options.resamples, context)}, and any that a "
-        f"few more cases could make the best. {methods.RATE_INTERVALS}"
-    )
-    if result.heterogeneity:
-        text += (
-            " Subgroups were compared by Welch's test on the share of all cases that their "
-            "cutoffs flag, with bootstrap variances."
-        )
-    return MethodCard(
-        interpretation=text,
+        f"{result.options.aim} was found in exact arithmetic. "
+        + methods.level_sentence(result.confidence),
+        closing=closing,
+        citations=[papers.YOUDEN] if result.criterion == "youden" else citations,
+        resamples=result.options.resamples,
         assumptions=methods.assumptions(context),
         limits=[
             methods.APPARENT,
-            "The intervals of the rates treat the cutoff as fixed beforehand.",
+            "The intervals of a rule's own rates treat its cutoff as fixed beforehand.",
             "The range of cutoffs that do almost as well is not a confidence interval.",
-        ],
-        citations=[
-            *([papers.YOUDEN] if result.criterion == "youden" else []),
-            *(papers.EFRON, papers.WILSON),
-            *([papers.WELCH] if result.heterogeneity else []),
         ],
     )

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from rocwise.plugin import Cohort, Estimate, Notice, wording
 from rocwise_analyses import stats
-from rocwise_analyses.common import choosing, points, samples, subgroups
+from rocwise_analyses.common import choosing, points, samples, subgroups, targets
 from rocwise_analyses.common.choosing import CutoffOptions
 from rocwise_analyses.common.subgroups import JointTest
 from rocwise_analyses.common.trace import Trace
@@ -35,18 +35,22 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimalCutoff:
         reruns, *by_group = stats.selection.rerun_each(
             [sample, *groups.values()], options.objective(), plan
         )
+        under_target = targets.measure(sample, trace, chosen, reruns, options, plan)
     variation = choosing.variation(sample, trace, chosen, reruns, options)
-    found = [
+    rows = [
         _subgroup(name, group, group_reruns, trace, chosen, options)
         for (name, group), group_reruns in zip(groups.items(), by_group, strict=True)
     ]
-    rows = [row for row, _ in found]
     test = None
     if subgroups.are_independent(cohort, sample):
-        test = stats.cutoff_interval.heterogeneity([position for _, position in found if position])
-    auc, cautions = choosing.screen(sample, trace, options.confidence, cohort.context)
+        tables = [
+            stats.rates.table_at(each, _point_of(each, trace, chosen)) for each in groups.values()
+        ]
+        test = stats.homogeneity.of_flagged_shares(tables, options.conventional)
+    auc, cautions = choosing.screen(sample, trace, options, cohort.context)
     youden_ratio = _youden_ratio(trace, options.prevalence)
     return OptimalCutoff(
+        **under_target,
         criterion=options.criterion,
         confidence=options.confidence,
         prevalence=options.prevalence,
@@ -70,6 +74,7 @@ def compute(cohort: Cohort, options: CutoffOptions) -> OptimalCutoff:
         drawn_interval=variation.drawn,
         warnings=[
             *cautions,
+            *targets.cautions(under_target, cohort.context),
             *_ties([point.rule for point in optima], len(best)),
             *choosing.unreachable(reruns),
             *subgroups.cautions(cohort, sample, rows),
@@ -134,21 +139,16 @@ def _subgroup(
     whole: Trace,
     chosen: int,
     options: CutoffOptions,
-) -> tuple[SubgroupCutoff, stats.cutoff_interval.Position | None]:
-    """The subgroup's row, and its cutoff in the form in which subgroups are compared."""
+) -> SubgroupCutoff:
     curve, (positives, negatives) = group.curve, group.cases
-    shared = int(curve.points_of(whole.curve.values[chosen - 1])) if chosen else 0
+    shared = _point_of(group, whole, chosen)
     undefined = Estimate(estimate=None)
-    rule, variation, position = None, choosing.Variation(undefined, [], undefined), None
+    rule, variation = None, choosing.Variation(undefined, [], undefined)
     if all(group.cases) and len(best := stats.optima.best_points(curve, options.objective())):
         trace, own = Trace.of(group, whole.scale), int(best[0])
         rule = trace.cut(own).rule
         variation = choosing.variation(group, trace, own, reruns, options)
-        if reruns and reruns.is_representative:
-            position = stats.cutoff_interval.position(
-                whole.curve, group, options.objective(), own, reruns
-            )
-    row = SubgroupCutoff(
+    return SubgroupCutoff(
         name=name,
         n_positive=positives,
         n_negative=negatives,
@@ -159,7 +159,11 @@ def _subgroup(
         interval_rules=variation.rules,
         drawn=variation.drawn,
     )
-    return row, position
+
+
+def _point_of(group: stats.sample.Sample, whole: Trace, chosen: int) -> int:
+    """Where the rule for all rows lies on a subgroup's curve."""
+    return int(group.curve.points_of(whole.curve.values[chosen - 1])) if chosen else 0
 
 
 def _ties(rules: list[str], total: int) -> list[Notice]:

@@ -1,21 +1,27 @@
 """The narrative of optimal_cutoff."""
 
 from rocwise.plugin import Context, Estimate, wording
-from rocwise_analyses.common import choosing, notices, points, subgroups
+from rocwise_analyses.common import choosing, notices, points, subgroups, targets
 from rocwise_analyses.common.trace import TRIVIAL
 from rocwise_analyses.optimal_cutoff.result import OptimalCutoff
 
 
 def narrate(result: OptimalCutoff, context: Context) -> list[str]:
-    is_trivial = result.optima[0].rule in TRIVIAL
+    best, detects = (
+        result.optima[0],
+        f"{context.score.name} detects {context.actual} {context.positive}",
+    )
+    is_trivial = best.rule in TRIVIAL
     if is_trivial and result.criterion == "youden" and not result.subgroups:
         return _answer(result, context)  # the curve never rises above chance
     sentences = [
+        *targets.rate_sentences(result, result.options, detects),
         *_answer(result, context),
+        *([] if is_trivial else targets.assured_sentences(result, result.options, best.rule)),
         *notices.told(result.warnings, "no_clear_signal", "tied_optima", "perfect_separation"),
-        *_target_may_slip(result),
+        *notices.told(result.warnings, "sparse_region"),
         *choosing.variation_sentence(
-            result.cutoff_interval, result.cutoff_interval_rules, result.confidence, result.trace
+            result.cutoff_interval, result.cutoff_interval_rules, result.confidence
         ),
         *notices.told(result.warnings, "target_unreachable"),
         *summit(result),
@@ -40,22 +46,25 @@ def summit(result: OptimalCutoff) -> list[str]:
 
 
 def subgroup_verdict(result: OptimalCutoff, context: Context) -> str:
-    return subgroups.verdict("the best cutoff", result.heterogeneity, result.confidence, context)
+    subject = "the share of each class that the overall rule flags"
+    return subgroups.verdict(subject, result.heterogeneity, result.confidence, context)
 
 
 def _answer(result: OptimalCutoff, context: Context) -> list[str]:
     point = result.optima[0]
-    opening = (
-        f"For detecting {context.actual} {context.positive}, the rule with {result.options.aim}"
-    )
+    lead = "The" if result.at_target else f"For detecting {context.actual} {context.positive}, the"
+    opening = f"{lead} rule with {result.options.aim}"
     if point.rule in TRIVIAL:
         return [
             f"{opening} is to {point.rule}: at "
             f"{points.prevalence_phrase(result.prevalence, context)}, no cutoff of "
             f"{context.score.name} does better."
         ]
+    rates = points.rates_phrase(point)
+    if result.at_target:  # intervals that take the cutoff as fixed would contradict its own
+        rates = points.bare_rates_phrase(point.sensitivity.estimate, point.specificity.estimate)
     return [
-        f"{opening} is {point.rule}, with apparent {points.rates_phrase(point)}.",
+        f"{opening} is {point.rule}, with apparent {rates}.",
         f"In this sample it flags {point.tp:,} of {context.n_positive:,} positive and "
         f"{point.fp:,} of {context.n_negative:,} negative cases.",
         points.predictive_sentence(point, result.prevalence, context),
@@ -66,6 +75,8 @@ def _answer(result: OptimalCutoff, context: Context) -> list[str]:
 def _achieved(result: OptimalCutoff) -> list[str]:
     if result.criterion == "f1":
         return [f"Its F1 is {wording.number(result.f1)}."]
+    if result.criterion == "max_flagged_share":
+        return [f"It flags {wording.percent(result.optima[0].flagged_share)} of all cases."]
     if result.cost_saved is None:
         return []
     saved, trivial = (
@@ -76,18 +87,3 @@ def _achieved(result: OptimalCutoff) -> list[str]:
         return [f"Its errors cost {saved} less than those of {trivial}."]
     accuracy = wording.percent(result.optima[0].accuracy.estimate)
     return [f"Its accuracy is {accuracy}, with {saved} fewer errors than {trivial}."]
-
-
-def _target_may_slip(result: OptimalCutoff) -> list[str]:
-    point, target = result.optima[0], result.options.target
-    if target is None or point.rule in TRIVIAL:
-        return []
-    if result.criterion == "max_flagged_share":
-        return [f"It flags {wording.percent(point.flagged_share)} of all cases."]
-    low = getattr(point, result.criterion.removeprefix("min_")).low
-    if low is None or low >= target:
-        return []
-    return [
-        f"The target is met in this sample, but on new cases that rate may be as low as "
-        f"{wording.percent(low)}."
-    ]

@@ -4,10 +4,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rocwise.plugin import Capped, Detail, Estimate, Model, Result
+from rocwise.plugin import Capped, Detail, Estimate, Model
 from rocwise_analyses.common.choosing import CriterionName, CutoffOptions
 from rocwise_analyses.common.points import Point
 from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
+from rocwise_analyses.common.targets import UnderTarget
 from rocwise_analyses.common.trace import Trace
 
 
@@ -43,7 +44,7 @@ class SubgroupCutoff(Subgroup):
     drawn: Detail[Estimate]
 
 
-class OptimalCutoff(Result):
+class OptimalCutoff(UnderTarget):
     criterion: CriterionName
     confidence: float
     prevalence: float | None = Field(description="Null: the sample's.")
@@ -62,7 +63,7 @@ class OptimalCutoff(Result):
     cost_table: Annotated[list[CostRow], Capped(24)]
     subgroups: Annotated[list[SubgroupCutoff], GROUP_ROWS]
     n_subgroups: int
-    heterogeneity: JointTest | None
+    heterogeneity: JointTest | None = Field(description="Of the rates of the overall rule.")
     options: Detail[CutoffOptions]
     trace: Detail[Trace]
     # An array of where all the optima lie on the trace.

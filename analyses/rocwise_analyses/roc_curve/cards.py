@@ -17,37 +17,31 @@ from rocwise_analyses import charts, stats
 from rocwise_analyses.common import methods, papers, points, subgroups
 from rocwise_analyses.roc_curve.narrate import subgroup_verdict
 from rocwise_analyses.roc_curve.result import RocCurve
-from rocwise_analyses.stats.choices import AucMethod
 
 THRESHOLD_ROWS = 20
-
-INTERVAL_METHODS: dict[AucMethod, str] = {
-    "delong_score": "Newcombe's score method, scaled to DeLong's variance, with Welch's degrees "
-    "of freedom",
-    "delong_logit": "DeLong's variance on the logit scale",
-    "delong": "DeLong's variance",
-    "hanley_mcneil": "Hanley and McNeil's variance",
-    "bootstrap": "the percentile bootstrap",
-}
 
 
 def cards(result: RocCurve, context: Context) -> list[Card]:
     prevalence = points.prevalence_phrase(result.prevalence, context)
     smooth = result.binormal
+    has_band = result.auc.low is not None and not result.options.conventional
+    band = has_band * (
+        " The band holds the true curve at each specificity with about "
+        f"{wording.level(result.confidence)} confidence."
+    )
     return [
         _overview(result, context),
         ChartCard(
             id="roc_curve",
             title="ROC curve",
-            interpretation=f"The marked point is the rule {result.youden.rule}. The band holds "
-            f"the true curve at each specificity with about {wording.level(result.confidence)} "
-            "confidence.",
+            interpretation=f"The marked point is the rule {result.youden.rule}.{band}",
             spec=lambda: charts.roc.single(
                 result.trace,
                 result.auc,
                 result.confidence,
                 result.marked[0],
                 stats.binormal.Binormal(smooth.a, smooth.b) if smooth else None,
+                has_band,
             ),
         ),
         points.cutoff_card(
@@ -126,31 +120,25 @@ def _subgroup_cards(result: RocCurve, context: Context) -> list[Card]:
 
 
 def _method(result: RocCurve, context: Context) -> MethodCard:
-    interval = INTERVAL_METHODS[result.ci_method]
-    if result.auc.estimate in {0, 1}:
-        interval = "Newcombe's score method"
-    elif result.ci_method == "bootstrap":
-        interval += f" ({methods.resamples_phrase(result.resamples, context)})"
-    elif context.cluster:
-        interval += f", in Obuchowski's form for clusters ({context.cluster})"
-    sentences = [
+    closing, citations = [], [papers.YOUDEN]
+    if result.binormal:
+        closing.append("The binormal curve was fitted by least squares on probit axes.")
+    if result.other_intervals:
+        closing.append("For comparison, the overview gives other published intervals of the AUC.")
+        citations += [papers.DELONG, papers.OBUCHOWSKI if context.cluster else papers.HANLEY]
+    if result.mann_whitney_p is not None:
+        closing.append("Its Mann-Whitney test is corrected for ties and continuity.")
+        citations.append(papers.MANN)
+    return methods.card(
+        result,
+        context,
         f"The empirical ROC curve was drawn with {context.score.direction} values of "
         f"{context.score.name} indicating {context.positive}, and its area found by the "
-        f"trapezoidal rule. The {wording.level(result.confidence)} interval and the test against "
-        f"0.5 use {interval}. Of cutoffs with the highest Youden index, the most sensitive is "
-        f"given. {methods.RATE_INTERVALS}"
-    ]
-    if result.binormal:
-        sentences.append("The binormal curve was fitted by least squares on probit axes.")
-    if result.heterogeneity:
-        sentences.append("Subgroups were compared by Welch's test on their areas.")
-    cited = papers.HANLEY if result.ci_method == "hanley_mcneil" else papers.DELONG
-    return MethodCard(
-        interpretation=" ".join(sentences),
+        "trapezoidal rule. Of cutoffs with the highest Youden index, the most sensitive is given. "
+        + methods.level_sentence(result.confidence),
+        closing=closing,
+        citations=citations,
+        resamples=result.options.resamples,
         assumptions=methods.assumptions(context),
         limits=[methods.APPARENT, methods.TRAINED_HERE],
-        citations=[
-            *(cited, papers.NEWCOMBE, papers.YOUDEN, papers.WILSON),
-            *methods.design_citations(context),
-        ],
     )

@@ -14,6 +14,7 @@ from rocwise_analyses.common.subgroups import JointTest
 from rocwise_analyses.common.trace import Trace
 from rocwise_analyses.roc_curve.result import Binormal, Options, RocCurve, SubgroupArea
 from rocwise_analyses.stats.choices import AucMethod
+from rocwise_analyses.stats.methods import Method
 
 
 def compute(cohort: Cohort, options: Options) -> RocCurve:
@@ -23,7 +24,7 @@ def compute(cohort: Cohort, options: Options) -> RocCurve:
     trace = Trace.of(sample, cohort.context.score)
     groups = samples.groups_of(cohort, sample)
     whole, by_group = _measure(sample, groups, options)
-    inference = stats.inference.of_auc(whole, options.confidence, options.ci_method)
+    inference = _inference(whole, options)
     auc = whole.values[0]
 
     criteria = stats.criteria.YOUDEN, stats.criteria.CLOSEST_TOPLEFT
@@ -34,15 +35,15 @@ def compute(cohort: Cohort, options: Options) -> RocCurve:
     )
     rows = [_subgroup(name, groups[name], by_group.get(name), options) for name in groups]
     test = None
-    if subgroups.are_independent(cohort, sample):
-        test = stats.inference.heterogeneity(list(by_group.values()))
-    fell_back = options.ci_method == "bootstrap" and whole.replicates is None
+    if subgroups.are_independent(cohort, sample) and len(by_group) > 1:
+        contrast = stats.contrast.Contrast([*by_group.values()], conventional=options.conventional)
+        test = contrast.all_equal()
     return RocCurve(
         auc=Estimate.of(*inference.interval),
         auc_se=finite(inference.error),
         p_value=finite(inference.p_value),
         band=grades.band(auc),
-        ci_method="delong" if fell_back else options.ci_method,
+        ci_method=_method_that_ran(inference.interval, options),
         confidence=options.confidence,
         prevalence=options.prevalence,
         youden=youden,
@@ -55,11 +56,12 @@ def compute(cohort: Cohort, options: Options) -> RocCurve:
         mann_whitney_p=None
         if cohort.cluster is not None or not sample.allows_intervals
         else finite(stats.mann_whitney.p_value(trace.curve, auc)),
-        resamples=options.resamples,
+        options=options,
         trace=trace,
         marked=marked,
         warnings=[
             *notices.of_score(trace, auc, cohort.context),
+            *notices.fitted_here(sample, [trace.scale.name]),
             *subgroups.cautions(cohort, sample, rows),
             *(notices.large_sample(whole) if options.ci_method == "bootstrap" else []),
         ],
@@ -80,17 +82,32 @@ def _measure(
     return whole, dict(zip(names, parts, strict=True))
 
 
+def _inference(measured: stats.measurement.Measured, options: Options) -> stats.inference.Inference:
+    return stats.inference.of_auc(
+        measured, options.confidence, options.used_method, conventional=options.conventional
+    )
+
+
+def _method_that_ran(interval: stats.intervals.Interval, options: Options) -> AucMethod:
+    if Method.AUC_SCORE_INSTEAD in interval.methods:
+        return "delong_score"
+    fell_back = options.ci_method == "bootstrap" and Method.AUC_WALD in interval.methods
+    return (
+        "delong" if fell_back and Method.BOOTSTRAP not in interval.methods else options.used_method
+    )
+
+
 def _subgroup(
     name: str,
     group: stats.sample.Sample,
     measured: stats.measurement.Measured | None,
     options: Options,
 ) -> SubgroupArea:
-    auc = Estimate(estimate=None)
-    if measured:
-        auc = Estimate.of(
-            *stats.inference.of_auc(measured, options.confidence, options.ci_method)[0]
-        )
+    auc = (
+        Estimate.of(*_inference(measured, options).interval)
+        if measured
+        else Estimate(estimate=None)
+    )
     return SubgroupArea(name=name, n_positive=group.cases[0], n_negative=group.cases[1], auc=auc)
 
 
@@ -104,7 +121,7 @@ def _other_intervals(whole: stats.measurement.Measured, confidence: float) -> di
     return {
         name: Estimate.of(*stats.inference.of_auc(whole, confidence, method).interval)
         for name, method in named.items()
-        if 0 < whole.values[0] < 1
+        if whole.variance(0).total
     }
 
 

@@ -35,7 +35,7 @@ def _best_rule(result: RocCurve, context: Context) -> list[str]:
     point = result.youden
     if result.band == "below chance":
         return []
-    if point.youden_j <= 0:
+    if (point.youden_j or 0) <= 0:
         return ["No cutoff does better than chance."]
     predictive = points.predictive_sentence(point, result.prevalence, context)
     if result.trace.curve.last == 2:

@@ -12,13 +12,14 @@ from rocwise.plugin import (
     Result,
 )
 from rocwise_analyses.common import grades
+from rocwise_analyses.common.conventional import ConventionalOptions
 from rocwise_analyses.common.points import Point, Prevalence
 from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
 from rocwise_analyses.common.trace import Trace
 from rocwise_analyses.stats.choices import AucMethod
 
 
-class Options(ResamplingOptions):
+class Options(ResamplingOptions, ConventionalOptions):
     ci_method: AucMethod = Field("delong_score", description="delong gives pROC's interval.")
     prevalence: Prevalence = None
     smooth: Literal["binormal"] | None = Field(None, description="Add a smoothed curve.")
@@ -27,7 +28,14 @@ class Options(ResamplingOptions):
     def _nothing_is_ignored(self) -> Self:
         if self.ci_method != "bootstrap":
             self.refuse_ignored("resamples", "seed", needs='`ci_method: "bootstrap"`')
+        self.refuse_our_own("ci_method", "delong_score")
         return self
+
+    @property
+    def used_method(self) -> AucMethod:
+        return (
+            "delong" if self.conventional and self.ci_method == "delong_score" else self.ci_method
+        )
 
 
 class Binormal(Model):
@@ -58,7 +66,7 @@ class RocCurve(Result):
     heterogeneity: JointTest | None
     other_intervals: Detail[dict[str, Estimate]]
     mann_whitney_p: Detail[float | None]
-    resamples: Detail[int]
+    options: Detail[Options]
     trace: Detail[Trace]
     # Where `youden` and `closest_topleft` lie on the trace.
     marked: Detail[list[int]]

@@ -43,7 +43,7 @@ def _other_sizes(result: SampleSize) -> TableCard:
         cells["Power"] = [power_phrase(each.power or 0) for each in studies]
     for name in result.intervals:
         cells[f"{_heading(name)}, {level} CI"] = [
-            wording.bounds(each.intervals[name], figure_style(name)) for each in studies
+            wording.bounds(each.intervals[name], figure_style(name, result)) for each in studies
         ]
     return TableCard.of_columns(
         cells,
@@ -86,29 +86,19 @@ def _method(result: SampleSize) -> MethodCard:
             limits=limits,
             citations=[papers.WILSON],
         )
-    text = (
-        "Scores were taken to be normal in each class, with equal spread, after some rising "
-        "transform, and the exact variance of the empirical AUC was found under that model."
-    )
-    citations = [papers.HANLEY]
-    if result.aim == "auc_width":
-        text += " The width is that of the default interval of roc_curve, given that variance."
-    elif result.aim == "beat_chance":
-        text += (
-            f" Power is that of {level_phrase(result.assumed)} against 0.5, with Welch's degrees "
-            "of freedom, and with a beta distribution for the empirical AUC."
-        )
-        citations.append(papers.OBUCHOWSKI_LIEBER)
-    else:
-        text += (
-            f" Power is that of DeLong's comparison in {level_phrase(result.assumed)}, with the "
-            "exact covariance of the two areas and Welch's degrees of freedom."
-        )
-        citations += [papers.DELONG, *([papers.OBUCHOWSKI_MCCLISH] if result.obuchowski else [])]
-    if formula := result.obuchowski:
+    text, citations = _model(result)
+    if (formula := result.obuchowski) and not result.assumed.conventional:
         text += (
             f" For comparison, Obuchowski's formula gives {power_phrase(formula.power)} power at "
             f"{wording.number(formula.n_positive, 1)} positive cases."
+        )
+    if formula:
+        is_pair = result.aim == "compare"
+        citations.append(papers.OBUCHOWSKI_MCCLISH if is_pair else papers.OBUCHOWSKI_LIEBER)
+    if result.power_if_subtype is not None:
+        text += (
+            " The less kind case is our own: a score far above every negative in a share of "
+            "2 AUC - 1 of the positives, and like the negatives in the rest."
         )
     limits.append("If the scores of the smaller class spread more widely, more cases are needed.")
     return MethodCard(
@@ -117,3 +107,30 @@ def _method(result: SampleSize) -> MethodCard:
         limits=limits,
         citations=citations,
     )
+
+
+def _model(result: SampleSize) -> tuple[str, list[str]]:
+    """How the size of a study of AUCs was found, and the citations for that."""
+    test, is_published = level_phrase(result.assumed), result.assumed.conventional
+    if is_published and result.obuchowski:
+        return f"Power is that of {test}, by Obuchowski's formula for binormal curves.", []
+    text = (
+        "The plan is our own (docs/methods/sample_size.md of rocwise). Scores were taken to be "
+        "normal in each class, with equal spread, after some rising transform, and the exact "
+        "variance of the empirical AUC was found under that model."
+    )
+    if result.aim == "auc_width":
+        interval = "a symmetric interval" if is_published else "the default interval of roc_curve"
+        citations = [] if is_published else [papers.NEWCOMBE, papers.HANLEY, papers.WELCH]
+        return f"{text} The width is that of {interval}, given that variance.", citations
+    if result.aim == "beat_chance":
+        return (
+            f"{text} Power is that of {test} against 0.5, with Welch's degrees of freedom, and "
+            "with a beta distribution for the empirical AUC."
+        ), [papers.WELCH]
+    is_own = result.aim == "non_inferiority" and not is_published
+    comparison = "the score test of compare_rocs" if is_own else "DeLong's comparison"
+    return (
+        f"{text} Power is that of {comparison} in {test}, with the exact covariance of the two "
+        "areas and Welch's degrees of freedom."
+    ), [papers.DELONG, papers.WELCH]

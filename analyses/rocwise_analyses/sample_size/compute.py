@@ -11,6 +11,7 @@ from rocwise.plugin.options import SMALL_CLASS
 from rocwise_analyses import stats
 from rocwise_analyses.sample_size.options import MOST_CASES, Options
 from rocwise_analyses.sample_size.result import Assumed, Obuchowski, SampleSize, Study, Weaker
+from rocwise_analyses.stats.choices import AucMethod
 
 # The positives and the negatives, with 0 for a class on which nothing depends.
 Sizes = tuple[int, int]
@@ -41,8 +42,10 @@ def compute(_: Cohort, options: Options) -> SampleSize:
             else None,
             wanted_power=options.power if has_test and not options.is_fixed else None,
             wanted_width=options.width,
+            conventional=options.conventional,
         ),
         if_weaker=_weaker(sizes, options) if has_test else None,
+        power_if_subtype=_power_of_test(sizes, options, subtype=True) if has_test else None,
         obuchowski=_obuchowski(sizes, options),
         other_sizes=_multiples(sizes, TABLED, options),
         drawn=_multiples(sizes, DRAWN, options),
@@ -116,22 +119,32 @@ def _smallest(is_enough: Callable[[int], bool], options: Options) -> int:
 
 
 def _power(sizes: Sizes, options: Options) -> float:
+    if options.conventional and (formula := _formula(sizes, options)):
+        return formula.power(options.tail, sizes[0])
+    return _power_of_test(sizes, options)
+
+
+def _power_of_test(sizes: Sizes, options: Options, subtype: bool = False) -> float:
     assert options.auc is not None
-    if options.other_auc is None:
-        return stats.planning.power_against_chance(options.auc, sizes, options.tail)
-    return stats.planning.power_of_difference(
-        (options.auc, options.other_auc), options.correlation, options.lead, sizes, options.tail
-    )
+    if pair := _pair(options):
+        return pair._replace(subtype=subtype).power(sizes, options.tail)
+    return stats.planning.power_against_chance(options.auc, sizes, options.tail, subtype)
+
+
+def _pair(options: Options) -> stats.planning.Pair | None:
+    if not (options.auc and options.other_auc):
+        return None
+    aucs = options.auc, options.other_auc
+    return stats.planning.Pair(aucs, options.correlation, options.margin or 0, options.conventional)
 
 
 def _intervals(sizes: Sizes, options: Options) -> dict[str, stats.intervals.Interval]:
     planning, confidence = stats.planning, options.confidence
-    if options.auc and options.other_auc:
-        aucs = options.auc, options.other_auc
-        found = planning.difference_interval(aucs, options.correlation, sizes, confidence)
-        return {"difference": found}
+    if pair := _pair(options):
+        return {"difference": pair.interval(sizes, confidence)}
     if options.auc:
-        return {"auc": planning.auc_interval(options.auc, sizes, confidence)}
+        method: AucMethod = "delong" if options.conventional else "delong_score"
+        return {"auc": planning.auc_interval(options.auc, sizes, confidence, method)}
     rates = {"sensitivity": options.sensitivity, "specificity": options.specificity}
     return {
         name: planning.share_interval(rate, size, confidence)
@@ -146,7 +159,10 @@ def _study(sizes: Sizes, options: Options) -> Study:
         n_negative=sizes[1] or None,
         n_total=sum(sizes),
         power=_power(sizes, options) if options.has_test else None,
-        intervals={name: Estimate.of(*each) for name, each in _intervals(sizes, options).items()},
+        # No interval was computed from data, so none has a method to record.
+        intervals={
+            name: Estimate.of(*each.figures) for name, each in _intervals(sizes, options).items()
+        },
     )
 
 
@@ -165,23 +181,32 @@ def _weaker(sizes: Sizes, options: Options) -> Weaker:
     return Weaker(auc=auc, power=_power(sizes, options.model_copy(update={"auc": auc})))
 
 
-def _obuchowski(sizes: Sizes, options: Options) -> Obuchowski | None:
+def _formula(sizes: Sizes, options: Options) -> stats.planning.Formula | None:
     if options.auc is None or options.aim not in {"beat_chance", "compare"}:
         return None
-    ratio = sizes[1] / sizes[0] if options.is_fixed else float(_ratio(options) or 1)
+    ratio = _formula_ratio(sizes, options)
     if options.other_auc is None:
-        formula = stats.planning.obuchowski_against_chance(options.auc, ratio)
-    elif found := stats.planning.obuchowski_difference(
-        (options.auc, options.other_auc), options.correlation, ratio
-    ):
-        formula = found
-    else:
+        return stats.planning.obuchowski_against_chance(options.auc, ratio)
+    aucs = options.auc, options.other_auc
+    return stats.planning.obuchowski_difference(aucs, options.correlation, ratio)
+
+
+def _formula_ratio(sizes: Sizes, options: Options) -> float:
+    return sizes[1] / sizes[0] if options.is_fixed else float(_ratio(options) or 1)
+
+
+def _obuchowski(sizes: Sizes, options: Options) -> Obuchowski | None:
+    if (formula := _formula(sizes, options)) is None:
         return None
     if options.is_fixed:
         power = formula.power(options.tail, sizes[0])
         return Obuchowski(n_positive=sizes[0], n_negative=sizes[1], power=power)
     positives = formula.positives(options.tail, options.power)
-    return Obuchowski(n_positive=positives, n_negative=positives * ratio, power=options.power)
+    return Obuchowski(
+        n_positive=positives,
+        n_negative=positives * _formula_ratio(sizes, options),
+        power=options.power,
+    )
 
 
 def _small(sizes: Sizes, options: Options) -> list[Notice]:

@@ -8,6 +8,8 @@ from rocwise_analyses.sample_size.result import Assumed, SampleSize, Study
 
 # Obuchowski's formula is mentioned if it is off by this share of the size, or this much power.
 GAP_WORTH_TELLING = 0.03
+# A quarter more cases narrows an interval by a tenth.
+STEPS_THAT_PART_SIZES = 20
 
 SUBJECTS = {
     "auc": "an AUC",
@@ -32,6 +34,12 @@ def narrate(result: SampleSize, _: Context) -> list[str]:
             f"If the AUC is in truth {wording.number(weaker.auc)}, the power is "
             f"{power_phrase(weaker.power)}."
         )
+    if result.power_if_subtype is not None:
+        sentences.append(
+            "This takes the scores to spread equally in both classes. If a score is raised in "
+            f"only some of the positives, the power at the same AUC is "
+            f"{power_phrase(result.power_if_subtype)}."
+        )
     sentences += _against_formula(result)
     if result.assumed.prevalence:
         sentences.append(
@@ -55,8 +63,11 @@ def level_phrase(assumed: Assumed) -> str:
     return f"a {sides} test at the {wording.level(assumed.alpha or 0)} level"
 
 
-def figure_style(name: str) -> wording.Formatter:
-    return wording.number if name in {"auc", "difference"} else wording.percent
+def figure_style(name: str, result: SampleSize) -> wording.Formatter:
+    """With the digits that tell the tabled sizes apart."""
+    style = wording.number if name in {"auc", "difference"} else wording.percent
+    figures = [study.intervals[name] for study in result.other_sizes]
+    return wording.fine_enough(style, *figures, steps=STEPS_THAT_PART_SIZES)
 
 
 def _answer(result: SampleSize) -> str:
@@ -99,7 +110,7 @@ def _claim(assumed: Assumed) -> str:
 def _findings(result: SampleSize) -> str:
     return wording.listing(
         f"{SUBJECTS[name]} of "
-        f"{wording.interval(figure, figure_style(name), result.assumed.confidence)}"
+        f"{wording.interval(figure, figure_style(name, result), result.assumed.confidence)}"
         for name, figure in result.intervals.items()
     )
 
@@ -120,7 +131,7 @@ def _pairing(assumed: Assumed) -> list[str]:
 
 def _against_formula(result: SampleSize) -> list[str]:
     formula, positives = result.obuchowski, result.n_positive
-    if formula is None or positives is None or result.power is None:
+    if formula is None or positives is None or result.power is None or result.assumed.conventional:
         return []
     source = "Obuchowski's large-sample formula, which pROC uses, gives"
     if result.assumed.wanted_power is None:

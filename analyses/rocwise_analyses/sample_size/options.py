@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rocwise.plugin import InputError, IntervalOptions, wording
+from rocwise.plugin import InputError, wording
+from rocwise_analyses.common.conventional import ConventionalOptions
 
 MOST_CASES = 10**9
 
@@ -15,7 +16,7 @@ Rate = Annotated[float | None, Field(ge=0.001, le=0.999, description="Expected."
 Size = Annotated[int | None, Field(ge=2, le=MOST_CASES, description="If the size is fixed.")]
 
 
-class Options(IntervalOptions):
+class Options(ConventionalOptions):
     auc: Auc = Field(None, description="Expected.")
     other_auc: Auc = Field(None, description="Expected of the score to compare with.")
     correlation: float = Field(

@@ -25,10 +25,11 @@ class Assumed(Model):
     one_sided: bool | None
     wanted_power: float | None
     wanted_width: float | None
+    conventional: bool
 
 
 class Obuchowski(Model):
-    """Obuchowski's large-sample formula, as pROC's power.roc.test gives it."""
+    """Obuchowski's large-sample formula, as pROC's power.roc.test gives it, lower AUC first."""
 
     n_positive: float
     n_negative: float
@@ -46,6 +47,9 @@ class SampleSize(Result, Study):
     aim: Aim
     assumed: Assumed
     if_weaker: Weaker | None
+    power_if_subtype: float | None = Field(
+        description="At the same AUC, if the score is raised in only some of the positives."
+    )
     obuchowski: Obuchowski | None
     other_sizes: list[Study]
     drawn: Detail[list[Study]]

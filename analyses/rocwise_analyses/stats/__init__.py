@@ -12,6 +12,7 @@ from rocwise_analyses.lazy import submodule
 if TYPE_CHECKING:
     from rocwise_analyses.stats import areas as areas
     from rocwise_analyses.stats import arrays as arrays
+    from rocwise_analyses.stats import assurance as assurance
     from rocwise_analyses.stats import benefit as benefit
     from rocwise_analyses.stats import binormal as binormal
     from rocwise_analyses.stats import calibration as calibration
@@ -21,13 +22,17 @@ if TYPE_CHECKING:
     from rocwise_analyses.stats import criteria as criteria
     from rocwise_analyses.stats import curve as curve
     from rocwise_analyses.stats import cutoff_interval as cutoff_interval
+    from rocwise_analyses.stats import goodness_of_fit as goodness_of_fit
+    from rocwise_analyses.stats import heterogeneity as heterogeneity
     from rocwise_analyses.stats import homogeneity as homogeneity
     from rocwise_analyses.stats import inference as inference
     from rocwise_analyses.stats import intervals as intervals
     from rocwise_analyses.stats import logistic as logistic
     from rocwise_analyses.stats import mann_whitney as mann_whitney
     from rocwise_analyses.stats import measurement as measurement
+    from rocwise_analyses.stats import methods as methods
     from rocwise_analyses.stats import multiclass as multiclass
+    from rocwise_analyses.stats import non_inferiority as non_inferiority
     from rocwise_analyses.stats import optima as optima
     from rocwise_analyses.stats import outline as outline
     from rocwise_analyses.stats import plan as plan
@@ -38,6 +43,7 @@ if TYPE_CHECKING:
     from rocwise_analyses.stats import sample as sample
     from rocwise_analyses.stats import selection as selection
     from rocwise_analyses.stats import shifts as shifts
+    from rocwise_analyses.stats import targets as targets
     from rocwise_analyses.stats import thresholds as thresholds
     from rocwise_analyses.stats import venkatraman as venkatraman
 else:

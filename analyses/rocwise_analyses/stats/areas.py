@@ -15,9 +15,13 @@ import numpy as np
 from rocwise_analyses.stats.arrays import Floats, Ints, meant
 from rocwise_analyses.stats.choices import Focus
 from rocwise_analyses.stats.curve import Counts, Curve
+from rocwise_analyses.stats.unseen import BlindSpot
 
 # A resample passes the end of a window with a chance under exp(-21), one in a billion.
 WINDOW_LOG_ODDS = 21
+# A case to which a score is blind drops in placement by U, uniform from 0 to 1. Such drops add as
+# much variance, for what they cost, as drops of E[U^2] / E[U].
+BLIND_DROP = 2 / 3
 
 
 class Influence(NamedTuple):
@@ -63,6 +67,15 @@ class Measure:
         """How many of the focus class lie in the region, or for one place, beyond it."""
         share = self.width or min(self.low, 1 - self.low)
         return max(1, units[self.focus == "specificity"] * share)
+
+    def blind_spots(self, units: tuple[int, int], value: float) -> list[BlindSpot]:
+        """How unseen cases of each class would lower a measure that has this value."""
+        if self.width == 1:
+            return [BlindSpot(size, BLIND_DROP) for size in units]
+        other, focus = units if self.focus == "specificity" else units[::-1]
+        # Those of the focus class push the curve along its axis, and so out of the region.
+        pushed = BlindSpot(focus, value / max(self.width, 1 / focus), spare=1 - self.high)
+        return [BlindSpot(other, value), pushed]
 
     def cases_within(self, curve: Curve) -> tuple[int, int]:
         """The positives and the negatives whose scores lie in the region, or bound it."""

@@ -26,6 +26,7 @@ class Decisions:
     thresholds: Floats
     prevalence: float | None
     confidence: float
+    conventional: bool = False
 
     @property
     def odds(self) -> Floats:
@@ -55,6 +56,8 @@ class Decisions:
         given = self.prevalence
         found = shifts.between(self.sample, first, second, len(self.thresholds), given is not None)
         weights = (1.0, -self.odds) if given is None else (given, (given - 1) * self.odds)
+        if self.conventional:
+            return found.weighted_wald(weights, self.confidence)
         return found.weighted(weights, self.confidence, nested)
 
 

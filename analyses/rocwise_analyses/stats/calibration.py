@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from rocwise_analyses.stats import intervals, logistic, unseen
+from rocwise_analyses.stats import intervals, logistic, rates, unseen
 from rocwise_analyses.stats.arrays import Floats
 from rocwise_analyses.stats.intervals import Interval
+from rocwise_analyses.stats.methods import Method, Methods
 from rocwise_analyses.stats.sample import Sample
 
 
@@ -19,6 +20,11 @@ class Forecast:
 
     sample: Sample
     confidence: float
+    conventional: bool = False
+
+    @property
+    def allows_intervals(self) -> bool:
+        return self.sample.smallest_class >= 2
 
     @cached_property
     def risk(self) -> Floats:
@@ -59,27 +65,45 @@ class Forecast:
         size = sum(self.sample.cases)
         losses = (1 - self.risk) ** 2, self.risk**2
         score = self._total(*losses) / size
-        if not self.sample.allows_intervals:
+        if not self.allows_intervals:
             return Interval(score)
         variance, design_effect = self._variance(*((loss - score) / size for loss in losses))
-        reach = intervals.quantile(self.confidence, min(self.sample.units) - 1)
+        error = math.sqrt(variance * design_effect)
+        if self.conventional:
+            found = intervals.symmetric(score, error, intervals.quantile(self.confidence))
+            return found.by(Method.BRIER_WALD, *self.design_methods)
+        reach = intervals.quantile(self.confidence, self.sample.smallest_class - 1)
         # The cases that a sample misses are the few that were confidently predicted wrong.
         extra = unseen.cases(reach) * design_effect
         lowered, raised = ((score * size + extra * loss) / (size + extra) for loss in (0, 1))
-        return unseen.interval(score, math.sqrt(variance * design_effect), reach, lowered, raised)
+        found = unseen.interval(score, error, reach, lowered, raised)
+        return found.by(Method.BRIER_WIDENED, *self.design_methods)
+
+    @property
+    def design_methods(self) -> Methods:
+        return () if self.sample.cluster is None else (Method.DESIGN_EFFECT,)
 
     def observed_over_expected(self) -> Interval:
         observed = self.sample.cases[0]
         ratio = observed / self.expected
+        if not observed:
+            return self._of_no_events()
         share = self.risk / self.expected
         binomial = share * (1 - self.risk)
         # Sure predictions that all came true show no variance, so allow for one surprise.
         variance = max(self._total(binomial, binomial) / observed, 1 / observed**2)
-        _, below, above = self._wald(
-            logistic.Coefficient(0, variance, 1 / observed - share, -share)
-        )
-        low, high = (ratio * math.exp(min(end, 700)) for end in (below, above))
-        return Interval(ratio, low, high)
+        if self.conventional:  # Debray et al. (2017)
+            variance = (1 - self.sample.prevalence) / observed
+        log_ratio = self._wald(logistic.Coefficient(0, variance, 1 / observed - share, -share))
+        return log_ratio.map(lambda end: ratio * math.exp(min(end, 700)))
+
+    def _of_no_events(self) -> Interval:
+        """Wilson's interval of the observed rate, over the mean risk."""
+        tp, fp, tn, fn = rates.table_at(self.sample, self.sample.curve.last)
+        rate = rates.Share(tp + fn, fp + tn).interval(self.confidence)
+        if not self.allows_intervals:
+            return Interval(0)
+        return rate.map(lambda end: end * sum(self.sample.cases) / self.expected)
 
     @property
     def rate_to_match(self) -> float:
@@ -114,14 +138,22 @@ class Forecast:
 
         The first is too small when the predictions are too extreme, the second on little data.
         """
-        if not self.sample.allows_intervals:
+        if not self.allows_intervals:
             return Interval(figure.estimate)
         sandwich, design_effect = self._variance(figure.if_event, figure.if_not)
-        reach = intervals.quantile(self.confidence, min(self.sample.units) - 1)
+        reach = intervals.quantile(self.confidence, self.sample.smallest_class - 1)
         # Only an estimated spread needs Student's t: the sandwich, and the effect of clusters.
         normal = intervals.quantile(self.confidence) if self.sample.cluster is None else reach
         half = math.sqrt(max(normal**2 * figure.variance, reach**2 * sandwich) * design_effect)
-        return Interval(figure.estimate, figure.estimate - half, figure.estimate + half)
+        method = Method.CALIBRATION_WIDER_WALD
+        if self.conventional:
+            variance = figure.variance if self.sample.cluster is None else sandwich * design_effect
+            half, method = (
+                intervals.quantile(self.confidence) * math.sqrt(variance),
+                Method.CALIBRATION_WALD,
+            )
+        estimate = figure.estimate
+        return Interval(estimate, estimate - half, estimate + half, (method, *self.design_methods))
 
     def _variance(self, if_event: Floats, if_not: Floats) -> tuple[float, float]:
         """From each case's pull: the variance of independent cases, and clusters' factor on it."""

@@ -12,9 +12,12 @@ from rocwise_analyses.stats.arrays import Floats
 from rocwise_analyses.stats.choices import Alternative
 from rocwise_analyses.stats.curve import Curve
 from rocwise_analyses.stats.intervals import Interval
+from rocwise_analyses.stats.methods import Method, Methods
 
 # Curves cross in a way that matters if each leads by this much area.
 LEAD_THAT_MATTERS = 0.01
+# The chi-squared law serves a joint test at 5% while Hotelling's puts its size under this.
+MOST_SIZE_OF_CHI_SQUARED = 0.06
 LEAD_GRID = (np.arange(1000) + 0.5) / 1000
 
 
@@ -28,6 +31,7 @@ class Joint(NamedTuple):
     statistic: float
     df: int
     p_value: float
+    methods: Methods = ()
 
 
 class Independent(NamedTuple):
@@ -36,6 +40,7 @@ class Independent(NamedTuple):
     value: float
     variance: float
     df: float
+    methods: Methods = ()
 
 
 def difference(
@@ -45,12 +50,12 @@ def difference(
     margin: float = 0,
 ) -> Difference:
     """With a margin, the null hypothesis is that the favoured side trails by at least that."""
-    value, variance, df = estimate
+    value, variance, df, methods = estimate
     if math.isnan(variance):
         return Difference(Interval(value))
     error = math.sqrt(variance)
     reach = intervals.quantile(confidence, df) * error
-    interval = Interval(value, max(-1, value - reach), min(1, value + reach))
+    interval = Interval(value, max(-1, value - reach), min(1, value + reach), methods)
     excess = value - margin if alternative == "less" else value + margin
     if not error:
         statistic = math.copysign(math.inf, excess) if excess else 0.0
@@ -72,7 +77,11 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def all_equal(values: Sequence[float], covariance: Floats, covariance_df: float) -> Joint:
-    """The joint test of DeLong et al. (1988). Scores that rank alike count once."""
+    """The joint test of DeLong et al. (1988). Scores that rank alike count once.
+
+    The statistic is (L a)' (L S L')^- (L a) for the successive differences L. Where the covariance
+    S rests on few degrees of freedom, it is referred to Hotelling's T^2 instead of chi-squared.
+    """
     contrasts = np.diff(np.eye(len(values)), axis=0)
     sizes, axes = np.linalg.eigh(contrasts @ covariance @ contrasts.T)
     varies = sizes > 1e-10 * covariance.diagonal().max()
@@ -80,27 +89,17 @@ def all_equal(values: Sequence[float], covariance: Floats, covariance_df: float)
     statistic = float(np.sum(along[varies] ** 2 / sizes[varies]))
     df = int(varies.sum())
     if not df:
-        return Joint(0, 0, 1.0 if np.ptp(values) == 0 else math.nan)
-    if covariance_df == math.inf:
-        return Joint(statistic, df, float(special.chdtrc(df, statistic)))
-    left = covariance_df - df + 1  # Hotelling's T squared; NaN follows if nothing is left
-    return Joint(
-        statistic, df, float(special.fdtrc(df, left, statistic * left / df / covariance_df))
-    )
+        return Joint(0, 0, 1.0 if np.ptp(values) == 0 else math.nan, (Method.JOINT_CHI_SQUARED,))
 
+    def hotelling(square: float) -> float:
+        left = covariance_df - df + 1  # NaN follows if nothing is left
+        return float(special.fdtrc(df, left, square * left / df / covariance_df))
 
-def heterogeneity(estimates: Sequence[Independent]) -> Joint | None:
-    """Cochran's Q, judged as by Welch (1951), since the variances are themselves estimates."""
-    usable = [each for each in estimates if each.variance > 0]
-    if (groups := len(usable)) < 2:
-        return None
-    values, variances, df = np.array(usable).T
-    shares = 1 / variances / np.sum(1 / variances)
-    statistic = float(np.sum((values - shares @ values) ** 2 / variances))
-    doubt = float(np.sum((1 - shares) ** 2 / df)) / (groups**2 - 1)
-    ratio = statistic / (groups - 1) / (1 + 2 * (groups - 2) * doubt)
-    p_value = special.fdtrc(groups - 1, 1 / max(3 * doubt, 1e-9), ratio)
-    return Joint(statistic, groups - 1, float(p_value))
+    critical = float(special.chdtri(df, 0.05))
+    if covariance_df == math.inf or hotelling(critical) < MOST_SIZE_OF_CHI_SQUARED:
+        p_value = float(special.chdtrc(df, statistic))
+        return Joint(statistic, df, p_value, (Method.JOINT_CHI_SQUARED,))
+    return Joint(statistic, df, hotelling(statistic), (Method.JOINT_HOTELLING,))
 
 
 def crossing(curves: Sequence[Curve], pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:

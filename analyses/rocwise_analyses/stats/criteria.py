@@ -102,11 +102,11 @@ def _minus_gap(t: Tally) -> Ratio:
     return -abs(gap), scale
 
 
-def _sensitivity_first(t: Tally) -> Ratio:
+def sensitivity_first(t: Tally) -> Ratio:
     return t.tp * (t.negatives + 1) + t.tn, (t.positives + 1) * (t.negatives + 1)
 
 
-def _specificity_first(t: Tally) -> Ratio:
+def specificity_first(t: Tally) -> Ratio:
     return t.tn * (t.positives + 1) + t.tp, (t.positives + 1) * (t.negatives + 1)
 
 
@@ -151,19 +151,19 @@ def f1(prevalence: float | None) -> Criterion:
 
 
 def min_sensitivity(target: float) -> Criterion:
-    return Criterion(_specificity_first, _share_reaches(target, lambda t: (t.tp, t.fn), None))
+    return Criterion(specificity_first, _share_reaches(target, lambda t: (t.tp, t.fn), None))
 
 
 def min_specificity(target: float) -> Criterion:
-    return Criterion(_sensitivity_first, _share_reaches(target, lambda t: (t.tn, t.fp), None))
+    return Criterion(sensitivity_first, _share_reaches(target, lambda t: (t.tn, t.fp), None))
 
 
 def min_ppv(target: float, prevalence: float | None) -> Criterion:
-    return Criterion(_sensitivity_first, _share_reaches(target, lambda t: (t.tp, t.fp), prevalence))
+    return Criterion(sensitivity_first, _share_reaches(target, lambda t: (t.tp, t.fp), prevalence))
 
 
 def min_npv(target: float, prevalence: float | None) -> Criterion:
-    return Criterion(_specificity_first, _share_reaches(target, lambda t: (t.tn, t.fn), prevalence))
+    return Criterion(specificity_first, _share_reaches(target, lambda t: (t.tn, t.fn), prevalence))
 
 
 def max_flagged_share(target: float, prevalence: float | None) -> Criterion:
@@ -175,7 +175,7 @@ def max_flagged_share(target: float, prevalence: float | None) -> Criterion:
         total = t.positives + t.negatives
         return limit * total - everyone * (t.tp + t.fp), everyone * total
 
-    return _Capacity(_sensitivity_first, spare)
+    return _Capacity(sensitivity_first, spare)
 
 
 def _share_reaches(

@@ -1,16 +1,14 @@
 """Where other samples would put a chosen cutoff."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
-from rocwise_analyses.stats import comparison, intervals, optima, selection
+from rocwise_analyses.stats import criteria, intervals, optima, rates, selection
 from rocwise_analyses.stats.arrays import Floats
-from rocwise_analyses.stats.comparison import Independent, Joint
 from rocwise_analyses.stats.criteria import DOUBT, Criterion
-from rocwise_analyses.stats.curve import Curve
 from rocwise_analyses.stats.sample import Sample
 from rocwise_analyses.stats.selection import Reruns
 
@@ -23,20 +21,28 @@ class End(NamedTuple):
     point: int
 
 
+def percentile_ends(reruns: Reruns, confidence: float) -> tuple[End, End]:
+    """The most and the least sensitive end of the middle of the resamples' cutoffs."""
+    order = reruns.threshold.argsort()
+    tail = math.floor((len(order) - 1) * (1 - confidence) / 2)
+    loose, strict = (
+        End(float(reruns.threshold[i]), int(reruns.point[i])) for i in order[[tail, -1 - tail]]
+    )
+    return loose, strict
+
+
 def ends(
     sample: Sample, criterion: Criterion, chosen: int, reruns: Reruns, confidence: float
 ) -> tuple[End, End]:
-    """The most and the least sensitive end.
+    """Our own widening of the percentile interval.
 
-    No resample puts a cutoff past the last case of a small class, though the next sample may. So
-    the percentile interval is widened to every cutoff that two more cases could make the best.
+    No resample puts a cutoff past the last case of a small class, or far along a flat summit,
+    though the next sample may. So the interval also holds every cutoff that two more cases could
+    make the best, and every one that is not shown to be worse than the best.
     """
-    curve, order = sample.curve, reruns.threshold.argsort()
-    tail = math.floor((len(order) - 1) * (1 - confidence) / 2)
-    found = [
-        End(float(reruns.threshold[i]), int(reruns.point[i])) for i in order[[tail, -1 - tail]]
-    ]
-    for point in (chosen, *_swayed(sample, criterion, confidence)):
+    curve, found = sample.curve, [*percentile_ends(reruns, confidence)]
+    rivals = _not_shown_worse(sample, criterion, chosen, confidence)
+    for point in (chosen, *rivals, *_swayed(sample, criterion, confidence)):
         found.append(End(selection.threshold_at(curve, point), point))
     if curve.is_separated and 0 < chosen < curve.last:
         # Any cutoff in the gap is as good, however well the resamples agree on its middle.
@@ -45,37 +51,46 @@ def ends(
     return found[0], found[-1]
 
 
-class Position(NamedTuple):
-    """A subgroup's cutoff as the share of all cases that it flags, which no scale can distort."""
+def _not_shown_worse(
+    sample: Sample, criterion: Criterion, chosen: int, confidence: float
+) -> list[int]:
+    """The furthest point on each side whose loss of merit a one-sided test puts down to chance.
 
-    share: intervals.Interval
-    error: float
-    df: int
+    With i positives and j negatives between a point and the best, and merits of a and b for one
+    of each, the loss has the variance a^2 i (1 - i / m) + b^2 j (1 - j / n).
+    """
+    if (
+        criterion.slack or criterion is criteria.EQUAL_RATES
+    ):  # these cross a line, and have no summit
+        return []
+    curve = sample.curve
+    best = optima.tally_at(curve, np.array([chosen]))
+    summit = criterion.merit(best)[0]
+    per_case = [
+        criterion.merit(best._replace(tp=best.tp + 0.5))
+        - criterion.merit(best._replace(tp=best.tp - 0.5)),
+        criterion.merit(best._replace(fp=best.fp + 0.5))
+        - criterion.merit(best._replace(fp=best.fp - 0.5)),
+    ]
+    per_unit = (
+        each[0] ** 2 * effect
+        for each, effect in zip(per_case, _design_effects(sample, chosen), strict=True)
+    )
+    weights, critical = np.array([*per_unit]), float(special.ndtri(confidence))
+    sizes = np.array(sample.cases, dtype=np.float64)
+    points = optima.candidates(curve, criterion, summit - critical * math.sqrt(weights @ sizes / 4))
+    tally = optima.tally_at(curve, points)
+    between = np.abs([tally.tp - best.tp, tally.fp - best.fp])
+    variance = weights @ (between * (1 - between / sizes[:, None]))
+    close = points[summit - criterion.merit(tally) <= critical * np.sqrt(variance) + DOUBT]
+    return [int(close[0]), int(close[-1])]
 
 
-def position(
-    whole: Curve, group: Sample, criterion: Criterion, chosen: int, reruns: Reruns
-) -> Position:
-    def flagged(thresholds: Floats | list[float]) -> Floats:
-        tp, fp = whole.at(whole.points_of(np.asarray(thresholds)))
-        return (tp + fp) / (whole.positives + whole.negatives)
-
-    loose, strict = ends(group, criterion, chosen, reruns, 0.95)
-    own = selection.threshold_at(group.curve, chosen)
-    share = intervals.Interval(*flagged([own, strict.threshold, loose.threshold]))
-    # A cutoff that never moves is still known no better than to one case.
-    error = max(flagged(reruns.threshold).std(), 1 / sum(group.units))
-    return Position(share, error, min(group.units) - 1)
-
-
-def heterogeneity(positions: Sequence[Position]) -> Joint | None:
-    """A cutoff moves in jumps, so its interval's reach towards the rest adds to its error."""
-    centre = sum(each.share.estimate for each in positions) / max(len(positions), 1)
-    estimates = []
-    for (share, low, high), error, df in positions:
-        facing = (share - low if share > centre else high - share) / intervals.quantile(0.95)
-        estimates.append(Independent(share, (error + max(error, facing)) ** 2 / 4, df))
-    return comparison.heterogeneity(estimates)
+def _design_effects(sample: Sample, point: int) -> list[float]:
+    tp, fp, tn, fn = rates.table_at(sample, point)
+    return [
+        share.total / share.effective_size for share in (rates.Share(tp, fn), rates.Share(fp, tn))
+    ]
 
 
 def _swayed(sample: Sample, criterion: Criterion, confidence: float) -> list[int]:

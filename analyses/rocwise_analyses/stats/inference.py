@@ -1,17 +1,17 @@
 """The interval of an area, or of a rate at a fixed other, and its test against chance."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from scipy import special
 
-from rocwise_analyses.stats import comparison, intervals
+from rocwise_analyses.stats import intervals, targets
 from rocwise_analyses.stats.choices import AucMethod, RegionMethod
-from rocwise_analyses.stats.comparison import Independent, Joint
 from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.measurement import Measured
+from rocwise_analyses.stats.methods import Method
 from rocwise_analyses.stats.spread import Variance
+from rocwise_analyses.stats.ties import Ties
 
 
 class Inference(NamedTuple):
@@ -22,84 +22,112 @@ class Inference(NamedTuple):
 
 
 def of_auc(
-    measured: Measured, confidence: float, method: AucMethod = "delong_score", score: int = 0
+    measured: Measured,
+    confidence: float,
+    method: AucMethod = "delong_score",
+    score: int = 0,
+    conventional: bool = False,
 ) -> Inference:
+    """Where the data show no variance, only a `conventional` interval is left as a point."""
     auc, units = measured.values[score], measured.sample.units
     if measured.spread is None:
         return Inference(Interval(auc))
-    variance = measured.variance(score)
+    variance, source = measured.variance(score), measured.spread.method
     if method == "hanley_mcneil":
-        variance = Variance(_hanley_mcneil_variance(auc, *units))
-    error = math.sqrt(variance.total)
-    if method == "delong_score" or auc in {0, 1} or not error:
-        return _by_score_method(auc, variance, units, confidence)
+        variance, source = Variance(_hanley_mcneil_variance(auc, *units)), Method.HANLEY_MCNEIL
+    error, critical = math.sqrt(variance.total), intervals.quantile(confidence)
+    is_degenerate = auc in {0, 1} or not error
+    if method == "delong_score" or (is_degenerate and not conventional):
+        found = _by_score_method(auc, variance, units, measured.ties(score), confidence)
+        used = (
+            (source, Method.AUC_SCORE) if method == "delong_score" else (Method.AUC_SCORE_INSTEAD,)
+        )
+        return found._replace(interval=found.interval.by(*used))
+    if is_degenerate:
+        return Inference(Interval(auc, auc, auc, (source, Method.AUC_WALD)), error)
     if method == "delong_logit":
-        interval = intervals.logit(auc, error, intervals.quantile(confidence))
+        interval = intervals.logit(auc, error, critical).by(source, Method.AUC_LOGIT)
         statistic = float(special.logit(auc)) * auc * (1 - auc) / error
         return Inference(interval, error, intervals.two_sided_p(statistic))
     if measured.replicates is None:
-        interval = intervals.symmetric(auc, error, intervals.quantile(confidence))
+        interval = intervals.symmetric(auc, error, critical).by(source, Method.AUC_WALD)
     else:
         interval = intervals.percentile(auc, measured.replicates[score], confidence)
+        interval = interval.by(source, Method.AUC_PERCENTILE)
     return Inference(interval, error, intervals.two_sided_p((auc - 0.5) / error))
 
 
 def of_region(
-    measured: Measured, confidence: float, method: RegionMethod = "score", score: int = 0
+    measured: Measured,
+    confidence: float,
+    method: RegionMethod = "score",
+    score: int = 0,
+    conventional: bool = False,
 ) -> Interval:
-    """The interval of a mean height over part of the curve, or of the height at one place."""
+    """The interval of a mean height over part of the curve."""
     height, variance = measured.values[score], measured.variance(score).total
     if measured.spread is None:
         return Interval(height)
-    if method == "percentile" and measured.replicates is not None and variance:
-        return intervals.percentile(height, measured.replicates[score], confidence)
-    # A resample holds only cases that the sample holds. It misses the rare case at the wrong
-    # end, which moves a region most. So, as in a score interval, the variance at each limit grows
-    # with its distance from the estimate, by what such cases would add.
-    other, focus = measured.sample.units[:: 1 if measured.measure.focus == "specificity" else -1]
-    in_region = max(1, focus * (1 - measured.measure.low))
-    growth = height**2 * (1 / in_region + 1 / other) / 2, (1 - height) ** 2 / other / 2
-    square = intervals.quantile(confidence) ** 2
-    below, above = (
-        square * each / 2 + math.sqrt((square * each / 2) ** 2 + square * variance)
-        for each in growth
-    )
-    return Interval(height, max(0, height - below), min(1, height + above))
+    source = measured.spread.method
+    if method == "score" or not (variance or conventional):
+        return _by_growing_variance(measured, confidence, score).by(source, Method.REGION_SCORE)
+    if measured.replicates is None:
+        interval = intervals.symmetric(height, math.sqrt(variance), intervals.quantile(confidence))
+        return interval.by(source, Method.REGION_WALD)
+    interval = intervals.percentile(height, measured.replicates[score], confidence)
+    return interval.by(source, Method.REGION_PERCENTILE)
 
 
-def of_measure(measured: Measured, confidence: float, score: int = 0) -> Interval:
-    """The default interval of whatever was measured."""
+def of_measure(
+    measured: Measured, confidence: float, score: int = 0, conventional: bool = False
+) -> Interval:
+    """The default interval of whatever was measured, or else pROC's."""
+    if not (measured.measure.width or conventional):
+        target = targets.Target.at(measured.measure)
+        return targets.rate_at(measured.sample, target, confidence, score).interval
     if measured.measure.width < 1:
-        return of_region(measured, confidence, score=score)
-    method: AucMethod = "delong_score" if measured.replicates is None else "bootstrap"
-    return of_auc(measured, confidence, method, score).interval
+        form: RegionMethod = "percentile" if conventional else "score"
+        return of_region(measured, confidence, form, score, conventional)
+    method: AucMethod = "delong" if conventional else "delong_score"
+    if measured.replicates is not None:
+        method = "bootstrap"
+    return of_auc(measured, confidence, method, score, conventional).interval
 
 
 def working_variance(measured: Measured, score: int = 0) -> float:
     """The variance, or where the data show none, the one that the default interval implies."""
     if variance := measured.variance(score).total:
         return variance
-    estimate, low, high = of_measure(measured, 0.95, score)
+    estimate, low, high = of_measure(measured, 0.95, score).figures
     return (max(estimate - low, high - estimate) / intervals.quantile(0.95)) ** 2
 
 
-def independent(measured: Measured) -> Independent:
-    """For comparing groups. The degrees of freedom are those of pROC's unpaired test."""
-    sample = measured.sample
-    size = sum(sample.cases) if sample.cluster is None else len(sample.cluster_sizes[0])
-    return Independent(measured.values[0], working_variance(measured), size - 1)
+def _by_growing_variance(measured: Measured, confidence: float, score: int) -> Interval:
+    """Our own score interval for a mean height h.
+
+    A resample holds only cases that the sample holds, and misses the rare case at the wrong end
+    that moves a region most. So the variance grows towards each limit by what such cases would
+    add, or by the resamples' own skewness if that is more, and the lower limit leaves room for a
+    share of them that the sample has missed altogether.
+    """
+    assert measured.spread is not None
+    measure, units, height = measured.measure, measured.sample.units, measured.values[score]
+    variance = measured.variance(score).total
+    skew = measured.spread.third_cumulant(score) / variance if variance else 0
+    other, focus = units if measure.focus == "specificity" else units[::-1]
+    in_region = max(1, focus * (1 - measure.low))
+    downward = max(height**2 * (1 / in_region + 1 / other) / 2, -skew)
+    upward = max((1 - height) ** 2 / other / 2, skew)
+    below, above = (
+        intervals.score_distance(variance, growth, intervals.quantile(confidence))
+        for growth in (downward, upward)
+    )
+    below = max(below, *(spot.loss(confidence) for spot in measure.blind_spots(units, height)))
+    return Interval(height, max(0, height - below), min(1, height + above))
 
 
-def heterogeneity(groups: Sequence[Measured]) -> Joint | None:
-    """Two groups get pROC's unpaired test. More need each class's own degrees of freedom."""
-    estimates = [independent(group) for group in groups if group.spread]
-    if len(estimates) > 2:
-        df = (_degrees_of_freedom(g.variance(0), g.sample.units) for g in groups if g.spread)
-        estimates = [estimate._replace(df=own) for estimate, own in zip(estimates, df, strict=True)]
-    return comparison.heterogeneity(estimates)
-
-
-def _degrees_of_freedom(variance: Variance, units: tuple[int, int]) -> float:
+def degrees_of_freedom(variance: Variance, units: tuple[int, int]) -> float:
+    """Welch's, from the two classes' parts of a variance; else those of the smaller class."""
     if not variance.total or math.isnan(variance.of_positives):  # as for clusters and resamples
         return min(units) - 1
     parts = variance.of_positives, variance.total - variance.of_positives
@@ -107,23 +135,30 @@ def _degrees_of_freedom(variance: Variance, units: tuple[int, int]) -> float:
 
 
 def _by_score_method(
-    auc: float, variance: Variance, units: tuple[int, int], confidence: float
+    auc: float, variance: Variance, units: tuple[int, int], ties: list[Ties], confidence: float
 ) -> Inference:
     """The areas whose own variance leaves the estimate within reach, after Newcombe (2006).
 
     A model says how the variance changes with the area, and DeLong's estimate sets its scale.
     That is learnt from the misranked cases, and is too small when the sample holds few of them,
-    so the model's own scale is mixed in with the weight of half such a case.
+    so the model's own scale is mixed in with the weight of half such a case. On a heavily tied
+    score the variance can grow faster than the model's, as a proportion's does; see `ties`.
     """
     scale, df = 1.0, math.inf
     if variance.total and 0 < auc < 1:
         misranked = min(auc, 1 - auc) * min(units)
         observed = variance.total / _model_variance(auc, units)
         scale = (misranked * observed + 0.5) / (misranked + 0.5)
-        df = _degrees_of_freedom(variance, units)
+        df = degrees_of_freedom(variance, units)
 
     def distance(area: float) -> float:
-        return abs(auc - area) / math.sqrt(scale * _model_variance(area, units))
+        modelled = scale * _model_variance(area, units)
+        excess = (
+            each.weight
+            * (variance.total + (each.variance_at(area) - each.variance_at(auc)) / size - modelled)
+            for each, size in zip(ties, units, strict=False)
+        )
+        return abs(auc - area) / math.sqrt(modelled + max([0, *excess]))
 
     reach = intervals.quantile(confidence, df)
 

@@ -1,13 +1,14 @@
 """Confidence intervals and p-values that know nothing of curves."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 from scipy import special
 
 from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.methods import Method, Methods
 
 T = TypeVar("T", float, Floats)
 
@@ -19,6 +20,20 @@ class Interval(NamedTuple):
     estimate: float
     low: float = math.nan
     high: float = math.nan
+    methods: Methods = ()
+
+    @property
+    def figures(self) -> tuple[float, float, float]:
+        return self.estimate, self.low, self.high
+
+    def by(self, *methods: Method) -> "Interval":
+        """With these methods on record, unless there is no interval."""
+        return self if math.isnan(self.low) else self._replace(methods=(*self.methods, *methods))
+
+    def map(self, monotone: Callable[[float], float]) -> "Interval":
+        estimate, *ends = map(monotone, self.figures)
+        low, high = sorted(ends)
+        return Interval(estimate, low, high, self.methods)
 
 
 def quantile(confidence: float, df: float = math.inf) -> float:
@@ -37,7 +52,8 @@ def two_sided_p(statistic: float, df: float = math.inf) -> float:
 def welch_df(variances: Sequence[float], df: Sequence[float]) -> float:
     """The Welch-Satterthwaite degrees of freedom of a sum of independent variances."""
     total = sum(variances)
-    return 1 / sum((part / total) ** 2 / each for part, each in zip(variances, df, strict=True))
+    doubt = sum((part / total) ** 2 / each for part, each in zip(variances, df, strict=True))
+    return 1 / doubt if doubt else math.inf
 
 
 def symmetric(share: float, error: float, reach: float) -> Interval:
@@ -66,3 +82,12 @@ def joint_stray(first: T, second: T, correlation: T) -> T:
     """How far a sum's limit lies, from how far its two terms' do (Zou and Donner 2008)."""
     shared = np.maximum(correlation, -MOST_CANCELLING) * first * second
     return cast(T, np.sqrt(first**2 + second**2 + 2 * shared))
+
+
+def score_distance(variance: float, growth: float, critical: float) -> float:
+    """How far a score limit lies: the d that solves d^2 = critical^2 (variance + growth d).
+
+    `growth` is how fast the variance rises as the true value moves from the estimate to the limit.
+    """
+    half = critical**2 * growth / 2
+    return half + math.sqrt(half**2 + critical**2 * variance)

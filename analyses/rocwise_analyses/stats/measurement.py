@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 
 import numpy as np
 
-from rocwise_analyses.stats import bootstrap, spread
+from rocwise_analyses.stats import bootstrap, spread, ties
 from rocwise_analyses.stats.areas import AUC, Measure
 from rocwise_analyses.stats.arrays import Floats
 from rocwise_analyses.stats.curve import Counts
+from rocwise_analyses.stats.methods import Method
 from rocwise_analyses.stats.plan import Plan, TooMuchWorkError
 from rocwise_analyses.stats.sample import Sample
 from rocwise_analyses.stats.spread import Spread, Variance
+from rocwise_analyses.stats.ties import Ties
 
 # The large-sample variance of a partial area is trusted from this many rows in its region.
 ROWS_FOR_LARGE_SAMPLE_FORM = 1000
@@ -28,6 +30,11 @@ class Measured:
     spread: Spread | None
     # A row for each score; None unless the spread comes from resamples.
     replicates: Floats | None = None
+    # For a sample that stands for its sizes alone.
+    given_ties: list[Ties] = field(default_factory=list)
+
+    def ties(self, score: int) -> list[Ties]:
+        return ties.of_curve(self.sample.curves[score]) if self.sample.scores else self.given_ties
 
     def variance(self, score: int) -> Variance:
         return self.spread.variance(score) if self.spread else Variance(math.nan)
@@ -43,6 +50,8 @@ def of_each(samples: Sequence[Sample], measure: Measure, plan: Plan | None) -> l
 
 def by_formula(sample: Sample, measure: Measure = AUC) -> Measured:
     found = spread.of_influence(sample, measure) if sample.allows_intervals else None
+    if found and measure.width < 1:
+        found = replace(found, method=Method.INFLUENCE)
     return Measured(sample, measure, [measure.of(curve) for curve in sample.curves], found)
 
 

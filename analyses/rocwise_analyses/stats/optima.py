@@ -21,7 +21,7 @@ def tally_at(curve: Curve, points: Ints) -> Tally:
 def best_points(curve: Curve, criterion: Criterion) -> Ints:
     """Every exactly tied optimum, most sensitive first; none if no rule meets the target."""
     floor = criterion.merit(tally_at(curve, _block_edges(curve))).max()
-    points = _candidates(curve, criterion, floor)
+    points = candidates(curve, criterion, floor)
     tally = tally_at(curve, points)
     merit = criterion.merit(tally)
     finalists = np.flatnonzero((merit >= merit.max(initial=floor) - DOUBT) & (merit > -np.inf))
@@ -48,7 +48,7 @@ def near_points(curve: Curve, criterion: Criterion, best: int) -> Ints:
     floor = summit - margin
     if criterion is CLOSEST_TOPLEFT:
         floor = -(floor**2)
-    points = _candidates(curve, criterion, floor)
+    points = candidates(curve, criterion, floor)
     return np.compress(criterion.merit(tally_at(curve, points)) >= floor - DOUBT, points)
 
 
@@ -66,7 +66,7 @@ def _block_edges(curve: Curve) -> Ints:
     return np.append(np.arange(0, curve.last, BLOCK), curve.last)
 
 
-def _candidates(curve: Curve, criterion: Criterion, floor: float) -> Ints:
+def candidates(curve: Curve, criterion: Criterion, floor: float) -> Ints:
     """Rising points, among them all whose merit reaches the floor."""
     if curve.last <= BLOCK:
         return np.arange(curve.last + 1)

@@ -1,14 +1,20 @@
-"""What a study of a given size can show, if scores are normal in each class with equal spread."""
+"""What a study of a given size can show, if scores are normal in each class with equal spread.
+
+A less kind model is the subtype marker: far above every negative in a share 2 AUC - 1 of the
+positives, and like the negatives in the rest.
+"""
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import special
 
-from rocwise_analyses.stats import areas, inference, intervals
+from rocwise_analyses.stats import areas, inference, intervals, non_inferiority
+from rocwise_analyses.stats.choices import AucMethod
+from rocwise_analyses.stats.comparison import Independent
 from rocwise_analyses.stats.measurement import Measured
 from rocwise_analyses.stats.sample import Sample
 from rocwise_analyses.stats.spread import Spread
@@ -37,38 +43,88 @@ def variance(auc: float, sizes: Sizes) -> float:
     return covariance((auc, auc), 1, sizes)
 
 
-def power_against_chance(auc: float, sizes: Sizes, tail: float) -> float:
+def subtype_parts(auc: float, sizes: Sizes) -> tuple[float, float]:
+    """The exact variance of a subtype marker's area: the positives' part, and the negatives'.
+
+    With a raised share r, their placements have the variances r + (1 - r) / 3 - AUC^2 and
+    (1 - r)^2 / 12. What single pairs add beyond that goes with the positives.
+    """
+    raised, (m, n) = 2 * auc - 1, sizes
+    of_positives, of_negatives = raised + (1 - raised) / 3 - auc**2, (1 - raised) ** 2 / 12
+    return (auc * (1 - auc) + (n - 1) * of_positives - of_negatives) / (m * n), of_negatives / n
+
+
+def power_against_chance(auc: float, sizes: Sizes, tail: float, subtype: bool = False) -> float:
     """The chance that the empirical area clears the critical one of a test of level `tail`.
 
     The area is skewed near 1, so it is taken as a beta variable with its exact mean and variance.
     """
-    critical = 0.5 + _reach(tail, sizes) * math.sqrt(variance(0.5, sizes))
-    weight = auc * (1 - auc) / variance(auc, sizes) - 1
-    return float(special.betaincc(auc * weight, (1 - auc) * weight, min(critical, 1)))
+    own, critical = variance(auc, sizes), _reach(tail, sizes) * math.sqrt(variance(0.5, sizes))
+    if subtype:
+        own = sum(subtype_parts(auc, sizes))
+        # The test takes its scale from the sample, whose positives then spread more widely.
+        for _ in range(5):
+            area = 0.5 + min(critical, 0.49)
+            found = inference.of_auc(
+                _typical(area, sizes, subtype_parts(area, sizes)), 1 - 2 * tail
+            )
+            critical += 0.5 - found.interval.low
+    weight = auc * (1 - auc) / own - 1
+    return float(special.betaincc(auc * weight, (1 - auc) * weight, min(0.5 + critical, 1)))
 
 
-def power_of_difference(
-    aucs: tuple[float, float], correlation: float, lead: float, sizes: Sizes, tail: float
-) -> float:
-    """Of DeLong's test, where the true difference is `lead` beyond that of the null hypothesis."""
-    error = _error_of_difference(aucs, correlation, sizes)
-    return intervals.upper_tail(_reach(tail, sizes) - lead / error)
+class Pair(NamedTuple):
+    """Two scores that are to be compared, and the test that will compare them."""
+
+    aucs: tuple[float, float]
+    correlation: float
+    # Of non-inferiority, or 0.
+    margin: float = 0
+    conventional: bool = False
+    # Both are subtype markers, whose areas correlate as those of normal scores would.
+    subtype: bool = False
+
+    def error(self, sizes: Sizes) -> float:
+        own = [variance(auc, sizes) for auc in self.aucs]
+        shared = covariance(self.aucs, self.correlation, sizes) / math.sqrt(math.prod(own))
+        if self.subtype:
+            own = [sum(subtype_parts(auc, sizes)) for auc in self.aucs]
+        return math.sqrt(sum(own) - 2 * shared * math.sqrt(math.prod(own)))
+
+    def interval(self, sizes: Sizes, confidence: float) -> intervals.Interval:
+        """That of a sample which has just the expected difference and variance, and no skew."""
+        difference, error = self.aucs[0] - self.aucs[1], self.error(sizes)
+        if self.margin and not self.conventional:
+            estimate = Independent(difference, error**2, _welch_df(sizes))
+            blind_spots = [areas.AUC.blind_spots(sizes, auc) for auc in self.aucs]
+            return non_inferiority.test(
+                estimate, 0, blind_spots, confidence, self.margin, True
+            ).interval
+        reach = _reach((1 - confidence) / 2, sizes) * error
+        return intervals.Interval(
+            difference, max(-1, difference - reach), min(1, difference + reach)
+        )
+
+    def power(self, sizes: Sizes, tail: float) -> float:
+        """The chance that the interval clears the null hypothesis, on the expected side."""
+        found = self.interval(sizes, 1 - 2 * tail)
+        is_ahead = self.margin or found.estimate > 0
+        clearance = found.low + self.margin if is_ahead else -found.high
+        return intervals.upper_tail(-clearance / self.error(sizes))
 
 
-def difference_interval(
-    aucs: tuple[float, float], correlation: float, sizes: Sizes, confidence: float
+def auc_interval(
+    auc: float, sizes: Sizes, confidence: float, method: AucMethod = "delong_score"
 ) -> intervals.Interval:
-    reach = _reach((1 - confidence) / 2, sizes) * _error_of_difference(aucs, correlation, sizes)
-    difference = aucs[0] - aucs[1]
-    return intervals.Interval(difference, max(-1, difference - reach), min(1, difference + reach))
-
-
-def auc_interval(auc: float, sizes: Sizes, confidence: float) -> intervals.Interval:
-    """The default interval of a sample that has just this area and the model's variance."""
-    sample = Sample([], np.array([True, False]), count=np.array(sizes))
+    """The interval of a sample that has just this area and the model's variance."""
     # Each class adds to the variance in inverse proportion to its size.
-    parts = [np.sqrt([[variance(auc, sizes) * other / sum(sizes)]]) for other in sizes[::-1]]
-    return inference.of_auc(Measured(sample, areas.AUC, [auc], Spread(parts)), confidence).interval
+    parts = [variance(auc, sizes) * other / sum(sizes) for other in sizes[::-1]]
+    return inference.of_auc(_typical(auc, sizes, parts), confidence, method).interval
+
+
+def _typical(auc: float, sizes: Sizes, parts: Sequence[float]) -> Measured:
+    sample = Sample([], np.array([True, False]), count=np.array(sizes))
+    return Measured(sample, areas.AUC, [auc], Spread([np.sqrt([[part]]) for part in parts]))
 
 
 def share_interval(share: float, size: int, confidence: float) -> intervals.Interval:
@@ -104,8 +160,12 @@ def obuchowski_against_chance(auc: float, ratio: float) -> Formula:
 def obuchowski_difference(
     aucs: tuple[float, float], correlation: float, ratio: float
 ) -> Formula | None:
-    """Obuchowski and McClish (1997), with both binormal slopes equal to 1."""
-    first, second = math.sqrt(2) * special.ndtri(aucs)
+    """Obuchowski and McClish (1997), with both binormal slopes equal to 1.
+
+    Their variance under the null hypothesis rests on the first curve alone. Here that is the lower
+    one, which has the larger variance, whichever order the caller gave.
+    """
+    first, second = math.sqrt(2) * special.ndtri(sorted(aucs))
     both = 1 + 1 / ratio
 
     def covariance_of(one: float, other: float, r: float, extra: float) -> float:
@@ -115,21 +175,19 @@ def obuchowski_difference(
     # Their variance leaves out a term that joins intercept and slope, which their covariance has.
     own, other = (covariance_of(each, each, 1, extra=0.5) for each in (first, second))
     shared = covariance_of(first, second, correlation, extra=0)
-    if own <= shared:  # the null variance rests on the first curve alone, and would be negative
+    if own <= shared:
         return None
     errors = math.sqrt(2 * (own - shared)), math.sqrt(own + other - 2 * shared)
     return Formula(abs(aucs[0] - aucs[1]), *errors)
 
 
-def _error_of_difference(aucs: tuple[float, float], correlation: float, sizes: Sizes) -> float:
-    apart = sum(variance(auc, sizes) for auc in aucs)
-    return math.sqrt(apart - 2 * covariance(aucs, correlation, sizes))
-
-
 def _reach(tail: float, sizes: Sizes) -> float:
     """The critical value of a test that learns its variance from both classes."""
-    df = intervals.welch_df([1 / size for size in sizes], [size - 1 for size in sizes])
-    return intervals.quantile(1 - 2 * tail, df)
+    return intervals.quantile(1 - 2 * tail, _welch_df(sizes))
+
+
+def _welch_df(sizes: Sizes) -> float:
+    return intervals.welch_df([1 / size for size in sizes], [size - 1 for size in sizes])
 
 
 def _orthant_excess(first: float, second: float, correlation: float) -> float:

@@ -13,6 +13,7 @@ from rocwise_analyses.stats.areas import Influence
 from rocwise_analyses.stats.arrays import Floats, Ints, meant
 from rocwise_analyses.stats.curve import Counts, Curve
 from rocwise_analyses.stats.intervals import Interval
+from rocwise_analyses.stats.methods import Method
 from rocwise_analyses.stats.sample import Sample
 
 
@@ -21,14 +22,18 @@ def reaching(curve: Curve, recall: float) -> int:
     return int(curve.tp.searchsorted(math.ceil(meant(recall) * curve.positives)))
 
 
-def average(sample: Sample, prevalence: float, confidence: float) -> Interval:
+def average(
+    sample: Sample, prevalence: float, confidence: float, conventional: bool = False
+) -> Interval:
     """The mean, over positives, of the precision of the rule that just flags each."""
     edges = _edges(sample.curve)
     counts = sample.curve.at(edges)
     steps = _Steps(counts, prevalence / (1 - prevalence))
     estimate = steps.average()
-    if not sample.allows_intervals:
+    if not sample.allows_intervals or sample.curve.last == 1:  # a constant score has the baseline
         return Interval(estimate)
+    if conventional:
+        return _boyd(estimate, sample.units[0], confidence)
 
     influence, held_out = steps.jackknife()
     variance, of_positives = spread.of_cells(counts, influence).variance(0)
@@ -46,12 +51,23 @@ def average(sample: Sample, prevalence: float, confidence: float) -> Interval:
     reach = intervals.quantile(confidence, df)
     extra = unseen.cases(reach) * design_effect
     lowered, raised = steps.average(top_negatives=extra), steps.average(top_positives=extra)
-    _, low, high = unseen.interval(estimate, math.sqrt(variance), reach, lowered, raised)
+    _, low, high = unseen.interval(estimate, math.sqrt(variance), reach, lowered, raised).figures
     if estimate < 1:
         # Each positive counts in its own precision, which lifts the estimate above the truth.
         bias = max(0, estimate - held_out) * design_effect / (estimate * (1 - estimate))
         low = min(low, float(special.expit(special.logit(low) - bias)))
-    return Interval(estimate, low, high)
+    design = () if sample.cluster is None else (Method.DESIGN_EFFECT,)
+    return Interval(estimate, low, high, (Method.PRECISION_JACKKNIFE, *design))
+
+
+def _boyd(estimate: float, positives: int, confidence: float) -> Interval:
+    """Boyd, Eng and Page (2013): logit(AP) +- z / sqrt(positives AP (1 - AP))."""
+    if estimate == 1:
+        return Interval(estimate)
+    error = math.sqrt(estimate * (1 - estimate) / positives)
+    return intervals.logit(estimate, error, intervals.quantile(confidence)).by(
+        Method.PRECISION_LOGIT
+    )
 
 
 class _Steps:

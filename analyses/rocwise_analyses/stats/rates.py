@@ -11,6 +11,7 @@ from rocwise_analyses.stats import intervals
 from rocwise_analyses.stats.arrays import Floats, Ints
 from rocwise_analyses.stats.curve import Curve
 from rocwise_analyses.stats.intervals import Interval
+from rocwise_analyses.stats.methods import Method, Methods
 from rocwise_analyses.stats.sample import Sample
 
 
@@ -52,14 +53,16 @@ def rates_at(
     sensitivity, specificity = (Share(*pair).interval(confidence) for pair in ((tp, fn), (tn, fp)))
     lr_positive = _likelihood_ratio(Share(tp, fn), Share(fp, tn), confidence)
     lr_negative = _likelihood_ratio(Share(fn, tp), Share(tn, fp), confidence)
-    if prevalence is None:
+    if not all(sample.cases):  # these would describe the sampling, and not the rule
+        ppv = npv = accuracy = Interval(math.nan)
+    elif prevalence is None:
         pairs = (tp, fp), (tn, fn), (tp + tn, fp + fn)
         ppv, npv, accuracy = (Share(*pair).interval(confidence) for pair in pairs)
     else:
         ppv, npv = predictive_values(lr_positive, lr_negative, prevalence)
         accuracy = _accuracy(Share(tp, fn), Share(tn, fp), prevalence, confidence)
     rates = Rates(sensitivity, specificity, ppv, npv, accuracy, lr_positive, lr_negative)
-    return rates if sample.allows_intervals else Rates(*(Interval(each[0]) for each in rates))
+    return rates if sample.smallest_class >= 2 else Rates(*(Interval(each[0]) for each in rates))
 
 
 def predictive_values(
@@ -67,9 +70,11 @@ def predictive_values(
 ) -> tuple[Interval, Interval]:
     """Bayes' rule on each end of the ratios' intervals, as in Mercaldo et al. (2007)."""
     odds = prevalence / (1 - prevalence)
-    ppv = (1.0 if ratio == math.inf else odds * ratio / (1 + odds * ratio) for ratio in lr_positive)
-    npv, high, low = (1 / (1 + odds * ratio) for ratio in lr_negative)
-    return Interval(*ppv), Interval(npv, low, high)
+    ppv = lr_positive.map(
+        lambda ratio: 1.0 if ratio == math.inf else odds * ratio / (1 + odds * ratio)
+    )
+    npv = lr_negative.map(lambda ratio: 1 / (1 + odds * ratio))
+    return ppv.by(Method.PREDICTIVE_LOGIT), npv.by(Method.PREDICTIVE_LOGIT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,12 +118,17 @@ class Share:
         if not self.total or self.clusters < 2:
             return Interval(self.value)
         reach = intervals.quantile(confidence, self.clusters - 1)
-        return intervals.wilson(self.value, self.effective_size, reach)
+        found = intervals.wilson(self.value, self.effective_size, reach)
+        return found.by(Method.WILSON, *self.design_methods)
+
+    @property
+    def design_methods(self) -> Methods:
+        return () if self.clusters == math.inf else (Method.DESIGN_EFFECT,)
 
 
 def _likelihood_ratio(above: Share, below: Share, confidence: float) -> Interval:
     """The log interval of Simel et al. (1991). Half a case stands in for an empty cell."""
-    if above.value == below.value == 0:
+    if above.value == below.value == 0 or not (above.total and below.total):
         return Interval(math.nan)
     estimate = above.value / below.value if below.value else math.inf
     is_degenerate = 0 in {above.value, below.value} or above.value == below.value == 1
@@ -133,18 +143,19 @@ def _likelihood_ratio(above: Share, below: Share, confidence: float) -> Interval
     df = max(1, min(above.clusters, below.clusters) - 1)
     factor = math.exp(min(700, intervals.quantile(confidence, df) * math.sqrt(variance)))
     centre = shares[0] / shares[1]
-    return Interval(estimate, min(estimate, centre / factor), max(estimate, centre * factor))
+    low, high = min(estimate, centre / factor), max(estimate, centre * factor)
+    return Interval(estimate, low, high, (Method.LOG_RATIO, *above.design_methods))
 
 
 def _accuracy(caught: Share, cleared: Share, prevalence: float, confidence: float) -> Interval:
-    one = np.array(caught.interval(confidence)) * prevalence
-    other = np.array(cleared.interval(confidence)) * (1 - prevalence)
+    one = np.array(caught.interval(confidence).figures) * prevalence
+    other = np.array(cleared.interval(confidence).figures) * (1 - prevalence)
     estimate, correlation = one[0] + other[0], _correlation(caught, cleared)
     below, above = (
         intervals.joint_stray(abs(one[end] - one[0]), abs(other[end] - other[0]), correlation)
         for end in (1, 2)
     )
-    return Interval(estimate, estimate - below, estimate + above)
+    return Interval(estimate, estimate - below, estimate + above).by(Method.ACCURACY_MOVER)
 
 
 def _correlation(first: Share, second: Share) -> float:

@@ -37,6 +37,8 @@ class Group(NamedTuple):
     observed: Interval
     # Whether the two differ, allowing for the number of groups (Bonferroni).
     departs: bool
+    # (observed - expected)^2 over its binomial variance.
+    surprise: float
 
 
 def groups(forecast: Forecast) -> list[Group]:
@@ -51,7 +53,7 @@ def groups(forecast: Forecast) -> list[Group]:
     found = []
     for at, weights in enumerate(np.eye(len(bins.cases))):
         predicted, share = bins.window(weights)
-        _, low, high = bins.interval(share, strict)
+        _, low, high = bins.interval(share, strict).figures
         is_testable = share.effective_size * min(predicted, 1 - predicted) >= EXPECTED_FOR_A_TEST
         found.append(
             Group(
@@ -62,6 +64,9 @@ def groups(forecast: Forecast) -> list[Group]:
                 predicted=predicted,
                 observed=bins.interval(share, forecast.confidence),
                 departs=is_testable and (predicted < low or predicted > high),
+                surprise=share.total
+                * (share.value - predicted) ** 2
+                / max(predicted * (1 - predicted), 1e-300),
             )
         )
     return found[::-1]
@@ -80,7 +85,7 @@ def smooth(forecast: Forecast) -> list[Window]:
     position = (cases / cases[-1] + information / information[-1]) / 2
     edges = _even_edges(position, BINS)
     bins, centres = _Bins(forecast, edges), (position[edges[:-1]] + position[edges[1:]]) / 2
-    width = WIDTH / min(forecast.sample.units) ** 0.2
+    width = WIDTH / max(1, min(forecast.sample.units)) ** 0.2
     # The last windows hang over the ends, so that the curve reaches the extreme risks.
     stops = np.linspace(centres[-1] + width / 3, centres[0] - width / 3, POINTS)
     kernels = np.maximum(1 - np.abs((centres - stops[:, None]) / width) ** 3, 0) ** 3
@@ -108,6 +113,7 @@ class _Bins:
 
     def __init__(self, forecast: Forecast, edges: Ints) -> None:
         self._sample = sample = forecast.sample
+        self._has_intervals = forecast.allows_intervals
         self.events, others = map(np.diff, sample.curve.at(edges))
         self.cases = (self.events + others).astype(np.float64)
         expected = (forecast.events + forecast.others) * forecast.risk
@@ -133,6 +139,4 @@ class _Bins:
         return predicted, Share(*(table @ weights for table in self._tables))
 
     def interval(self, share: Share, confidence: float) -> Interval:
-        return (
-            share.interval(confidence) if self._sample.allows_intervals else Interval(share.value)
-        )
+        return share.interval(confidence) if self._has_intervals else Interval(share.value)

@@ -75,7 +75,13 @@ class Sample:
 
     @property
     def allows_intervals(self) -> bool:
+        """For figures that need both classes."""
         return min(self.units) >= 2
+
+    @property
+    def smallest_class(self) -> int:
+        """In independent units, of the classes that have any."""
+        return min(filter(None, self.units))
 
     def by_cluster(self, values: Floats | Bools) -> Floats:
         """The sum of a value of each case over each cluster."""
@@ -88,12 +94,14 @@ class Sample:
         ends = np.bincount(group, minlength=groups).cumsum()
         return [self._subset(rows) for rows in np.split(order, ends[:-1])]
 
-    def has_cluster_across(self, group: Ints) -> bool:
+    def has_cluster_across(self, group: Ints, groups: int) -> bool:
+        """Whether a cluster has rows in two of the first so many groups."""
         if self.cluster is None:
             return False
+        cluster, group = self.cluster[group < groups], group[group < groups]
         group_of_cluster = np.empty(self.cluster.max() + 1, dtype=np.int64)
-        group_of_cluster[self.cluster] = group
-        return bool((group_of_cluster[self.cluster] != group).any())
+        group_of_cluster[cluster] = group
+        return bool((group_of_cluster[cluster] != group).any())
 
     def _subset(self, rows: Ints) -> "Sample":
         cluster = None

@@ -9,12 +9,17 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import special
 
 from rocwise_analyses.stats import intervals
 from rocwise_analyses.stats.arrays import Bools, Floats, Ints
+from rocwise_analyses.stats.methods import Method, Methods
 from rocwise_analyses.stats.sample import Sample
 
 Steps = Ints | Bools
+
+# With fewer discordant pairs than this, the usual rule holds McNemar's chi-squared too bold.
+FEWEST_DISCORDANT = 25
 
 
 class Band(NamedTuple):
@@ -23,13 +28,21 @@ class Band(NamedTuple):
     estimate: Floats
     low: Floats
     high: Floats
+    methods: Methods = ()
+
+    @property
+    def figures(self) -> tuple[Floats, Floats, Floats]:
+        return self.estimate, self.low, self.high
 
     def times(self, factor: Floats | float) -> "Band":
         ends = self.low * factor, self.high * factor
-        return Band(self.estimate * factor + 0.0, np.minimum(*ends), np.maximum(*ends))
+        return Band(
+            self.estimate * factor + 0.0, np.minimum(*ends), np.maximum(*ends), self.methods
+        )
 
     def at(self, step: int) -> intervals.Interval:
-        return intervals.Interval(*(float(column[step]) for column in self))
+        estimate, low, high = (float(column[step]) for column in self.figures)
+        return intervals.Interval(estimate, low, high).by(*self.methods)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,15 +72,46 @@ class Shift:
         if not nested:
             return self._tango(reach)
         shares = zip(self.value.tolist(), self.size.tolist(), strict=True)
-        return Band(*np.array([intervals.wilson(*share, reach) for share in shares]).T)
+        estimate, low, high = np.array(
+            [intervals.wilson(*share, reach).figures for share in shares]
+        ).T
+        return Band(estimate, low, high, (Method.WILSON, *self.design_methods))
 
-    def mcnemar(self, step: int) -> float:
-        """The p-value of McNemar's test. It is the score test that Tango's interval inverts."""
+    @property
+    def design_methods(self) -> Methods:
+        return () if self.df == np.inf else (Method.DESIGN_EFFECT,)
+
+    @property
+    def error(self) -> Floats:
+        """The large-sample standard error: sqrt((discordant share - value^2) / size)."""
+        discordant = (self.gained + self.lost) / self.total
+        return np.asarray(np.sqrt((discordant - self.value**2).clip(min=0) / self.size))
+
+    def mcnemar(self, confidence: float, conventional: bool) -> tuple[intervals.Interval, float]:
+        """The difference at the first step, and the p-value of McNemar's (1947) test.
+
+        On few discordant pairs it is the mid-p binomial test (Fagerland, Lydersen and Laake 2013).
+        Tango's interval inverts the chi-squared form, so it is stretched to 0 if they disagree.
+        """
+        interval = self.band(confidence).at(0)
         if self.df < 1:
-            return np.nan
-        discordant = (self.gained + self.lost)[step] / self.total
-        statistic = self.value[step] * np.sqrt(self.size[step] / discordant) if discordant else 0
-        return intervals.two_sided_p(statistic, self.df)
+            return interval, np.nan
+        fewer, more = sorted(
+            each[0] * self.size[0] / self.total for each in (self.gained, self.lost)
+        )
+        statistic = (more - fewer) / np.sqrt(more + fewer) if more else 0
+        p_value = intervals.two_sided_p(statistic, self.df)
+        if conventional or fewer + more >= FEWEST_DISCORDANT:
+            return interval.by(Method.MCNEMAR), p_value
+        # P(X <= fewer) + P(X < fewer), as beta integrals so that sizes need not be whole.
+        mid_p = special.betainc(more, fewer + 1, 0.5) if more else 1
+        mid_p += special.betainc(more + 1, fewer, 0.5) if fewer else 0
+        p_value = min(1, float(mid_p) if self.df == np.inf else max(float(mid_p), p_value))
+        interval = interval.by(Method.MCNEMAR_MID_P)
+        if p_value >= 1 - confidence and not interval.low <= 0 <= interval.high:
+            low, high = min(interval.low, 0), max(interval.high, 0)
+            interval = interval._replace(low=low, high=high).by(Method.TANGO_TO_ZERO)
+        return interval, p_value
 
     def _tango(self, reach: float) -> Band:
         """Tango (1998): the differences whose own variance leaves the estimate within reach."""
@@ -81,7 +125,7 @@ class Shift:
             likeliest = (linear + np.sqrt(np.maximum(linear**2 + 8 * lost * own, 0))) / 4
             fits = (value - middle) ** 2 * self.size <= reach**2 * (2 * likeliest + own)
             inside, outside = np.where(fits, middle, inside), np.where(fits, outside, middle)
-        return Band(value, inside[0], inside[1])
+        return Band(value, inside[0], inside[1], (Method.TANGO, *self.design_methods))
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,21 +147,44 @@ class Shifts:
         total = one.estimate + other.estimate
         below = stray(one.estimate - one.low, other.estimate - other.low)
         above = stray(one.high - one.estimate, other.high - other.estimate)
-        return Band(total, total - below, total + above)
+        return Band(total, total - below, total + above, (*one.methods, Method.SUM_MOVER))
+
+    def weighted_wald(
+        self, weights: tuple[Floats | float, Floats | float], confidence: float
+    ) -> Band:
+        """Their weighted sum, give or take z standard errors."""
+        one, other = weights[0] * self.positives.error, weights[1] * self.negatives.error
+        variance = (one**2 + other**2 + 2 * self.correlation * one * other).clip(min=0)
+        total = weights[0] * self.positives.value + weights[1] * self.negatives.value
+        is_known = min(self.positives.df, self.negatives.df) >= 1
+        half = np.sqrt(variance) * (intervals.quantile(confidence) if is_known else np.nan)
+        methods = (Method.SUM_WALD, *self.positives.design_methods)
+        return Band(total, total - half, total + half, methods)
 
 
 def between(sample: Sample, first: Steps, second: Steps, steps: int, of_class: bool) -> Shifts:
     """Shifts as shares of their own class, or else of all cases."""
-    width = steps + 1
-    cell = (sample.positive * width + first) * width + second
-    crossed = np.bincount(cell, sample.count, 2 * width**2).reshape(2, width, width)[::-1]
-    one, other = (
-        _Side(sample, side, first, second, table.astype(np.float64), of_class)
-        for side, table in enumerate(crossed)
-    )
+    one, other = _sides(sample, first, second, steps, of_class)
     scale = np.sqrt(one.squares * other.squares)
     correlation = np.divide(one.products(other), scale, out=np.zeros(steps), where=scale > 0)
     return Shifts(one.shift(), other.shift(), correlation)
+
+
+def within_class(sample: Sample, first: Bools, second: Bools, side: int) -> Shift:
+    """Of two single rules, among the positives (0) or the negatives (1)."""
+    return _sides(sample, first, second, steps=1, of_class=True)[side].shift()
+
+
+def _sides(
+    sample: Sample, first: Steps, second: Steps, steps: int, of_class: bool
+) -> list["_Side"]:
+    width = steps + 1
+    cell = (sample.positive * width + first) * width + second
+    crossed = np.bincount(cell, sample.count, 2 * width**2).reshape(2, width, width)[::-1]
+    return [
+        _Side(sample, side, first, second, table.astype(np.float64), of_class)
+        for side, table in enumerate(crossed)
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +210,9 @@ class _Side:
             alike = np.full_like(size, self.total / np.sum(self.cluster_totals**2) * self.total)
             varies = self.independent_squares > 0
             size = np.divide(size * self.independent_squares, squares, out=alike, where=varies)
-        return Shift(*self.discordant, self.total, size, df if self.sample.allows_intervals else 0)
+        return Shift(
+            *self.discordant, self.total, size, df if self.sample.smallest_class >= 2 else 0
+        )
 
     @cached_property
     def total(self) -> float:

@@ -1,15 +1,20 @@
 """The sampling variance and covariance of measures taken on the same rows."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from rocwise_analyses.stats.areas import Influence, Measure
-from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.arrays import Floats, Ints
 from rocwise_analyses.stats.curve import Counts
+from rocwise_analyses.stats.methods import Method
 from rocwise_analyses.stats.sample import Sample
+
+# Stands in for a count of 0, whose deviation is 0 too.
+TINY = 1e-300
 
 
 class Variance(NamedTuple):
@@ -25,6 +30,9 @@ class Spread:
 
     # From influence values, the first part belongs to the positives and the second to negatives.
     parts: list[Floats]
+    method: Method = Method.DELONG
+    # For each part, how many cases share each deviation; None where one does.
+    counts: Sequence[Ints | float | None] = (None, None)
 
     @cached_property
     def covariance(self) -> Floats:
@@ -33,6 +41,21 @@ class Spread:
     def variance(self, measure: int) -> Variance:
         squares = [_sum_of_squares(part[measure]) for part in self.parts]
         return Variance(sum(squares), squares[0] if len(squares) == 2 else np.nan)
+
+    def of_difference(self, first: int, second: int) -> "Spread":
+        return replace(self, parts=[(part[first] - part[second])[None] for part in self.parts])
+
+    def third_cumulant(self, measure: int) -> float:
+        """The cases' cubed deviations, summed. One that n cases share is sqrt(n) times theirs."""
+        total = 0.0
+        for part, counts in zip(self.parts, self.counts, strict=False):
+            each = (
+                part[measure]
+                if counts is None
+                else part[measure] / np.sqrt(np.maximum(counts, TINY))
+            )
+            total += float(np.einsum("i,i,i", part[measure], part[measure], each))
+        return total
 
     def variance_of_difference(self, first: int, second: int) -> float:
         (one, shared), (_, other) = self.covariance[np.ix_([first, second], [first, second])]
@@ -46,7 +69,9 @@ def of_replicates(replicates: Floats) -> Spread:
     # Measured from the first, so that figures which never vary have no variance at all.
     shifted = replicates - replicates[:, :1]
     deviations = shifted - shifted.mean(axis=1, keepdims=True)
-    return Spread([deviations / np.sqrt(replicates.shape[1] - 1)])
+    # A replicate is one of B draws of the whole estimate, so it counts as 1 / B of a case.
+    size = replicates.shape[1]
+    return Spread([deviations / np.sqrt(size - 1)], Method.BOOTSTRAP, [1 / size])
 
 
 def of_influence(sample: Sample, measure: Measure) -> Spread:
@@ -66,16 +91,18 @@ def of_influence(sample: Sample, measure: Measure) -> Spread:
 
 def of_cells(counts: Counts, influence: Influence) -> Spread:
     """For independent cases. The influence values are overwritten."""
-    sides = zip(influence, counts, strict=True)
-    return Spread([_scaled(values[None], np.diff(side)) for values, side in sides])
+    sizes = [np.diff(side) for side in counts]
+    parts = [_scaled(values[None], size) for values, size in zip(influence, sizes, strict=True)]
+    return Spread(parts, counts=sizes)
 
 
 def of_rows(sample: Sample, by_class: list[Floats]) -> Spread:
     """From the influence of each positive row and each negative one, which is overwritten."""
     if sample.cluster is not None:
         return _of_clusters(sample, by_class)
-    sides = zip(by_class, (sample.positive, ~sample.positive), strict=True)
-    return Spread([_scaled(table, sample.weight[members]) for table, members in sides])
+    sizes = [sample.weight[members] for members in (sample.positive, ~sample.positive)]
+    parts = [_scaled(table, size) for table, size in zip(by_class, sizes, strict=True)]
+    return Spread(parts) if sample.count is None else Spread(parts, counts=sizes)
 
 
 def _centre(values: Floats, weight: Floats) -> None:
@@ -106,7 +133,7 @@ def _of_clusters(sample: Sample, by_class: list[Floats]) -> Spread:
     shared = clusters / (clusters - 1)
     own = [units / (units - 1) - shared for units in sample.units]
     parts = [np.sqrt(extra) * each for extra, each in zip(own, sums, strict=True)]
-    return Spread([*parts, np.sqrt(shared) * (sums[0] + sums[1])])
+    return Spread([*parts, np.sqrt(shared) * (sums[0] + sums[1])], Method.OBUCHOWSKI, [None] * 3)
 
 
 def _sum_of_squares(values: Floats) -> float:

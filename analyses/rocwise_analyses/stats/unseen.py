@@ -1,10 +1,28 @@
-"""An interval for a share that one rare case could move, though the sample holds none like it."""
+"""Allowances for rare cases that would move a figure, though the sample holds none like them."""
 
 import math
+from typing import NamedTuple
 
 from scipy import special
 
 from rocwise_analyses.stats.intervals import Interval
+
+
+class BlindSpot(NamedTuple):
+    """Cases of one class at the wrong end of the score. A share u costs step (u - spare)."""
+
+    size: int
+    step: float
+    spare: float = 0
+
+    def loss(self, confidence: float) -> float:
+        """Of the largest share that a sample could miss altogether (Clopper and Pearson 1934)."""
+        share = -math.expm1(math.log((1 - confidence) / 2) / self.size)
+        return self.step * max(0, share - self.spare)
+
+    def chance_of_missing(self, loss: float) -> float:
+        """That a sample holds none of a share which costs this much: (1 - u)^size."""
+        return float(max(0, 1 - self.spare - loss / self.step) ** self.size) if self.step else 0
 
 
 def cases(reach: float) -> float:

@@ -59,11 +59,19 @@ class Estimate(Model):
     estimate: float | None
     low: float | None = None
     high: float | None = None
+    # The names of the methods that made the interval, from which a method card can be written.
+    methods: Detail[tuple[str, ...]] = ()
 
     @classmethod
-    def of(cls, estimate: float, low: float = math.nan, high: float = math.nan) -> Self:
+    def of(
+        cls,
+        estimate: float,
+        low: float = math.nan,
+        high: float = math.nan,
+        methods: tuple[str, ...] = (),
+    ) -> Self:
         """Build from raw numerics, in which NaN and infinity stand for the undefined."""
-        return cls(estimate=finite(estimate), low=finite(low), high=finite(high))
+        return cls(estimate=finite(estimate), low=finite(low), high=finite(high), methods=methods)
 
 
 class Notice(Model):

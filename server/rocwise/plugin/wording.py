@@ -1,11 +1,12 @@
 """Numbers and names as words. Nothing is rounded anywhere else."""
 
 import hashlib
+import inspect
 import math
 import unicodedata
 from collections.abc import Callable, Iterable
 from decimal import ROUND_UP, Context
-from functools import partial
+from functools import lru_cache, partial
 from typing import cast
 
 from rocwise.plugin.results import Estimate
@@ -15,17 +16,26 @@ Formatter = Callable[[float | None], str]
 UNDEFINED = "undefined"
 LONGEST_NAME = 60
 SMALLEST_P = 0.001
+# An interval is printed with enough digits to span this many steps of the last one.
+STEPS_IN_AN_INTERVAL = 5
+MOST_DECIMALS = 12
 
 
 def shown(text: str) -> str:
     """A user's name or label fit for display: one line, no control characters, not too long."""
     line = " ".join(text.split())
-    line = "".join("\ufffd" if unicodedata.category(c) in {"Cc", "Cf", "Cs"} else c for c in line)
+    line = "".join("\ufffd" if _is_control(c) else c for c in line)
     if len(line) <= LONGEST_NAME:
         return line
     # The digest keeps apart long names that differ only in the part that is cut.
     digest = hashlib.sha256(line.casefold().encode()).hexdigest()[:4]
     return f"{line[: LONGEST_NAME - 20]}…{line[-14:]}#{digest}"
+
+
+def _is_control(character: str) -> bool:
+    """The two joiners are spelling, in Persian and in emoji."""
+    is_joiner = character in "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+    return unicodedata.category(character) in {"Cc", "Cf", "Cs"} and not is_joiner
 
 
 def quoted(label: str) -> str:
@@ -55,8 +65,13 @@ def exact(value: float) -> str:
 
 
 def number(value: float | None, decimals: int = 3) -> str:
-    """An area, a difference or a coefficient. What is not 0 or 1 never reads as if it were."""
+    """An area or a difference. What is not 0 or 1 never reads as if it were."""
     return UNDEFINED if value is None else _rounded(value, decimals, whole=1)
+
+
+def coefficient(value: float | None, decimals: int = 3) -> str:
+    """A slope, an intercept or a ratio, for which 0 and 1 are no bounds and may be rounded to."""
+    return UNDEFINED if value is None else f"{round(value, decimals) + 0.0:,.{decimals}f}"
 
 
 def at_most(bound: float) -> str:
@@ -64,11 +79,11 @@ def at_most(bound: float) -> str:
     return f"{Context(prec=2, rounding=ROUND_UP).create_decimal(repr(bound)).normalize():f}"
 
 
-def ratio(value: float | None) -> str:
-    """A likelihood ratio or a cost ratio, to three significant digits."""
+def ratio(value: float | None, decimals: int = 2) -> str:
+    """A likelihood ratio or a cost ratio, with so many decimals after its first digit."""
     if value is None:
         return UNDEFINED
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 10**decimals else f"{value:.{decimals + 1}g}"
 
 
 def percent(value: float | None, decimals: int = 1) -> str:
@@ -96,7 +111,7 @@ def bounds(figure: Estimate, style: Formatter = number) -> str:
         return f"{style(figure.low)} or more"
     if figure.low is None:
         return f"{style(figure.high)} or less"
-    style = _fine_enough(style, figure)
+    style = fine_enough(style, figure)
     return f"{style(figure.low)} to {style(figure.high)}"
 
 
@@ -105,18 +120,30 @@ def interval(figure: Estimate, style: Formatter = number, confidence: float | No
     if figure.low is None and figure.high is None:
         return style(figure.estimate)
     label = "" if confidence is None else f"{level(confidence)} CI "
-    return f"{_fine_enough(style, figure)(figure.estimate)} ({label}{bounds(figure, style)})"
+    return f"{fine_enough(style, figure)(figure.estimate)} ({label}{bounds(figure, style)})"
 
 
-def _fine_enough(style: Formatter, figure: Estimate) -> Formatter:
-    """On millions of rows, the usual digits would show an interval as a point."""
-    if style in (number, percent) and figure.low != figure.high:
-        rounding = cast(Callable[..., str], style)
-        for decimals in range(4 if style is number else 2, 10):
-            if style(figure.low) != style(figure.high):
-                break
-            style = partial(rounding, decimals=decimals)
-    return style
+def fine_enough(
+    style: Formatter, *figures: Estimate, steps: int = STEPS_IN_AN_INTERVAL
+) -> Formatter:
+    """The style, with more `decimals` if it takes them and an interval would print as a point."""
+    usual = _usual_decimals(getattr(style, "func", style))
+    spans = [(f.low, f.high) for f in figures if f.low is not None and f.high is not None]
+    if usual is None or not (spans := [(low, high) for low, high in spans if low < high]):
+        return style
+    low, high = min(spans, key=lambda span: span[1] - span[0])
+    marks = [low + (high - low) * step / steps for step in range(steps + 1)]
+    for decimals in range(getattr(style, "keywords", {}).get("decimals", usual), MOST_DECIMALS):
+        finer = partial(cast(Callable[..., str], style), decimals=decimals)
+        if len(set(map(finer, marks))) == len(marks):
+            break
+    return finer
+
+
+@lru_cache
+def _usual_decimals(style: Formatter) -> int | None:
+    parameter = inspect.signature(style).parameters.get("decimals")
+    return parameter.default if parameter else None
 
 
 def _rounded(value: float, decimals: int, whole: int) -> str:
@@ -124,6 +151,6 @@ def _rounded(value: float, decimals: int, whole: int) -> str:
         if abs(value) < 1e-7:
             return f"{value:.1e}"
         decimals = 1 - math.floor(math.log10(abs(value)))  # two significant digits
-    while abs(value) < whole and abs(round(value, decimals)) == whole and decimals < 12:
+    while abs(value) < whole and abs(round(value, decimals)) == whole and decimals < MOST_DECIMALS:
         decimals += 1
     return f"{value + 0.0:,.{decimals}f}"
