@@ -59,7 +59,12 @@ def checks(table: pd.DataFrame, proc: dict[str, Any]) -> Iterator[Check]:
         columns = {"actual": "y"} | (mapping or {"score": "a"})
         direction = table["direction"].iloc[0]
         return rocwise.run(
-            tool, data=table, column_mapping=columns, direction=direction, **options
+            tool,
+            data=table,
+            column_mapping=columns,
+            direction=direction,
+            keep_values=[-1],
+            **options,
         ).values
 
     def pairs(figure: str, *ours: float | None, excuse: str = "") -> Iterator[Check]:

@@ -2,74 +2,79 @@
 
 import argparse
 import math
+import zlib
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from validation.studies import STUDIES, Covered, Study, Tested
-from validation.worlds import WORLDS, World
+from validation.findings import Covered, Detected, Study, Tested
+from validation.power import POWER
+from validation.studies import STUDIES
+from validation.worlds import World, worlds
 
-GOALS = {"coverage": 0.93, "size": 0.065}
-SMALLEST_CLASS = 20
-# A world is said to miss its goal when it does so by this many standard errors of the simulation.
+# The goals: a 95% interval misses at most this often, and a test errs so many times its level.
+MOST_MISSED, MOST_EXCESS = 0.07, 1.3
+# Samples are doubled up to the first while a figure is within a standard error of its goal, and up
+# to the second while it is past it.
+SAMPLES_NEAR_A_GOAL, SAMPLES_PAST_A_GOAL = 1000, 2000
+# A world is said to miss its goal when it does so by this many standard errors.
 MARGIN = 2
-LARGE_SAMPLE = 1000
 
 
-def simulate(study: Study, world: World, share: float) -> list[dict[str, Any]]:
+def simulate(study: Study, world: World) -> list[dict[str, Any]]:
     """A row for each figure of the study."""
-    samples = STUDIES[study] * share / (5 if world.negatives > LARGE_SAMPLE else 1)
-    rng = np.random.default_rng([WORLDS.index(world), list(STUDIES).index(study)])
+    rng = np.random.default_rng(zlib.crc32(f"{study.once.__name__} {world}".encode()))
     findings: dict[str, list[Any]] = {}
-    for _ in range(round(samples)):
-        for finding in study(world, rng):
-            findings.setdefault(finding.figure, []).append(finding)
-    return [
-        {"figure": figure, "world": world, "samples": len(found), **_summary(found)}
-        for figure, found in findings.items()
-    ]
+    done, wanted = 0, study.samples
+    while done < wanted:
+        for _ in range(wanted - done):
+            for finding in study.once(world, rng):
+                findings.setdefault(finding.figure, []).append(finding)
+        done = wanted
+        rows = [
+            {"figure": figure, "world": str(world), "samples": len(found), **_summary(found)}
+            for figure, found in findings.items()
+        ]
+        judged = (row for row in rows if "`conventional`" not in row["figure"])
+        worst = max((row.get("shortfall", -math.inf) for row in judged), default=-math.inf)
+        if worst > -1:
+            wanted = min(2 * done, SAMPLES_PAST_A_GOAL if worst > 0 else SAMPLES_NEAR_A_GOAL)
+    return rows
 
 
 def _summary(found: list[Any]) -> dict[str, Any]:
+    def shortfall(errors: float, goal: float) -> dict[str, float]:
+        return {"shortfall": (errors - goal) / math.sqrt(goal * (1 - goal) / len(found))}
+
     if isinstance(found[0], Tested):
-        return {
-            "size": np.mean([each.p_value is not None and each.p_value < 0.05 for each in found])
-        }
+        size = np.mean([each.is_claimed for each in found])
+        return {"size": size} | shortfall(size, MOST_EXCESS * found[0].level)
+    if isinstance(found[0], Detected):
+        by_default, conventionally = np.mean([each[1:] for each in found], axis=0)
+        return {"power": by_default, "conventional": conventionally}
     if not isinstance(found[0], Covered):
         return {"bias": np.mean([each.error for each in found])}
-    rows = [[*dict(each.found).values(), each.truth] for each in found]
+    rows = [[each.found.estimate, each.found.low, each.found.high, each.truth] for each in found]
     estimate, low, high, truth = np.array(rows, dtype=float).T
     # A missing end is an open one, and a missing interval claims nothing.
-    coverage = np.mean(~((truth < low - 1e-9) | (truth > high + 1e-9)))
+    missed = np.mean((truth < low - 1e-8) | (truth > high + 1e-8))
     errors, widths = pd.Series(estimate - truth), pd.Series(high - low)
     needed = errors.quantile(0.975) - errors.quantile(0.025)
-    is_comparable = needed and not np.ptp(truth)
-    return {"coverage": coverage, "width": widths.median() / needed if is_comparable else math.nan}
+    width = widths.median() / needed if needed and not np.ptp(truth) else math.nan
+    return {"coverage": 1 - missed, "width": width} | shortfall(missed, MOST_MISSED)
 
 
 def table(results: pd.DataFrame, kind: str) -> str:
-    goal, sign = GOALS[kind], 1 if kind == "coverage" else -1
     width = ["Width"] if kind == "coverage" else []
-    lines = [
-        ["Figure", "Mean", "Worst", "In the world", "Worlds that miss", *width, "Mean at 10+10"]
-    ]
-    lines.append(["---"] * len(lines[0]))
+    lines = []
     for figure, rows in results.dropna(subset=kind).groupby("figure", sort=False):
-        is_held = rows.world.map(lambda w: min(w.positives, w.negatives) >= SMALLEST_CLASS)
-        held = rows[is_held]
-        shortfall = sign * (goal - held[kind]) / np.sqrt(goal * (1 - goal) / held.samples)
-        worst, misses = held.loc[shortfall.idxmax()], shortfall > MARGIN
-        cells = [
-            figure,
-            f"{held[kind].mean():.3f}",
-            f"{worst[kind]:.3f} of {worst.samples:,}",
-            str(worst.world),
-        ]
-        cells += [f"{misses.sum()} of {len(held)}", *(_width(held) for _ in width)]
-        lines.append([*cells, f"{rows[~is_held][kind].mean():.3f}"])
-    return _markdown(lines)
+        worst = rows.loc[rows.shortfall.idxmax()]
+        cells = [figure, f"{rows[kind].mean():.3f}", f"{worst[kind]:.3f} of {worst.samples:,}"]
+        cells += [worst.world, f"{(rows.shortfall > MARGIN).sum()} of {len(rows)}"]
+        lines.append([*cells, *(_width(rows) for _ in width)])
+    return _markdown(["Figure", "Mean", "Worst", "In the world", "Worlds that miss", *width], lines)
 
 
 def _width(rows: pd.DataFrame) -> str:
@@ -77,38 +82,51 @@ def _width(rows: pd.DataFrame) -> str:
     return f"{known.median():.2f}" if len(known) else ""
 
 
+def power_table(results: pd.DataFrame) -> str:
+    means = results.dropna(subset="power").groupby("figure", sort=False)[["power", "conventional"]]
+    lines = [[name, *(f"{each:.2f}" for each in row)] for name, row in means.mean().iterrows()]
+    return _markdown(["Finding", "Default", "`conventional`"], lines)
+
+
 def bias_table(results: pd.DataFrame) -> str:
     rows = results.dropna(subset="bias")
-    sizes = rows.world.map(lambda w: f"{w.positives}+{w.negatives}")
-    means = rows.pivot_table("bias", sizes, "figure", sort=False)
-    body = [[size, *(f"{bias:+.3f}" for bias in row)] for size, row in means.iterrows()]
-    return _markdown([["Sizes", *means.columns], ["---"] * 4, *body])
+    means = rows.pivot_table("bias", rows.world.str.partition(",")[0], "figure", sort=False)
+    lines = [[size, *(f"{bias:+.3f}" for bias in row)] for size, row in means.iterrows()]
+    return _markdown(["Sizes", *means.columns], lines)
 
 
-def _markdown(lines: list[list[str]]) -> str:
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+def _markdown(headings: list[str], lines: list[list[str]]) -> str:
+    return "".join(
+        f"| {' | '.join(cells)} |\n" for cells in [headings, ["---"] * len(headings), *lines]
+    )
+
+
+def report(results: pd.DataFrame) -> str:
+    tables = [table(results, kind) for kind in ("coverage", "size") if kind in results]
+    tables += [
+        make(results)
+        for kind, make in (("power", power_table), ("bias", bias_table))
+        if kind in results
+    ]
+    return "\n".join(tables)
 
 
 def main() -> None:
-    names = {study.__name__: study for study in STUDIES}
+    names = {study.once.__name__: study for study in (*STUDIES, POWER)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=names, default=list(names))
-    parser.add_argument("--share", type=float, default=1, help="of the usual number of samples")
     parser.add_argument("--csv", help="also write the figures of every world here")
     arguments = parser.parse_args()
     with ProcessPoolExecutor() as pool:
         runs = [
-            pool.submit(simulate, names[name], world, arguments.share)
-            for name in arguments.only
-            for world in WORLDS
+            pool.submit(simulate, study, world)
+            for study in map(names.__getitem__, arguments.only)
+            for world in worlds(study.one_in)
         ]
         results = pd.DataFrame([row for run in runs for row in run.result()])
     if arguments.csv:
         results.to_csv(arguments.csv, index=False)
-    for kind in results.columns.intersection(list(GOALS)):
-        print(table(results, kind))
-    if "bias" in results:
-        print(bias_table(results))
+    print(report(results))
 
 
 if __name__ == "__main__":

@@ -1,80 +1,98 @@
 """For each tool, one simulated study: a sample, the tool's answer, and the truth beside it."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
-from importlib import import_module
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from rocwise.plugin import Cohort, Estimate
-from rocwise_analyses.stats import areas, intervals, outline
+from rocwise_analyses.common import samples, targets
+from rocwise_analyses.common.choosing import CutoffOptions
+from rocwise_analyses.common.trace import Trace
+from rocwise_analyses.stats import areas, intervals, measurement, optima, outline
+from rocwise_analyses.stats.contrast import Contrast
+from rocwise_analyses.stats.plan import Plan
+from validation.findings import (
+    Covered,
+    Findings,
+    Missed,
+    Study,
+    Tested,
+    rejects,
+    resampled,
+    run,
+    with_scores,
+    with_true_risks,
+)
 from validation.worlds import World
 
-# Fewer than the tools' default, to keep the run short. More would only steady the intervals.
-RESAMPLES = 400
 RATES = ["sensitivity", "specificity", "ppv", "npv", "accuracy", "lr_positive", "lr_negative"]
 
-
-class Covered(NamedTuple):
-    figure: str
-    found: Estimate
-    truth: float
-
-
-class Tested(NamedTuple):
-    """A test whose null hypothesis holds."""
-
-    figure: str
-    p_value: float | None
-
-
-class Missed(NamedTuple):
-    """By how much an estimate exceeds the truth."""
-
-    figure: str
-    error: float
-
-
-Findings = Iterator[Covered | Tested | Missed]
-Study = Callable[[World, np.random.Generator], Findings]
-
-
-def run(tool: str, cohort: Cohort, **options: Any) -> Any:
-    analysis = import_module(f"rocwise_analyses.{tool}").analysis
-    return analysis.compute(cohort, analysis.options(**options))
-
-
-def resampled(rng: np.random.Generator) -> dict[str, int]:
-    return {"resamples": RESAMPLES, "seed": int(rng.integers(2**31))}
-
-
-height = cache(World.mean_sensitivity)
+height, breadth = cache(World.mean_sensitivity), cache(World.mean_specificity)
 
 
 def auc(world: World, rng: np.random.Generator) -> Findings:
     result = run("roc_curve", world.draw(rng))
     yield Covered("AUC", result.auc, height(world))
     if plain := result.other_intervals.get("DeLong, as pROC"):
-        yield Covered("AUC by `delong` (not the default)", plain, height(world))
-    if world.auc == 0.5:
-        yield Tested("AUC against chance", result.p_value)
+        yield Covered("AUC, `conventional`", plain, height(world))
+    if abs(height(world) - 0.5) < 1e-4:
+        yield Tested("AUC against chance", rejects(result))
 
 
 def paired(world: World, rng: np.random.Generator) -> Findings:
     cohort = world.draw(rng, (world, world, world, world.weaker))
-    alike = run("compare_rocs", _scores(cohort, 0, 1, 2))
-    yield Tested("Paired AUCs", alike.comparisons[0].p_value)
-    yield Tested("Three paired AUCs, jointly", alike.omnibus.p_value)
-    difference = run("compare_rocs", _scores(cohort, 0, 3)).comparisons[0].difference
+    alike = run("compare_rocs", with_scores(cohort, 0, 1, 2))
+    yield Tested("Paired AUCs", rejects(alike.comparisons[0]))
+    yield Tested("Three paired AUCs, jointly", rejects(alike.omnibus))
+    difference = run("compare_rocs", with_scores(cohort, 0, 3)).comparisons[0].difference
     yield Covered("Paired difference in AUC", difference, height(world) - height(world.weaker))
+
+
+def non_inferiority(world: World, rng: np.random.Generator) -> Findings:
+    """The first score trails by just the margin: everywhere, or through a few positives."""
+    if world.auc == 0.5:
+        return
+    cohort = world.draw(rng, (world.weaker, world, world, replace(world, auc=0.5)))
+    gap = height(world) - height(world.weaker)
+    result = run("compare_rocs", with_scores(cohort, 0, 1), margin=gap)
+    yield Tested("Non-inferiority of a weaker score", result.n_significant > 0, 0.025)
+    _, rival, own, useless = cohort.scores
+    if world.form.levels is None:  # the levels of a useless score lie elsewhere
+        blind = np.where(cohort.outcome & (rng.random(len(own)) < 0.15), useless, own)
+        pair = replace(with_scores(cohort, 0, 1), scores=(blind, rival))
+        result = run("compare_rocs", pair, margin=0.15 * (height(world) - 0.5))
+        yield Tested("Non-inferiority of a partly blind score", result.n_significant > 0, 0.025)
+
+
+def many_groups(world: World, rng: np.random.Generator) -> Findings:
+    """Each has a fifth of the world's cases, or a twenty-fifth in the largest."""
+    part = 25 if world.negatives > 1000 else 5
+    small = replace(world, positives=world.positives // part, negatives=world.negatives // part)
+    result = run("roc_curve", small.draw(rng, groups=24))
+    yield Tested("AUCs of 24 small groups", rejects(result.heterogeneity))
+
+
+def tiny_groups(world: World, rng: np.random.Generator) -> Findings:
+    """Without the tool, which would spend most of its time on each group's interval."""
+    if (world.positives, world.negatives, world.auc) != (20, 20, 0.85):
+        return
+    cohort = replace(world, positives=3, negatives=6).draw(rng, groups=500)
+    groups = samples.groups_of(cohort, samples.sample_of(cohort)).values()
+    test = Contrast([*map(measurement.by_formula, groups)]).all_equal()
+    yield Tested("AUCs of 500 groups of 3+6", rejects(test))
+
+
+def gaps_by_group(world: World, rng: np.random.Generator) -> Findings:
+    small = replace(world, positives=world.positives // 2, negatives=world.negatives // 2)
+    result = run("compare_rocs", small.draw(rng, (small, small.weaker), groups=8))
+    yield Tested("Paired differences of 8 groups", rejects(result.heterogeneity))
 
 
 def unpaired(world: World, rng: np.random.Generator) -> Findings:
     result = run("compare_rocs", world.draw(rng, groups=4))
-    yield Tested("Unpaired AUCs", result.comparisons[0].p_value)
-    yield Tested("AUCs of four groups, jointly", result.omnibus.p_value)
+    yield Tested("Unpaired AUCs", rejects(result.comparisons[0]))
+    yield Tested("AUCs of four groups, jointly", rejects(result.omnibus))
 
 
 def partial(world: World, rng: np.random.Generator) -> Findings:
@@ -83,6 +101,8 @@ def partial(world: World, rng: np.random.Generator) -> Findings:
         result = run("partial_auc", cohort, range_low=low, range_high=high, **resampled(rng))
         name = f"Partial AUC, specificity {low} to {high}"
         yield Covered(name, result.mean_rate, height(world, low, high))
+    result = run("partial_auc", cohort, focus="sensitivity", **resampled(rng))
+    yield Covered("Partial AUC, sensitivity 0.9 to 1", result.mean_rate, breadth(world, 0.9, 1))
 
 
 def band(world: World, rng: np.random.Generator) -> Findings:
@@ -97,33 +117,88 @@ def band(world: World, rng: np.random.Generator) -> Findings:
 def regions(world: World, rng: np.random.Generator) -> Findings:
     cohort = world.draw(rng, (world, world))
     result = run("compare_rocs", cohort, measure="partial_auc", **resampled(rng))
-    yield Tested("Paired partial AUCs", result.comparisons[0].p_value)
+    yield Tested("Paired partial AUCs", rejects(result.comparisons[0]))
     result = run(
         "compare_rocs", cohort, measure="sensitivity_at_specificity", at=0.9, **resampled(rng)
     )
-    yield Tested("Paired sensitivities at specificity 0.9", result.comparisons[0].p_value)
-    yield Covered("Sensitivity at specificity 0.9", result.curves[0].value, height(world, 0.9, 0.9))
+    yield Tested("Paired sensitivities at specificity 0.9", rejects(result.comparisons[0]))
 
 
 def whole_curve(world: World, rng: np.random.Generator) -> Findings:
-    if world.shape == "clusters" or world.negatives > 1000:
+    if world.form.is_clustered or world.negatives > 1000:
         return
     designs = {"paired": world.draw(rng, (world, world)), "unpaired": world.draw(rng, groups=2)}
     for name, cohort in designs.items():
-        result = run(
-            "compare_rocs", cohort, measure="whole_curve", **resampled(rng) | {"resamples": 100}
-        )
-        yield Tested(f"Venkatraman, {name}", result.comparisons[0].p_value)
+        result = run("compare_rocs", cohort, measure="whole_curve", **resampled(rng, 100))
+        yield Tested(f"Venkatraman, {name}", rejects(result.comparisons[0]))
 
 
 def cutoff(world: World, rng: np.random.Generator) -> Findings:
     if world.auc == 0.5:  # no cutoff is the best
         return
     alarms, hits = world.curve
-    best = world.thresholds[(hits - alarms).argmax()]
-    result = run("optimal_cutoff", world.draw(rng, groups=2), **resampled(rng))
-    yield Covered("Youden cutoff", result.subgroups[0].cutoff_interval, best)
-    yield Tested("Cutoffs of two groups", result.heterogeneity and result.heterogeneity.p_value)
+    # A miss costs twice what Youden's index makes it.
+    ratio = 2 * world.negatives / world.positives
+    choices = {"Youden": (1, {}), "Cheapest": (2, {"criterion": "cost", "cost_ratio": ratio})}
+    cohort = world.draw(rng)
+    for name, (weight, choice) in choices.items():
+        best = int((weight * hits - alarms).argmax())
+        if 0.01 < alarms[best] < 0.99 or 0.01 < hits[best] < 0.99:
+            options = choice | resampled(rng) | {"prevalence": world.prevalence}
+            found = run("optimal_cutoff", cohort, **options).cutoff_interval
+            yield Covered(f"{name} cutoff", found, world.thresholds[best])
+
+
+def cutoffs_of_groups(world: World, rng: np.random.Generator) -> Findings:
+    result = run("optimal_cutoff", world.draw(rng, groups=2), **resampled(rng, 100))
+    yield Tested("One cutoff in two groups", rejects(result.heterogeneity))
+
+
+def under_a_target(world: World, rng: np.random.Generator) -> Findings:
+    if world.auc == 0.5:
+        return
+    sample = samples.sample_of(cohort := world.draw(rng, fixed_sizes=False))
+    trace = Trace.of(sample, cohort.context.score)
+    for name, (options, truth, meets) in _targets(world).items():
+        if not len(best := optima.best_points(sample.curve, options.objective())):
+            continue
+        found = targets.measure(sample, trace, int(best[0]), None, options, Plan(0, 0))
+        yield Covered(f"`at_target`, {name}", found["at_target"], truth)
+        cutoff = (point := found.get("assured")) and point.recommended
+        if cutoff is not None and world.form.levels:
+            cutoff = np.ceil(cutoff) - 0.5
+        yield Tested(f"`assured`, {name}", cutoff is not None and not meets[world.point_of(cutoff)])
+
+
+@cache
+def _targets(world: World) -> dict[str, tuple[CutoffOptions, float, np.ndarray]]:
+    """Each with the true rate at it, and which points of the true curve meet it."""
+    (alarms, hits), share = world.curve, world.prevalence
+
+    def ppv(prevalence: float) -> tuple[float, np.ndarray]:
+        """A target that triples the odds, and by how much each point exceeds it."""
+        return 3 * prevalence / (1 + 2 * prevalence), hits - 3 * alarms
+
+    choices = {
+        "specificity 0.9": ("min_specificity", 0.9, 0.1 - alarms, None),
+        "specificity 0.99": ("min_specificity", 0.99, 0.01 - alarms, None),
+        "a flagged share": (
+            "max_flagged_share",
+            0.3,
+            0.3 - share * hits - (1 - share) * alarms,
+            None,
+        ),
+        "a PPV": ("min_ppv", *ppv(share), None),
+        "a PPV at a low prevalence": ("min_ppv", *ppv(0.01), 0.01),
+    }
+    found = {}
+    for name, (criterion, target, spare, prevalence) in choices.items():
+        last = np.flatnonzero(spare >= 0)[-1]
+        truth = np.interp(0, -spare[last : last + 2], hits[last : last + 2])
+        options = CutoffOptions(criterion=criterion, target=round(target, 9), prevalence=prevalence)
+        found[name] = options, float(truth), spare >= -1e-9
+    sensitive = CutoffOptions(criterion="min_sensitivity", target=0.9)
+    return found | {"sensitivity 0.9": (sensitive, breadth(world, 0.9, 0.9), hits >= 0.9)}
 
 
 def optimism(world: World, rng: np.random.Generator) -> Findings:
@@ -135,11 +210,11 @@ def optimism(world: World, rng: np.random.Generator) -> Findings:
 
 def fixed_cutoff(world: World, rng: np.random.Generator) -> Findings:
     """Proportions are discrete, so each study has its own cutoff and coverage is their average."""
-    threshold = (
-        int(rng.integers(1, 5))
-        if world.shape == "five levels"
-        else rng.uniform(-0.5, world.shift + 0.5)
-    )
+    threshold = world.form.scale(rng.uniform(-0.5, min(world.strength + 0.5, 2.5))).item()
+    if world.form.levels:
+        threshold = int(rng.integers(1, len(world.thresholds) - 1))
+    elif world.form.undetected:
+        threshold = max(threshold, world.thresholds[-2])
     point = run("evaluate_cutoff", world.draw(rng, fixed_sizes=False), cutoff=threshold).point
     sensitivity, specificity = world.rates_at(threshold)
     hit, cleared = world.prevalence * sensitivity, (1 - world.prevalence) * specificity
@@ -149,12 +224,10 @@ def fixed_cutoff(world: World, rng: np.random.Generator) -> Findings:
     for rate, truth in zip(RATES, truths, strict=True):
         yield Covered(f"`{rate}` at a fixed cutoff", getattr(point, rate), truth)
     both = run("evaluate_cutoff", world.draw(rng, (world, world)), cutoffs=[threshold] * 2)
-    yield Tested("McNemar", both.paired["sensitivity"].p_value)
+    yield Tested("McNemar", rejects(both.paired["sensitivity"]))
     yield Covered("Paired difference in sensitivity", both.paired["sensitivity"].difference, 0)
     test = run("evaluate_cutoff", world.draw(rng, groups=3), cutoff=threshold).heterogeneity
-    yield Tested(
-        "Sensitivities of three groups", test["sensitivity"] and test["sensitivity"].p_value
-    )
+    yield Tested("Sensitivities of three groups", rejects(test["sensitivity"]))
 
 
 def precision(world: World, rng: np.random.Generator) -> Findings:
@@ -166,8 +239,7 @@ def risks(world: World, rng: np.random.Generator) -> Findings:
     """The score is the true risk, so it is calibrated."""
     if world.auc == 0.5:  # the true risk may be constant
         return
-    cohort = world.draw(rng, fixed_sizes=False)
-    cohort = replace(cohort, scores=(world.risks[world.point_of(cohort.scores[0])],))
+    cohort = with_true_risks(world, world.draw(rng, fixed_sizes=False))
     alarms, hits = (np.diff(rate) for rate in world.curve)
     ill, well = world.prevalence * hits, (1 - world.prevalence) * alarms
     result = run("calibration", cohort)
@@ -175,6 +247,7 @@ def risks(world: World, rng: np.random.Generator) -> Findings:
     yield Covered("Calibration intercept", result.intercept, 0)
     yield Covered("Calibration slope", result.slope, 1)
     yield Covered("Observed over expected", result.observed_over_expected, 1)
+    yield Tested("A fault of calibration", bool(result.faults))
     threshold = world.prevalence
     benefit = (ill - well * threshold / (1 - threshold)) @ (world.risks >= threshold)
     curve = run("decision_curve", cohort, thresholds=[threshold]).curves[0]
@@ -193,11 +266,6 @@ def classes(world: World, rng: np.random.Generator) -> Findings:
     yield Covered("Multiclass AUC", result.auc, (2 * height(world) + 0.5) / 3)
 
 
-def _scores(cohort: Cohort, *chosen: int) -> Cohort:
-    context = replace(cohort.context, scores=tuple(cohort.context.scores[i] for i in chosen))
-    return replace(cohort, context=context, scores=tuple(cohort.scores[i] for i in chosen))
-
-
 @cache
 def _average_precision(world: World) -> float:
     alarms, hits = world.curve
@@ -205,19 +273,24 @@ def _average_precision(world: World) -> float:
     return float(np.diff(hits) @ (ill / (ill + well)))
 
 
-# Each with its number of samples in a world. The slower studies get fewer.
-STUDIES: dict[Study, int] = {
-    auc: 1500,
-    paired: 500,
-    unpaired: 400,
-    partial: 300,
-    band: 300,
-    regions: 250,
-    whole_curve: 100,
-    cutoff: 200,
-    optimism: 50,
-    fixed_cutoff: 250,
-    precision: 400,
-    risks: 300,
-    classes: 300,
-}
+STUDIES = [
+    Study(auc, 1),
+    Study(paired, 5),
+    Study(non_inferiority, 3),
+    Study(unpaired, 6),
+    Study(many_groups, 7),
+    Study(tiny_groups, 3),
+    Study(gaps_by_group, 8),
+    Study(partial, 4),
+    Study(band, 7),
+    Study(regions, 6),
+    Study(whole_curve, 12),
+    Study(cutoff, 4),
+    Study(cutoffs_of_groups, 8),
+    Study(under_a_target, 5),
+    Study(optimism, 5, samples=50),
+    Study(fixed_cutoff, 5),
+    Study(precision, 3),
+    Study(risks, 3),
+    Study(classes, 3),
+]
