@@ -99,14 +99,16 @@ class World:
         """A score for each of `scores`, or one. Each group is a whole sample of its own."""
         scores = scores or (self,)
         positives, total = self.positives, self.positives + self.negatives
-        if not fixed_sizes:
-            positives = int(np.clip(rng.binomial(total, self.prevalence), 2, total - 2))
+        # Half of the smaller class shares its cluster with one of the other class.
+        mixed = min(positives, self.negatives) // 2 if self.form.is_clustered else 0
+        if not fixed_sizes:  # whole clusters are drawn, each independently of the others
+            kinds = np.array([positives - mixed, self.negatives - mixed, mixed])
+            ill, well, mixed = rng.multinomial(kinds.sum(), kinds / kinds.sum()).tolist()
+            positives, total = max(ill, 2) + mixed, max(ill, 2) + max(well, 2) + 2 * mixed
         unit = np.arange(total * max(groups, 1))
         positive, group, cluster = unit % total < positives, unit // total, None
         noise = _correlated(rng, len(scores), len(unit))
         if self.form.is_clustered:
-            # Half of the smaller class shares its cluster with one of the other class.
-            mixed = min(positives, total - positives) // 2
             unit = np.where(unit % total >= total - mixed, unit - (total - mixed), unit)
             rows = np.repeat(np.arange(len(unit)), rng.integers(1, 5, len(unit)))
             positive, group, unit = positive[rows], group[rows], unit[rows]
