@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from rocwise.calls import schema
-from rocwise.calls.arguments import BinaryArguments
-from rocwise.calls.registry import Registry
-from rocwise.calls.schema import Schema
-from rocwise.calls.tool import Tool
+from rocwise.core import schema
+from rocwise.core.arguments import BinaryArguments
+from rocwise.core.schema import Schema
+from rocwise.core.tool import Tool
+from rocwise.tools.discovery import discover_tools
 
 ROOT = Path(__file__).parent.parent
 LIMITS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤", "exclusiveMaximum": "<"}
@@ -42,7 +42,7 @@ short in JSON and has its total beside it; Python objects and [saved reports](re
 
 
 def files() -> dict[Path, str]:
-    tools = sorted(Registry.discover().tools.values(), key=lambda tool: tool.name)
+    tools = sorted(discover_tools().tools.values(), key=lambda tool: tool.name)
     written = {
         ROOT / "schemas" / f"{tool.name}.json": json.dumps(
             {"inputSchema": tool.input_schema, "outputSchema": tool.output_schema}, indent=1

@@ -2,12 +2,12 @@
 
 import pytest
 
-from rocwise.calls.arguments import BinaryArguments, CohortArguments, SeveralDirections
-from rocwise.calls.schema import input_schema
-from rocwise.calls.validation import validate
-from rocwise.intake import load_cohort
+from rocwise.core.arguments import BinaryArguments, CohortArguments, SeveralDirections
+from rocwise.core.schema import input_schema
+from rocwise.core.validation import validate
+from rocwise.core.workspace import Workspace
+from rocwise.intake.loading import load_cohort
 from rocwise.plugin import Clustered, Grouped, InputError, SeveralScores
-from rocwise.workspace import Workspace
 
 
 class EveryRole(SeveralScores, Grouped, Clustered):

@@ -8,7 +8,7 @@ from functools import partial
 import psutil
 import pytest
 
-from rocwise import isolation
+from rocwise.core import isolation
 from rocwise.plugin import InputError, find_label
 from rocwise.plugin.progress import listening
 from tests import jobs

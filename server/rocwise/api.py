@@ -1,10 +1,13 @@
 """The Python interface."""
 
+import json
+from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
-from rocwise.calls.registry import Registry
-from rocwise.workspace import Workspace
+from rocwise.core.report import Report
+from rocwise.core.workspace import Workspace
+from rocwise.tools.discovery import discover_tools
 
 
 def run(tool: str, /, **arguments: Any) -> Any:
@@ -15,4 +18,10 @@ def run(tool: str, /, **arguments: Any) -> Any:
     return _registry().find(tool).call(arguments, Workspace.local())
 
 
-_registry = cache(Registry.discover)
+def report_from_json(given: str | bytes | Mapping[str, Any]) -> Report[Any]:
+    """The Report whose JSON this version of rocwise gave. JSON holds no charts, so it has none."""
+    fields = given if isinstance(given, Mapping) else json.loads(given)
+    return cast(Report[Any], _registry().find(fields["tool"]).answer.model_validate(fields))
+
+
+_registry = cache(discover_tools)

@@ -2,8 +2,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from rocwise.calls.registry import Registry
 from rocwise.cli import main
+from rocwise.tools.registry import Registry
 from tests.serving.toys import toy_registry
 
 

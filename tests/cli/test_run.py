@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from rocwise import __version__
-from rocwise.calls.registry import Registry
+from rocwise.tools.discovery import discover_tools
 from tests.serving.toys import SECRET
 
 ROCWISE = [sys.executable, "-m", "rocwise"]
@@ -48,7 +48,7 @@ def test_the_hosts_own_tools_run_too(rocwise, asah_path):
     assert "s100b" in rocwise("run", "describe_data", "--data", asah_path).out
 
 
-@pytest.mark.parametrize("name", Registry.discover().tools)
+@pytest.mark.parametrize("name", discover_tools().tools)
 def test_every_tool_has_help(rocwise, name):
     ran = rocwise("run", name, "--help")
     assert ran.code == 0

@@ -6,10 +6,10 @@ from importlib.metadata import entry_points
 import numpy as np
 import pandas as pd
 
-from rocwise.calls.registry import ENTRY_POINT_GROUP, Registry
+from rocwise.tools.discovery import ENTRY_POINT_GROUP, discover_tools
 
 ANALYSES = {entry.name: entry.load() for entry in entry_points(group=ENTRY_POINT_GROUP)}
-TOOLS = Registry.discover().tools
+TOOLS = discover_tools().tools
 
 ONE, TWO, THREE = {"score": "a"}, {"scores": ["a", "b"]}, {"scores": ["a", "b", "c"]}
 SITE, SUBJECT = {"group": "site"}, {"cluster": "subject"}

@@ -11,12 +11,12 @@ import pytest
 from mcp import Client
 
 import rocwise
-from rocwise.calls.registry import Registry
+from rocwise.core.workspace import Workspace
 from rocwise.display import images
 from rocwise.plugin import ChartCard, Estimate, Model
 from rocwise.serving.admission import Admission
 from rocwise.serving.server import build_server
-from rocwise.workspace import Workspace
+from rocwise.tools.discovery import discover_tools
 from rocwise_analyses.common import methods
 from rocwise_analyses.common.method_texts import TEXTS
 from tests.contract import examples
@@ -42,8 +42,8 @@ def test_every_client_can_read_the_input_schema(tool):
 
 def test_listing_tools_loads_no_numerics():
     script = (
-        "import sys; from rocwise.calls.registry import Registry;"
-        "[(tool.input_schema, tool.output_schema) for tool in Registry.discover().tools.values()];"
+        "import sys; from rocwise.tools.registry import Registry;"
+        "[(tool.input_schema, tool.output_schema) for tool in discover_tools().tools.values()];"
         "print(*{'numpy', 'scipy', 'pandas', 'ibis', 'pyarrow', 'vl_convert'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
@@ -52,7 +52,7 @@ def test_listing_tools_loads_no_numerics():
 @every_call
 async def test_a_client_gets_a_valid_result_that_stands_alone_in_each_channel(call, tmp_path):
     examples.table().to_csv(tmp_path / "study.csv", index=False)
-    server = build_server(Registry.discover(), Workspace(data_dirs=(tmp_path,)), Admission(1))
+    server = build_server(discover_tools(), Workspace(data_dirs=(tmp_path,)), Admission(1))
     async with Client(server) as client:
         result = await client.call_tool(call[0], examples.arguments(call, "study.csv"))
     text, picture = result.content

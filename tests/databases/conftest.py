@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from rocwise.calls.registry import Registry
-from rocwise.databases.database import Database
+from rocwise.core.workspace import Limits, Workspace
 from rocwise.plugin import InputError
-from rocwise.workspace import Limits, Workspace
+from rocwise.sources.databases.database import Database
+from rocwise.tools.discovery import discover_tools
 from tests.databases.tables import TABLES
 
-TOOLS = Registry.discover().tools
+TOOLS = discover_tools().tools
 POSTGRES_TYPES = {
     pa.string(): "text",
     pa.bool_(): "boolean",

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from rocwise.databases.engines import engine_for
 from rocwise.plugin import wording
+from rocwise.sources.databases.engines import engine_for
 from tests.databases.tables import TABLES
 
 MANY = TABLES["many"].to_pandas()

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from mcp import Client
 
+from rocwise.core.workspace import Workspace
 from rocwise.display.app import APP_URI
 from rocwise.serving.admission import Admission
 from rocwise.serving.server import build_server
-from rocwise.workspace import Workspace
 
 HERE = Path(__file__).parent
 

@@ -4,11 +4,11 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
-from rocwise.calls.registry import Registry
+from rocwise.core.workspace import Workspace
 from rocwise.display.markup import source
 from rocwise.display.pages import saved_page
 from rocwise.plugin import wording
-from rocwise.workspace import Workspace
+from rocwise.tools.discovery import discover_tools
 from tests.analyses.calling import on_asah
 from tests.charts.reading import charts_of, words
 from tests.display import toy
@@ -44,7 +44,7 @@ def host(page):
 
 @pytest.fixture
 def show_asah(page, asah_path):
-    host = Host(page, Registry.discover(), Workspace(data_dirs=(asah_path.parent,)))
+    host = Host(page, discover_tools(), Workspace(data_dirs=(asah_path.parent,)))
 
     def show(tool, **roles):
         mapping = {"actual": "outcome", **roles}
@@ -107,7 +107,7 @@ async def test_a_name_that_every_javascript_object_has(page, asah, tmp_path):
     table = asah.rename(columns={"s100b": "constructor"}).replace({"Male": "valueOf"})
     table.to_csv(tmp_path / "t.csv")
     mapping = {"actual": "outcome", "scores": ["constructor", "ndka"], "group": "gender"}
-    card = await Host(page, Registry.discover(), Workspace((tmp_path,))).show(
+    card = await Host(page, discover_tools(), Workspace((tmp_path,))).show(
         "compare_rocs", {"data": "t.csv", "column_mapping": mapping, "positive_class": "Poor"}
     )
     await expect(card.locator(".drawing[tabindex]")).to_contain_text(["constructor", "valueOf"])

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from rocwise.display.app import card_data_tool
+from rocwise.core.workspace import Workspace
 from rocwise.display.payload import META_KEY, card_meta
 from rocwise.plugin import ChartCard, InputError
-from rocwise.workspace import Workspace
+from rocwise.tools.card_data import card_data_tool
 from tests.display import toy
 
 

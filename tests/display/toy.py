@@ -1,8 +1,6 @@
 """An analysis that takes no data and shows one card of each kind, with the caller's text in all."""
 
-from rocwise.calls.analyse import tool_of
-from rocwise.calls.registry import Registry
-from rocwise.display.save_tool import save_report_tool
+from rocwise.core.workspace import Workspace
 from rocwise.plugin import (
     Analysis,
     ChartCard,
@@ -17,7 +15,9 @@ from rocwise.plugin import (
     TableCard,
     TextCard,
 )
-from rocwise.workspace import Workspace
+from rocwise.tools.analyse import tool_of
+from rocwise.tools.registry import Registry
+from rocwise.tools.save_report import save_report_tool
 
 MARKUP = "</script><img src=x onerror=alert(1)>\"'&amp;\\"
 

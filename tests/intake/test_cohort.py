@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 import rocwise
-from rocwise.calls.accounting import smallest_class
-from rocwise.intake import build_cohort
-from rocwise.intake.cohort import needs_of
+from rocwise.core.workspace import Workspace
+from rocwise.intake.cohort import build_cohort
 from rocwise.intake.ledger import Ledger
-from rocwise.tables.reading import read_extract
-from rocwise.workspace import Workspace
+from rocwise.intake.rows import needs_of
+from rocwise.sources.local import LocalSource
+from rocwise.tools.accounting import smallest_class
 from tests.contract.examples import unfounded_numbers
-from tests.loading import Binary, EveryRole, arguments_for, load, refusal
+from tests.loading import Binary, arguments_for, load, refusal
 
 
 def test_every_row_is_accounted_for_once():
@@ -42,12 +42,6 @@ def test_a_row_with_no_group_stays_in_a_last_group_of_its_own():
     assert (cohort.context.groups, cohort.group.tolist()) == (("a", "b", "(missing)"), [1, 2, 0, 2])
     assert cohort.context.has_ungrouped
     assert summary.rows_used == 4
-
-
-def test_a_row_with_no_group_is_dropped_where_groups_are_compared(monkeypatch):
-    monkeypatch.setattr(EveryRole, "compares_groups", True, raising=False)
-    cohort, summary = load("y,s,g\n1,1,b\n0,2,\n0,3,a\n", group="g")
-    assert (cohort.context.groups, summary.rows_dropped) == (("a", "b"), {"missing g": 1})
 
 
 class Lenient(Binary):
@@ -159,7 +153,7 @@ def test_names_and_labels_are_made_fit_for_display():
 
 def test_rows_that_a_source_has_merged_and_filtered_are_accounted_as_its_own_rows():
     arguments = arguments_for("y,s\n1,2\n0,1\n0,NA\n")
-    extract = read_extract(arguments, Workspace(), needs_of(arguments.column_mapping))
+    extract = LocalSource.find(arguments, Workspace()).extract(needs_of(arguments.column_mapping))
     ledger = Ledger(extract.length, repeats=np.array([10, 20, 5]), filtered=100)
     cohort, summary = build_cohort(arguments, extract, ledger)
     assert cohort.count.tolist() == [10, 20]

@@ -5,7 +5,7 @@ import pytest
 
 from rocwise.intake.dates import read_dates
 from rocwise.plugin import InputError
-from rocwise.tables.cells import as_text
+from rocwise.sources.parsing.cells import as_text
 from tests.loading import load, refusal
 
 MOMENTS = [datetime(2024, 1, 5, 9, 30), datetime(2024, 1, 14, 15, 5), datetime(2024, 3, 1)]

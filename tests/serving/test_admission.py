@@ -6,7 +6,7 @@ import anyio
 import pytest
 from mcp import Client
 
-from rocwise.memory import reserve
+from rocwise.core.memory import reserve
 from rocwise.plugin import checkpoint
 from rocwise.serving import admission
 from rocwise.serving.admission import Admission

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 from mcp import Client, MCPError
 
-from rocwise.calls.registry import Registry
+from rocwise.core.workspace import Workspace
 from rocwise.display.app import APP_URI, CARD_DATA_TOOL, app_html
 from rocwise.display.payload import META_KEY
 from rocwise.serving.admission import Admission
 from rocwise.serving.server import build_server
-from rocwise.workspace import Workspace
+from rocwise.tools.discovery import discover_tools
 from tests.serving.toys import SECRET, toy_server
 
 S100B = {
@@ -22,7 +22,7 @@ S100B = {
 
 @pytest.fixture(scope="module")
 def registry():
-    return Registry.discover()
+    return discover_tools()
 
 
 @pytest.fixture

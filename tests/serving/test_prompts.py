@@ -3,9 +3,9 @@ import re
 import pytest
 from mcp import Client, MCPError
 
-from rocwise.calls.registry import Registry
 from rocwise.serving.prompts import PROMPTS
 from rocwise.serving.server import INSTRUCTIONS
+from rocwise.tools.discovery import discover_tools
 from tests.serving.toys import toy_server
 
 
@@ -36,4 +36,4 @@ async def test_a_bad_request_is_refused(gate, name, arguments, mentions):
 def test_every_tool_that_is_recommended_exists():
     text = " ".join([INSTRUCTIONS, *(prompt.text({"data": "x"}) for prompt in PROMPTS)])
     named = set(re.findall(r"(?<![:\w])[a-z]+_[a-z_]+", text))
-    assert {"roc_curve", "compare_rocs"} <= named <= Registry.discover().tools.keys()
+    assert {"roc_curve", "compare_rocs"} <= named <= discover_tools().tools.keys()

@@ -48,7 +48,7 @@ async def test_a_session_with_noisy_and_broken_plugins(tmp_path, asah_path, mode
 def test_listing_tools_needs_no_numerics():
     program = (
         "import sys, rocwise.cli.serve as s;"
-        "s.build_server(s.Registry.discover(), s.Workspace(), s.Admission()); print(*sys.modules)"
+        "s.build_server(s.discover_tools(), s.Workspace(), s.Admission()); print(*sys.modules)"
     )
     modules = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "rocwise_analyses.roc_curve" in modules

@@ -6,12 +6,12 @@ import warnings
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rocwise.calls.analyse import tool_of
-from rocwise.calls.registry import Registry
+from rocwise.core.workspace import Workspace
 from rocwise.plugin import Analysis, Model, Options, Result, TableCard, checkpoint
 from rocwise.serving.admission import Admission
 from rocwise.serving.server import build_server
-from rocwise.workspace import Workspace
+from rocwise.tools.analyse import tool_of
+from rocwise.tools.registry import Registry
 
 SECRET = "patient-4711"
 # Only a failing test waits this long.

@@ -1,6 +1,6 @@
 """compare_rocs: is one score better than another, or better in one group than in another?"""
 
-from rocwise.plugin import Analysis, Clustered, Grouped, SeveralScores
+from rocwise.plugin import Analysis, Clustered, Grouped, Role, SeveralScores
 from rocwise_analyses import stats
 from rocwise_analyses.compare_rocs.cards import cards
 from rocwise_analyses.compare_rocs.compute import compute
@@ -10,9 +10,10 @@ from rocwise_analyses.compare_rocs.result import CompareRocs
 
 
 class Columns(Clustered, Grouped, SeveralScores):
-    @property
-    def compares_groups(self) -> bool:
-        return len(self.score_columns) == 1
+    def declaration(self, role: str) -> Role:
+        """Where the groups are what is compared, a row with none has no place."""
+        is_unpaired = len(self.scores or ()) < 2
+        return Role("label") if role == "group" and is_unpaired else super().declaration(role)
 
 
 analysis = Analysis(

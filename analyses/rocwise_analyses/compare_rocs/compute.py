@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from rocwise.plugin import Cohort, Estimate, InputError, Notice, Scale, find_label, finite, wording
-from rocwise.plugin.options import MOST_SCORES
+from rocwise.plugin.roles import MOST_SCORES
 from rocwise_analyses import stats
 from rocwise_analyses.common import notices, points, regions, samples, subgroups
 from rocwise_analyses.common.subgroups import JointTest

@@ -7,8 +7,8 @@ import sys
 import traceback
 from collections.abc import Sequence
 
-from rocwise.calls.validation import suggest
 from rocwise.cli.escapes import printable
+from rocwise.core.validation import suggest
 from rocwise.plugin import InputError
 from rocwise.version import __version__
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from rocwise.calls.command import MAPPING, OWN_FLAGS, flag_name
-from rocwise.calls.schema import Schema
+from rocwise.core.command import MAPPING, OWN_FLAGS, flag_name
+from rocwise.core.schema import Schema
 from rocwise.plugin import InputError
 
 

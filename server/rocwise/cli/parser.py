@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import NoReturn
 
-from rocwise.calls.command import flag_name
-from rocwise.calls.validation import suggest
+from rocwise.core.command import flag_name
+from rocwise.core.validation import suggest
+from rocwise.core.workspace import CONNECTION_PREFIX
 from rocwise.plugin import InputError
-from rocwise.workspace import CONNECTION_PREFIX
 
 
 class Parser(argparse.ArgumentParser):

@@ -6,21 +6,22 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
-from rocwise.calls.command import STDIN
-from rocwise.calls.registry import Registry
-from rocwise.calls.report import Report
-from rocwise.calls.tool import Tool
 from rocwise.cli import flags
 from rocwise.cli.parser import Parser
 from rocwise.cli.progress import progress_bar
+from rocwise.core.command import STDIN
+from rocwise.core.report import Report
+from rocwise.core.tool import Tool
+from rocwise.core.workspace import REPORTS_FOLDER, Limits, Workspace, connections
 from rocwise.plugin import InputError
-from rocwise.workspace import REPORTS_FOLDER, Limits, Workspace, connections
+from rocwise.tools.discovery import discover_tools
+from rocwise.tools.registry import Registry
 
 USAGE = "rocwise run TOOL [OPTION]..."
 
 
 def run(words: list[str]) -> None:
-    registry = Registry.discover()
+    registry = discover_tools()
     match words:
         case ["-h" | "--help"]:
             print(_overview(registry))

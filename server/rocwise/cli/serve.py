@@ -4,14 +4,14 @@ import argparse
 import gc
 from pathlib import Path
 
-from rocwise.calls.command import flag_name
-from rocwise.calls.registry import Registry
 from rocwise.cli.parser import Parser
+from rocwise.core.command import flag_name
+from rocwise.core.workspace import REPORTS_FOLDER, Workspace, connections
 from rocwise.serving import DEFAULT_HOST, DEFAULT_PORT, TOKEN_VARIABLE, logs
 from rocwise.serving.admission import LONG_CALLS, Admission
 from rocwise.serving.server import build_server
 from rocwise.serving.stdio import serve_stdio
-from rocwise.workspace import REPORTS_FOLDER, Workspace, connections
+from rocwise.tools.discovery import discover_tools
 
 # The flags that would be ignored without another.
 NEEDS = {
@@ -29,7 +29,7 @@ def serve(words: list[str]) -> None:
     parsed = parse(words)
     workspace = workspace_of(parsed)
     logs.configure()
-    server = build_server(Registry.discover(), workspace, Admission(parsed.long_calls))
+    server = build_server(discover_tools(), workspace, Admission(parsed.long_calls))
     # Collection was off for the start. What that made lives on, so no later one need visit it.
     gc.freeze()
     gc.enable()

@@ -9,9 +9,9 @@ from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from rocwise.calls.report import Report
-from rocwise.calls.tool import Answer
 from rocwise.cli.escapes import printable
+from rocwise.core.report import Report
+from rocwise.core.tool import Answer
 from rocwise.plugin import Card, ChartCard, MethodCard, MetricsCard
 from rocwise.plugin.cards import TABLE_ROWS, BaseTable
 

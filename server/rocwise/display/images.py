@@ -9,8 +9,8 @@ from functools import partial
 from threading import Lock
 from typing import Any, Literal, TypeVar
 
-from rocwise import isolation
-from rocwise.calls.report import Report
+from rocwise.core import isolation
+from rocwise.core.report import Report
 from rocwise.display import theme
 from rocwise.display.names import disguised
 from rocwise.plugin import ChartCard, checkpoint

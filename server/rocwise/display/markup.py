@@ -1,58 +1,32 @@
-"""HTML in which every string is text unless it is marked as markup."""
+"""Pieces of HTML that every page uses. In htpy, a string is text unless it is `Markup`."""
 
-import html
 import re
 from importlib.resources import files
 
+import htpy as h
+from markupsafe import Markup
+
 _CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`) ?(.+?) ?(?<!`)\1(?!`)")
-_VOID = {"input", "meta"}
 
 
-class Html(str):
-    """Markup, as opposed to text."""
-
-    __slots__ = ()
-
-
-def join(*parts: str | None) -> Html:
-    return Html("".join(_escaped(part) for part in parts if part))
-
-
-def tag(element: str, /, *children: str | None, **attributes: str | int | bool | None) -> Html:
-    """An element. Write `class_` for class and `data_id` for data-id."""
-    spelt = "".join(
-        f' {name.strip("_").replace("_", "-")}="{"" if value is True else html.escape(str(value))}"'
-        for name, value in attributes.items()
-        if value is not None and value is not False
-    )
-    closing = "" if element in _VOID else f"</{element}>"
-    return Html(f"<{element}{spelt}>{join(*children)}{closing}")
-
-
-def prose(text: str) -> Html:
+def prose(text: str) -> h.Fragment:
     """Sentences, whose only markup is the code span."""
     pieces = _CODE_SPAN.split(text)
-    parts: list[str] = [pieces[0]]
-    for code, after in zip(pieces[2::3], pieces[3::3], strict=True):
-        parts += [tag("code", code), after]
-    return join(*parts)
+    spans = zip(pieces[2::3], pieces[3::3], strict=True)
+    return h.fragment[pieces[0], [(h.code[code], after) for code, after in spans]]
 
 
-def source(*names: str) -> Html:
+def source(*names: str) -> Markup:
     """Scripts or style sheets from the folder `page`, one after another."""
     folder = files("rocwise.display") / "page"
-    return Html("\n".join((folder / name).read_text(encoding="utf-8") for name in names))
+    return Markup("\n".join((folder / name).read_text(encoding="utf-8") for name in names))
 
 
-def document(title: str, head: Html, body: Html) -> Html:
-    basics = join(
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", title),
-    )
-    page = tag("html", tag("head", basics, head), tag("body", body), lang="en")
-    return join(Html("<!doctype html>\n"), page)
+def document(title: str, head: h.Node, body: h.Node) -> str:
+    viewport = h.meta(name="viewport", content="width=device-width, initial-scale=1")
+    basics = h.meta(charset="utf-8"), viewport, h.title[title]
+    return as_text(h.html(lang="en")[h.head[basics, head], h.body[body]])
 
 
-def _escaped(part: str) -> str:
-    return part if isinstance(part, Html) else html.escape(part, quote=False)
+def as_text(*nodes: h.Node) -> str:
+    return "".join(h.fragment[nodes].iter_chunks())

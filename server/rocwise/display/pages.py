@@ -5,8 +5,11 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from rocwise.calls.report import Report
-from rocwise.display.markup import Html, document, join, source, tag
+import htpy as h
+from markupsafe import Markup
+
+from rocwise.core.report import Report
+from rocwise.display.markup import as_text, document, source
 from rocwise.display.render import Renderer
 from rocwise.plugin import checkpoint, wording
 
@@ -17,27 +20,27 @@ def saved_page(reports: Sequence[Report[Any]], title: str = DEFAULT_TITLE) -> st
     script = _script()
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    head = join(
-        tag("meta", http_equiv="Content-Security-Policy", content=policy),
-        tag("style", source("cards.css", "report.css")),
-    )
+    head = [
+        h.meta(http_equiv="Content-Security-Policy", content=policy),
+        h.style[source("cards.css", "report.css")],
+    ]
     sources = dict.fromkeys(report.data.source for report in reports if report.data)
-    origin = tag("p", f"Data: {wording.listing(sources)}", class_="origin") if sources else None
+    origin = h.p(class_="origin")[f"Data: {wording.listing(sources)}"] if sources else None
     articles = []
     for report in reports:
         checkpoint()
         articles.append(Renderer(in_full=True).report(report))
-    main = tag("main", tag("h1", title), origin, *articles, class_="rocwise")
-    return document(title, head, join(main, tag("script", script)))
+    main = h.main(class_="rocwise")[h.h1[title], origin, articles]
+    return document(title, head, [main, h.script[script]])
 
 
 def notebook_output(report: Report[Any]) -> str:
     # Jupyter would otherwise set whatever lies between two dollar signs as a formula.
     classes = "rocwise tex2jax_ignore mathjax_ignore"
-    cards = tag("div", Renderer(in_full=False).report(report), class_=classes)
-    return str(join(tag("style", source("cards.css")), cards, tag("script", _script())))
+    cards = h.div(class_=classes)[Renderer(in_full=False).report(report)]
+    return as_text([h.style[source("cards.css")], cards, h.script[_script()]])
 
 
-def _script() -> Html:
+def _script() -> Markup:
     # The block keeps our names out of a notebook's page, which many outputs share.
-    return Html(f"{{\n{source('explorer.js')}\nstartExplorers(document);\n}}")
+    return Markup(f"{{\n{source('explorer.js')}\nstartExplorers(document);\n}}")

@@ -4,9 +4,11 @@ import json
 import logging
 from typing import Any
 
-from rocwise.calls.report import Report
-from rocwise.calls.tool import Answer
-from rocwise.display.markup import Html, tag
+import htpy as h
+
+from rocwise.core.report import Report
+from rocwise.core.tool import Answer
+from rocwise.display.markup import as_text
 from rocwise.display.names import disguised
 from rocwise.display.render import Renderer
 from rocwise.plugin import ChartCard
@@ -28,12 +30,12 @@ class CardData(Answer):
     def of(cls, report: Report[Any]) -> "CardData":
         charts = []
 
-        def place(chart: ChartCard) -> Html:
+        def place(chart: ChartCard) -> h.Node:
             charts.append(disguised(chart.vega_lite))
-            return tag("div", class_="live")
+            return h.div(class_="live")
 
         html = Renderer(in_full=False, chart=place).report(report)
-        return cls(narrative=report.narrative, html=html, charts=charts)
+        return cls(narrative=report.narrative, html=as_text(html), charts=charts)
 
     def text(self) -> str:
         """JSON, since a host that withholds `_meta` may withhold `structuredContent` too."""

@@ -6,10 +6,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rocwise.calls.report import Report
+import htpy as h
+from markupsafe import Markup
+
+from rocwise.core.report import Report
 from rocwise.display import images, theme
-from rocwise.display.markup import Html, join, prose, tag
-from rocwise.plugin import Card, ChartCard, CutoffCard, CutoffSteps, MethodCard, MetricsCard
+from rocwise.display.markup import prose
+from rocwise.plugin import (
+    Card,
+    ChartCard,
+    CutoffCard,
+    CutoffSteps,
+    MethodCard,
+    MetricsCard,
+    wording,
+)
 from rocwise.plugin.cards import BaseTable
 
 SUMMARY_CARD = "tldr"
@@ -19,98 +30,90 @@ MOST_ROOMY_COLUMNS = 5
 SHORT_CELL = 16
 LONG_CELL = 24
 
-_NUMERIC = re.compile(r"[-+<>≤≥=p ]*[\d.]|undefined|$")
+_NUMERIC = re.compile(rf"[-+<>≤≥=p ]*[\d.]|{wording.UNDEFINED}|$")
 _SVG_NAME = re.compile(r'(<[^<>]*? (?:id="|[\w-]+="url\(#))')
 
 
-def drawn(chart: ChartCard) -> Html:
+def drawn(chart: ChartCard) -> h.Node:
     """The chart as inline SVG."""
     drawing = images.svg(chart.vega_lite, theme.IN_PAGE)
     # Every drawing numbers its clip paths from 1, and a page holds several.
     digest = hashlib.sha256(drawing.encode()).hexdigest()[:8]
-    return Html(_SVG_NAME.sub(rf"\1c{digest}", drawing))
+    return Markup(_SVG_NAME.sub(rf"\1c{digest}", drawing))
 
 
 @dataclass(frozen=True)
 class Renderer:
     # For reading through: the whole narrative, every row, and nothing folded away.
     in_full: bool
-    chart: Callable[[ChartCard], Html] = drawn
+    chart: Callable[[ChartCard], h.Node] = drawn
 
-    def report(self, report: Report[Any]) -> Html:
-        heading = tag("h2", report.title)
-        warnings = tag(
-            "ul",
-            *(tag("li", prose(notice.message)) for notice in report.warnings),
-            class_="warnings",
-            aria_label="Warnings",
-        )
-        return tag(
-            "article",
-            tag("header", heading, self._summary(report), warnings if report.warnings else None),
-            *(self._section(card, is_open) for card, is_open in _arranged(report.cards)),
-        )
+    def report(self, report: Report[Any]) -> h.Node:
+        heading = h.h2[report.title or report.tool]
+        warnings = h.ul(class_="warnings", aria_label="Warnings")[
+            [h.li[prose(notice.message)] for notice in report.warnings]
+        ]
+        return h.article[
+            h.header[heading, self._summary(report), warnings if report.warnings else None],
+            [self._section(card, is_open) for card, is_open in _arranged(report.cards)],
+        ]
 
-    def _summary(self, report: Report[Any]) -> Html:
-        narrative = tag("p", prose(report.narrative))
+    def _summary(self, report: Report[Any]) -> h.Node:
+        narrative = h.p[prose(report.narrative)]
         short = next((card for card in report.cards if card.id == SUMMARY_CARD), None)
         if self.in_full or short is None or short.interpretation == report.narrative:
             return narrative
-        more = tag("details", tag("summary", "Full summary"), narrative, class_="more")
-        return join(tag("p", prose(short.interpretation)), more)
+        more = h.details(class_="more")[h.summary["Full summary"], narrative]
+        return [h.p[prose(short.interpretation)], more]
 
-    def _section(self, card: Card, is_open: bool) -> Html:
-        heading, body = tag("h3", card.title), self._body(card)
+    def _section(self, card: Card, is_open: bool) -> h.Node:
+        heading, body = h.h3[card.title], self._body(card)
         names = {"class_": f"card {card.kind}", "data_id": card.id}
         if self.in_full:
-            return tag("section", heading, body, **names)
-        return tag("details", tag("summary", heading), body, open=is_open, **names)
+            return h.section(**names)[heading, body]
+        return h.details(open=is_open, **names)[h.summary[heading], body]
 
-    def _body(self, card: Card) -> Html:
-        reading = tag("p", prose(card.interpretation))
+    def _body(self, card: Card) -> h.Node:
+        reading = h.p[prose(card.interpretation)]
         match card:
             case MetricsCard():
-                return join(_metrics(card), reading)
-            case CutoffCard():
-                return join(reading, self._table(card), _explorer(card.steps))
+                return [_metrics(card), reading]
+            case CutoffCard() if card.steps:
+                return [reading, self._table(card), _explorer(card.steps)]
             case BaseTable():
-                return join(reading, self._table(card))
-            case ChartCard():
-                picture = tag(
-                    "div", self.chart(card), class_="drawing", role="img", aria_label=card.title
-                )
-                return tag("figure", picture, tag("figcaption", prose(card.interpretation)))
+                return [reading, self._table(card)]
+            case ChartCard() if card.spec is not None:
+                picture = h.div(class_="drawing", role="img", aria_label=card.title)[
+                    self.chart(card)
+                ]
+                return h.figure[picture, h.figcaption[prose(card.interpretation)]]
             case MethodCard():
-                return join(reading, _method(card))
+                return [reading, _method(card)]
         return reading
 
-    def _table(self, card: BaseTable) -> Html:
+    def _table(self, card: BaseTable) -> h.Node:
         rows = card.rows if self.in_full else card.rows[:ROWS_ON_SCREEN]
         sides = [
             None if column and all(_NUMERIC.match(row[column]) for row in rows) else "words"
             for column in range(len(card.columns))
         ]
 
-        def line(cells: Sequence[str], element: str, stressed: bool = False) -> Html:
+        def line(cells: Sequence[str], element: h.Element, stressed: bool = False) -> h.Node:
             tagged = (
-                tag(element, *_cell(cell), class_=side)
-                for cell, side in zip(cells, sides, strict=True)
+                element(class_=side)[_cell(cell)] for cell, side in zip(cells, sides, strict=True)
             )
-            return tag("tr", *tagged, class_="stressed" if stressed else None)
+            return h.tr(class_="stressed" if stressed else None)[tagged]
 
-        body = (line(row, "td", at == card.highlight) for at, row in enumerate(rows))
-        table = tag(
-            "table",
-            tag("thead", line(card.columns, "th")),
-            tag("tbody", *body),
-            class_="wide" if len(card.columns) > MOST_ROOMY_COLUMNS else None,
-        )
+        body = (line(row, h.td, at == card.highlight) for at, row in enumerate(rows))
+        table = h.table(class_="wide" if len(card.columns) > MOST_ROOMY_COLUMNS else None)[
+            h.thead[line(card.columns, h.th)], h.tbody[body]
+        ]
         # A region that scrolls must take the focus, or a keyboard cannot scroll it.
-        region = tag("div", table, class_="scroll", role="group", aria_label=card.title, tabindex=0)
+        region = h.div(class_="scroll", role="group", aria_label=card.title, tabindex=0)[table]
         if len(rows) == card.total_rows:
             return region
         note = f"The first {len(rows):,} of {card.total_rows:,} rows. A saved report has them all."
-        return join(region, tag("p", note))
+        return [region, h.p[note]]
 
 
 def _arranged(cards: Sequence[Card]) -> list[tuple[Card, bool]]:
@@ -125,77 +128,60 @@ def _arranged(cards: Sequence[Card]) -> list[tuple[Card, bool]]:
     ]
 
 
-def _cell(text: str) -> list[str]:
+def _cell(text: str) -> list[h.Node]:
     """Mark a cell so that a narrow column breaks it well: before an interval, or not at all."""
     if found := re.fullmatch(r"(\S+) (\([^()]{1,40} to [^()]{1,20}\))", text):
-        return [found[1], " ", tag("span", found[2], class_="interval")]
+        return [found[1], " ", h.span(class_="interval")[found[2]]]
     if len(text) > LONG_CELL:
-        return [tag("span", text, class_="long")]
-    return [tag("span", text, class_="whole") if " " in text and len(text) <= SHORT_CELL else text]
+        return [h.span(class_="long")[text]]
+    return [h.span(class_="whole")[text] if " " in text and len(text) <= SHORT_CELL else text]
 
 
-def _metrics(card: MetricsCard) -> Html:
-    pairs = (
-        tag("div", tag("dt", metric.label), tag("dd", *_cell(metric.value)))
-        for metric in card.metrics
-    )
-    return tag("dl", *pairs)
+def _metrics(card: MetricsCard) -> h.Node:
+    pairs = (h.div[h.dt[metric.label], h.dd[_cell(metric.value)]] for metric in card.metrics)
+    return h.dl[pairs]
 
 
-def _explorer(steps: CutoffSteps) -> Html:
+def _explorer(steps: CutoffSteps) -> h.Node:
     """A confusion matrix, which page/explorer.js fills, reveals and ties to the slider."""
 
-    def row(name: str, *cells: str) -> Html:
-        counts = (tag("td", data_shows=cell) for cell in cells)
-        return tag("tr", tag("th", name, scope="row", class_="words"), *counts)
+    def row(name: str, *cells: str) -> h.Node:
+        counts = (h.td(data_shows=cell) for cell in cells)
+        return h.tr[h.th(scope="row", class_="words")[name], counts]
 
-    slider = tag(
-        "input",
-        type="range",
-        min=0,
-        max=len(steps.rules) - 1,
-        value=steps.start,
-        autocomplete="off",
+    slider = h.input(
+        type="range", min=0, max=len(steps.rules) - 1, value=steps.start, autocomplete="off"
     )
-    heads = (tag("th", name, scope="col") for name in ("Positive", "Negative"))
-    matrix = tag(
-        "table",
-        tag("thead", tag("tr", tag("td"), *heads)),
-        tag("tbody", row("Flagged", "tp", "fp"), row("Not flagged", "fn", "tn")),
-    )
+    heads = (h.th(scope="col")[name] for name in ("Positive", "Negative"))
+    matrix = h.table[
+        h.thead[h.tr[h.td, heads]],
+        h.tbody[row("Flagged", "tp", "fp"), row("Not flagged", "fn", "tn")],
+    ]
     rates = (
-        tag("div", tag("dt", name), tag("dd", data_shows=name.lower()))
+        h.div[h.dt[name], h.dd(data_shows=name.lower())]
         for name in ("Sensitivity", "Specificity", "PPV", "NPV")
     )
-    ends = tag(
-        "div",
-        tag("span", "Flag fewer"),
-        tag("button", "Reset", type="button"),
-        tag("span", "Flag more"),
-        class_="ends",
-    )
-    return tag(
-        "div",
-        tag("label", tag("strong", data_shows="rule"), slider),
-        ends,
-        tag("div", matrix, tag("dl", *rates), class_="outcome"),
-        tag("p", data_shows="prevalence"),
-        class_="explorer",
-        data_steps=steps.model_dump_json(),
-        hidden=True,
-    )
-
-
-def _method(card: MethodCard) -> Html:
-    lists = [
-        ("Assumptions", "ul", card.assumptions),
-        ("Limits", "ul", card.limits),
-        ("References", "ol", card.citations),
+    ends = h.div(class_="ends")[
+        h.span["Flag fewer"], h.button(type="button")["Reset"], h.span["Flag more"]
     ]
-    parts = [
-        join(tag("h4", title), tag(kind, *(tag("li", prose(item)) for item in items)))
+    return h.div(class_="explorer", data_steps=steps.model_dump_json(), hidden=True)[
+        h.label[h.strong(data_shows="rule"), slider],
+        ends,
+        h.div(class_="outcome")[matrix, h.dl[rates]],
+        h.p(data_shows="prevalence"),
+    ]
+
+
+def _method(card: MethodCard) -> h.Node:
+    lists = [
+        ("Assumptions", h.ul, card.assumptions),
+        ("Limits", h.ul, card.limits),
+        ("References", h.ol, card.citations),
+    ]
+    parts: list[h.Node] = [
+        [h.h4[title], kind[[h.li[prose(item)] for item in items]]]
         for title, kind, items in lists
         if items
     ]
-    how = tag("h4", f"To reproduce, with rocwise {card.version}")
-    return join(*parts, how, tag("pre", card.command))
+    how = h.h4[f"To reproduce, with rocwise {card.version}"]
+    return [parts, how, h.pre[card.command]]

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from rocwise.calls.report import Report
+from rocwise.core.report import Report
 from rocwise.display.pages import saved_page
 from rocwise.plugin import InputError, checkpoint
 

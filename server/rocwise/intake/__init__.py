@@ -1,5 +1,1 @@
-"""Turns a table's columns into a Cohort, and accounts for every row."""
-
-from rocwise.intake.cohort import build_cohort, load_cohort
-
-__all__ = ["build_cohort", "load_cohort"]
+"""Turns a source's columns into a Cohort, and accounts for every row."""

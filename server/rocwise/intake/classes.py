@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from rocwise.intake.disclosure import private_kind
 from rocwise.intake.missing import number_in
 from rocwise.plugin import checkpoint, wording
-from rocwise.tables import arrow
-from rocwise.tables.arrow import Mask
-from rocwise.tables.columns import LabelColumn
-from rocwise.tables.numerals import plain_values
+from rocwise.sources.parsing import arrow
+from rocwise.sources.parsing.arrow import Mask
+from rocwise.sources.parsing.columns import LabelColumn
+from rocwise.sources.parsing.numerals import plain_values
 
 # A column with more labels is likely to hold identifiers or free text, which no message shows.
 MOST_LISTED = 50

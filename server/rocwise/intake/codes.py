@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rocwise.intake.missing import Missing, number_in
 from rocwise.plugin import InputError, wording
-from rocwise.tables.columns import Floats
+from rocwise.sources.parsing.columns import Floats
 
 # 97 to 99, 996 to 999, 77, 888, 999.9, with or without a minus; and -1 to -9.
 _CODE = re.compile(r"-?(?:9+[6-9]|7{2,}|8{2,}|6{3,}|9{2,}\.9+|8{2,}\.8+)|[89]|-[1-9]")

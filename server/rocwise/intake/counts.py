@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.scores import present_words, refuse_words
 from rocwise.plugin import InputError, wording
-from rocwise.tables.columns import NumberColumn
+from rocwise.sources.parsing.columns import NumberColumn
 
 # Past this, a float no longer holds every whole number.
 MOST_CASES = 2**53

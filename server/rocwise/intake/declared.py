@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from rocwise.calls.arguments import CohortArguments, TableArguments
+from rocwise.core.arguments import CohortArguments, TableArguments
 from rocwise.intake import names
 from rocwise.intake.missing import Missing
 from rocwise.plugin import InputError, wording
 from rocwise.plugin.labels import label_key
-from rocwise.tables.table import Layout
+from rocwise.plugin.roles import Kind
+from rocwise.sources.layout import Layout
 
 
 class Declared:
@@ -22,16 +23,10 @@ class Declared:
         self._layout, self._value_labels = layout, value_labels or {}
         self._missing = self._by_position(arguments.missing_values)
         self._kept = self._by_position(arguments.keep_values)
-        self._cluster = self._count = None
-        self._measured: set[int] = set()
-        if isinstance(arguments, CohortArguments):
-            roles = arguments.column_mapping
-            self._count, self._cluster = (
-                None if name is None else layout.find(name)
-                for name in (roles.count, roles.cluster_column)
-            )
-            given = [roles.actual, *roles.score_columns, roles.group_column]
-            self._measured = {layout.find(name) for name in given if name is not None}
+        mapped = arguments.column_mapping.mapped if isinstance(arguments, CohortArguments) else []
+        self._kinds: dict[int, set[Kind]] = {}
+        for each in mapped:
+            self._kinds.setdefault(layout.find(each.column), set()).add(each.kind)
         for position in self._missing.keys() & self._kept.keys():
             kept = {*map(label_key, self._kept[position])}
             if both := [each for each in self._missing[position] if label_key(each) in kept]:
@@ -41,14 +36,15 @@ class Declared:
                 )
 
     def is_identifier(self, position: int) -> bool:
-        if position in self._measured:
+        kinds = self._kinds.get(position, set())
+        if kinds - {"identifier", "count"}:
             return False
-        return position == self._cluster or names.is_identifier(self._layout.names[position])
+        return "identifier" in kinds or names.is_identifier(self._layout.names[position])
 
     def missing(self, position: int) -> Missing:
         labels = self._value_labels.get(position, {})
         # 99 is as good a count, or a patient's number, as any other.
-        is_exempt = position == self._count or self.is_identifier(position)
+        is_exempt = "count" in self._kinds.get(position, ()) or self.is_identifier(position)
         given = self._missing.get(position, () if is_exempt else self._missing.get(None, ()))
         kept = {*map(label_key, self._kept.get(position, self._kept.get(None, ())))}
         for pair in labels.items():

@@ -1,15 +1,13 @@
 """The one judgement of which cells a result, a note or an error may show."""
 
 import re
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocwise.intake import names
 from rocwise.intake.vocabulary import usual_partner
-
-if TYPE_CHECKING:
-    from rocwise.intake.classes import Classes
 
 MOST_NUMBERS_AS_LABELS = 6
 MOST_WORDS = 5
@@ -21,7 +19,16 @@ _SHARED_BY = 5
 _MEASUREMENT = re.compile(r"\s*[-+<>=$€£]*(?:[\d.,]+(?:e[-+]?\d+)?\s?\D{0,6}|inf)")
 
 
-def private_kind(name: str, classes: "Classes") -> Literal["identifier", "text"] | None:
+class Tallied(Protocol):
+    """A column's distinct labels, and the rows that have each."""
+
+    @property
+    def keys(self) -> list[str]: ...
+    @property
+    def sizes(self) -> NDArray[np.intp]: ...
+
+
+def private_kind(name: str, classes: Tallied) -> Literal["identifier", "text"] | None:
     """What the labels are, if they could tell who a row is."""
     keys, sizes = classes.keys, classes.sizes
     # "Patient" may also head a column of yes and no.
@@ -39,13 +46,13 @@ def private_kind(name: str, classes: "Classes") -> Literal["identifier", "text"]
     return None
 
 
-def may_show_words(name: str, words: "Classes", is_numeric: bool) -> bool:
+def may_show_words(name: str, words: Tallied, is_numeric: bool) -> bool:
     """For the words in a column that should hold numbers or dates, and mostly does or does not."""
     if names.is_identifier(name):
         return False
     if not is_numeric:
         return private_kind(name, words) is None
-    return len(words) <= MOST_WORDS and all(len(key) <= LONGEST_WORD for key in words.keys)
+    return len(words.keys) <= MOST_WORDS and all(len(key) <= LONGEST_WORD for key in words.keys)
 
 
 def may_show_measurement(name: str, cell: str) -> bool:

@@ -8,7 +8,7 @@ from datetime import date, datetime, time
 
 import numpy as np
 
-from rocwise.calls.arguments import CohortArguments, Condition, ReadOptions
+from rocwise.core.arguments import CohortArguments, Condition, ReadOptions
 from rocwise.intake.classes import Classes
 from rocwise.intake.dates import Dates, iso_moment, read_dates
 from rocwise.intake.declared import Declared
@@ -19,9 +19,9 @@ from rocwise.intake.missing import Missing, as_labels, number_in
 from rocwise.intake.scores import present_words, refuse_words
 from rocwise.plugin import InputError, wording
 from rocwise.plugin.labels import label_key, synonyms
-from rocwise.tables.arrow import Mask
-from rocwise.tables.columns import Bound, Form, LabelColumn, NumberColumn
-from rocwise.tables.reading import Extract
+from rocwise.sources.parsing.arrow import Mask
+from rocwise.sources.parsing.columns import Bound, Form, LabelColumn, NumberColumn
+from rocwise.sources.source import Extract
 
 ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 # A leading zero, or more digits than a float holds.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rocwise.calls.arguments import ReadOptions
+from rocwise.core.arguments import ReadOptions
 from rocwise.plugin import InputError
 from rocwise.plugin.labels import label_key
-from rocwise.tables.columns import LabelColumn
+from rocwise.sources.parsing.columns import LabelColumn
 
 
 def as_identifiers(column: LabelColumn, options: ReadOptions) -> LabelColumn:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocwise.plugin import wording
-from rocwise.tables.arrow import Mask
+from rocwise.sources.parsing.arrow import Mask
 
 MOST_NOTES = 12
 

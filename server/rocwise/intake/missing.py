@@ -13,10 +13,10 @@ import numpy as np
 from rocwise.intake.vocabulary import positive_of
 from rocwise.plugin import InputError
 from rocwise.plugin.labels import label_key
-from rocwise.tables import arrow
-from rocwise.tables.arrow import Mask
-from rocwise.tables.columns import LabelColumn, NumberColumn
-from rocwise.tables.numerals import Numerals
+from rocwise.sources.parsing import arrow
+from rocwise.sources.parsing.arrow import Mask
+from rocwise.sources.parsing.columns import LabelColumn, NumberColumn
+from rocwise.sources.parsing.numerals import Numerals
 
 SPELLINGS = frozenset(
     {"", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "<na>", "null", "(null)", "\\n"}

@@ -1,143 +1,108 @@
-"""Settles which labels of the outcome are positive and which negative."""
+"""Reads the outcome of each row, and counts the cases of each class that were dropped."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Any
 
-from rocwise.intake.classes import MOST_LISTED, Classes
-from rocwise.intake.missing import number_in
-from rocwise.intake.vocabulary import positive_of, usual_partner
-from rocwise.plugin import InputError, wording
-from rocwise.plugin.labels import label_key, synonyms
+import numpy as np
+from numpy.typing import NDArray
 
-Reason = Literal["given", "inferred", "not_negative"]
+from rocwise.core.arguments import BinaryArguments
+from rocwise.intake.classes import Classes
+from rocwise.intake.rows import MOST_SPELLINGS, Rows
+from rocwise.intake.sides import (
+    Sides,
+    choose_sides,
+    side_keys,
+    side_labels,
+    side_name,
+    sole_side,
+)
+from rocwise.plugin import Context, InputError, wording
+from rocwise.plugin.cohort import CasesDropped
+from rocwise.sources.parsing.arrow import Mask
 
-MOST_NAMED = 100
-
-
-@dataclass(frozen=True)
-class Sides:
-    """Positions among the outcome's classes. A class on neither side is dropped."""
-
-    positive: list[int]
-    negative: list[int]
-    reason: Reason
-    # The labels of a side that has no rows.
-    absent: Sequence[str] = ()
+MOST_CLASSES = 100
 
 
-def choose_sides(
-    name: str, classes: Classes, positives: Sequence[str] | None, negatives: Sequence[str] | None
-) -> Sides:
-    positive = _named(name, classes, positives, "positive_class") if positives else []
-    negative = _named(name, classes, negatives, "negative_classes") if negatives else []
-    if both := [at for at in positive if at in negative]:
-        raise InputError(
-            f'"{classes.name(both[0])}" is in both `positive_class` and `negative_classes`. '
-            "Keep it in one."
-        )
-    rest = [at for at in range(len(classes)) if at not in positive and at not in negative]
-    if positive and negative:
-        return Sides(positive, negative, "given")
-    if (positive or negative) and not rest:
-        raise InputError(
-            f"Every label of `{name}` is on one side: {classes.listing()}. Leave at least one "
-            f"out of `{'positive_class' if positive else 'negative_classes'}`."
-        )
-    if positive and len(rest) == 1:
-        return Sides(positive, rest, "given")
-    if negative and len(rest) == 1:
-        return Sides(rest, negative, "not_negative")
-    if positive:
-        raise InputError(
-            f"Beside the positive class, `{name}` has {classes.listing(rest)}. List those that "
-            "are negative in `negative_classes`; rows with any other label are then dropped. A "
-            "spelling of missing can go in `missing_values`."
-        )
-    if not negative and (key := positive_of(classes.keys)):
-        at = classes.keys.index(key)
-        return Sides([at], [1 - at], "inferred")
-    raise InputError(_undecided(name, classes))
+def read_outcome(
+    rows: Rows, offered: Mask | None, counts: NDArray[np.int64] | None
+) -> tuple[NDArray[Any], Context, dict[str, Any]]:
+    """The outcome of each row that stays in, its names, and what the summary says of them."""
+    arguments, ledger = rows.arguments, rows.ledger
+    name = rows.extract.name(rows.roles.actual)
+    # With both sides named, the outcome may be any of thousands of diagnostic codes.
+    most = MOST_SPELLINGS if getattr(arguments, "negative_classes", None) else MOST_CLASSES
+    column = rows.extract.labels(rows.roles.actual)
+    classes = Classes.of(name, column, ledger.kept, ledger.repeats)
+    rows.limit(rows.roles.actual, "actual", len(classes), most)
+    if not isinstance(arguments, BinaryArguments):
+        if len(classes) == 1:
+            raise InputError(_one_class(rows, name, classes))
+        rows.refuse_private(rows.roles.actual, "actual", classes)
+        chosen: dict[str, Any] = {"cases_dropped": _cases_dropped(rows, offered, counts)}
+        return rows.indices(classes), Context(actual=name, classes=classes.names()), chosen
 
-
-def sole_side(
-    classes: Classes, positives: Sequence[str], negatives: Sequence[str], others: Collection[str]
-) -> Sides | None:
-    """If every row is plainly on one side. `others` are the labels of rows that are out."""
-    everyone, keys = [*range(len(classes))], set(classes.keys)
-    positive, negative = keys & keys_of(positives), keys & keys_of(negatives)
-    if len(keys) > 1 and not (positives and negatives):
-        return None
-    partner = usual_partner(classes.keys[0])
-    opposites = sorted(others) or ([partner] if partner else [])
-    unnamed = opposites if len(opposites) == 1 else [f"not {classes.name(0)}"]
-    if positive == keys and not negative:
-        return Sides(everyone, [], "given", negatives or unnamed)
-    if negative == keys and not positive:
-        return Sides([], everyone, "given", positives or unnamed)
-    if len(keys) > 1 or (positives and negatives):
-        return None
-    # A label that no row has may be a slip for the one that they all have.
-    if named := keys_of(positives or negatives):
-        if not any([key] == opposites or positive_of([*keys, key]) for key in named):
-            return None
-        if positives:
-            return Sides([], everyone, "given", positives)
-        return Sides(everyone, [], "not_negative", negatives)
-    verdicts = {positive_of([*keys, other]) for other in opposites}
-    if verdicts == keys:
-        return Sides(everyone, [], "inferred", unnamed)
-    if len(opposites) == 1 and verdicts == {*opposites}:
-        return Sides([], everyone, "inferred", opposites)
-    return None
-
-
-def keys_of(labels: Sequence[str]) -> set[str]:
-    return {key for label in labels for key in synonyms(label_key(label))}
-
-
-def side_labels(classes: Classes, side: Sequence[int], absent: Sequence[str]) -> list[str]:
-    return [*map(classes.name, side[:MOST_NAMED])] or [*map(wording.shown, absent)]
-
-
-def side_name(classes: Classes, side: Sequence[int], absent: Sequence[str]) -> str:
-    names = map(classes.name, side) if side else map(wording.shown, absent)
-    return wording.listing((f'"{name}"' for name in names), "or", most=6)
-
-
-def side_keys(classes: Classes, side: Sequence[int], named: Sequence[str]) -> set[str]:
-    """With the named labels that only dropped rows hold."""
-    return {classes.keys[at] for at in side} | (keys_of(named) - {*classes.keys})
-
-
-def _named(name: str, classes: Classes, labels: Sequence[str], argument: str) -> list[int]:
-    positions = {key: at for at, key in enumerate(classes.keys)}
-    if len(classes) <= MOST_LISTED:  # a long label, as a message cut it
-        positions |= {label_key(shown): at for at, shown in enumerate(classes.names())}
-    found, unknown = set(), []
-    for label in labels:
-        keys = synonyms(label_key(label))
-        if matches := [positions[key] for key in keys if key in positions]:
-            found.add(matches[0])
-        # "Grades 1 to 3" is sound though no row has grade 2, but an unknown word is a slip.
-        elif number_in(label) is None and keys[0] not in classes.column.keys:
-            unknown.append(label)
-    if unknown or not found:
-        raise InputError(
-            f"`{argument}` names {wording.listing(map(wording.quoted, unknown or labels))}, which "
-            f"no usable row of `{name}` has. It has {classes.listing()}."
-        )
-    return sorted(found)
-
-
-def _undecided(name: str, classes: Classes) -> str:
-    message = (
-        f"`{name}` has {classes.listing()}. "
-        "Set `positive_class` to the one that the score should detect"
+    sides = _sides(rows, name, classes)
+    if others := sorted(set(range(len(classes))) - {*sides.positive, *sides.negative}):
+        ledger.drop(classes.rows_of(others), f"{name} in neither class")
+        ledger.note(f"In neither class: {classes.listing(others)}.")
+    both = sides.positive, sides.negative
+    keys = (
+        side_keys(classes, side, named if side else sides.absent)
+        for side, named in zip(both, rows.named_sides, strict=True)
     )
-    if len(classes) == 2:
-        return f"{message}."
-    return (
-        f"{message} (or a list), and `negative_classes` to those that it should not. If this is "
-        "not the true outcome, change `column_mapping.actual`."
+    positives = side_labels(classes, sides.positive, sides.absent)
+    chosen = {
+        "positive_class": positives[0] if len(positives) == 1 else positives,
+        "positive_class_reason": sides.reason,
+        "cases_dropped": _cases_dropped(rows, offered, counts, *keys),
+    }
+    positive, negative = (side_name(classes, side, sides.absent) for side in both)
+    outcome = ledger.take(classes.rows_of(sides.positive))
+    return outcome, Context(name, positive, negative), chosen
+
+
+def _sides(rows: Rows, name: str, classes: Classes) -> Sides:
+    positives, negatives = rows.named_sides
+    if rows.arguments.takes_one_class:
+        keys = classes.column.keys
+        gaps = rows.missing(rows.roles.actual).label_codes(classes.column)
+        others = {*keys} - {keys[code] for code in gaps} - {*classes.keys}
+        if sides := sole_side(classes, positives, negatives, others):
+            return sides
+    if len(classes) == 1:
+        raise InputError(_one_class(rows, name, classes))
+    return choose_sides(name, classes, positives, negatives)
+
+
+def _cases_dropped(
+    rows: Rows, offered: Mask | None, counts: NDArray[np.int64] | None, *sides: set[str]
+) -> CasesDropped:
+    """`sides` are the keys of the positive labels and of the negative ones."""
+    if (kept := rows.ledger.kept) is None or not rows.ledger.dropped:
+        return CasesDropped()
+    column = rows.extract.labels(rows.roles.actual)
+    cases = column.tally(~kept if offered is None else offered & ~kept, counts)
+    known = [int(cases[[key in side for key in column.keys]].sum()) for side in sides]
+    positive, negative = known or (0, 0)
+    return CasesDropped(
+        positive=positive, negative=negative, unknown=int(cases.sum()) - positive - negative
     )
+
+
+def _one_class(rows: Rows, name: str, classes: Classes) -> str:
+    ledger = rows.ledger
+    message = f"`{name}` has only one class: {classes.listing()}. "
+    if isinstance(rows.arguments, BinaryArguments) and rows.arguments.takes_one_class:
+        message += "Name it in `positive_class` or in `negative_classes`."
+    else:
+        message += "At least two are needed."
+    if ledger.filtered:
+        message += f" `filter` removed {wording.count(ledger.filtered, 'row')}."
+    if ledger.dropped:
+        message += f" Rows were dropped ({ledger.reasons()})."
+    if (
+        isinstance(rows.arguments, BinaryArguments)
+        and rows.lacking(rows.roles.actual) in ledger.dropped
+    ):
+        message += ' If an empty cell means negative, set `negative_classes` to [""].'
+    return f"{message} Check `column_mapping.actual`."

@@ -11,8 +11,8 @@ from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import number_in
 from rocwise.plugin import Direction, InputError, Scale, checkpoint, wording
 from rocwise.plugin.labels import label_key
-from rocwise.tables.columns import Floats, NumberColumn
-from rocwise.tables.header import looks_numeric
+from rocwise.sources.files.header_votes import looks_numeric
+from rocwise.sources.parsing.columns import Floats, NumberColumn
 
 
 def read_score(

@@ -13,21 +13,13 @@ from rocwise.plugin.cards import (
     TableCard,
     TextCard,
 )
-from rocwise.plugin.cohort import Cohort, Context, DataSummary, Direction, Scale
+from rocwise.plugin.cohort import Cohort, Context, DataSummary, Direction, Scale, Variable
 from rocwise.plugin.errors import InputError
 from rocwise.plugin.labels import Label, Labels, find_label
-from rocwise.plugin.options import (
-    Clustered,
-    Grouped,
-    IntervalOptions,
-    OneScore,
-    Options,
-    ResamplingOptions,
-    Roles,
-    SeveralScores,
-)
+from rocwise.plugin.options import IntervalOptions, Options, ResamplingOptions
 from rocwise.plugin.progress import checkpoint
 from rocwise.plugin.results import Capped, Detail, Estimate, Model, Notice, Result, finite
+from rocwise.plugin.roles import Clustered, Grouped, OneScore, Role, Roles, SeveralScores
 
 __all__ = [
     "Analysis",
@@ -58,11 +50,13 @@ __all__ = [
     "Options",
     "ResamplingOptions",
     "Result",
+    "Role",
     "Roles",
     "Scale",
     "SeveralScores",
     "TableCard",
     "TextCard",
+    "Variable",
     "checkpoint",
     "find_label",
     "finite",

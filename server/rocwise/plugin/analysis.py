@@ -7,8 +7,9 @@ from typing import Generic, Literal, TypeVar
 
 from rocwise.plugin.cards import Card
 from rocwise.plugin.cohort import Cohort, Context
-from rocwise.plugin.options import Options, Roles
+from rocwise.plugin.options import Options
 from rocwise.plugin.results import Result
+from rocwise.plugin.roles import Roles
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 ResultT = TypeVar("ResultT", bound=Result)

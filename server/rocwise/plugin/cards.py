@@ -1,10 +1,12 @@
 """Cards: what a result shows beside its narrative. A renderer needs only their `kind`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from copy import copy
+from functools import cached_property, partial
+from types import FunctionType
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, computed_field
+from pydantic import Field
 
 from rocwise.plugin.results import Capped, Detail, Model
 
@@ -15,6 +17,16 @@ class BaseCard(Model):
     id: str
     title: str
     interpretation: str
+
+    def __getstate__(self) -> dict[Any, Any]:
+        """A lambda cannot be pickled, so what it makes is pickled in its place."""
+        state = super().__getstate__()
+        made = {
+            name: partial(copy, value())
+            for name, value in state["__dict__"].items()
+            if isinstance(value, FunctionType)
+        }
+        return state | {"__dict__": state["__dict__"] | made}
 
 
 class TextCard(BaseCard):
@@ -41,11 +53,8 @@ class BaseTable(BaseCard):
     key: Detail[bool] = False
     # The unrounded, unthinned table by column, made only when someone saves it as CSV.
     export: Detail[Callable[[], Mapping[str, Sequence[Any]]] | None] = None
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def total_rows(self) -> int:
-        return len(self.rows)
+    # Filled in from `rows`, of which JSON may hold only the first.
+    total_rows: int = Field(default_factory=lambda fields: len(fields["rows"]))
 
 
 class TableCard(BaseTable):

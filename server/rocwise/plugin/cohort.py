@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import Field, computed_field
+from pydantic import Field, computed_field, model_validator
 
 from rocwise.plugin.results import Detail, Model, Notice
 
@@ -53,6 +53,11 @@ class DataSummary(Model):
     warnings: Detail[list[Notice]] = Field(default_factory=list)
     assumed_encoding: Detail[str | None] = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_what_is_computed(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in given.items() if key not in cls.model_computed_fields}
+
     @computed_field  # type: ignore[prop-decorator]
     @property
     def prevalence(self) -> float | None:
@@ -91,6 +96,17 @@ class Scale:
 
 
 @dataclass(frozen=True)
+class Variable:
+    """How to speak of a column that a role maps, other than the outcome, a score or the count."""
+
+    name: str
+    # What its values are indices into. None for numbers; empty for identifiers, which stay private.
+    labels: tuple[str, ...] | None = None
+    # True if rows with no value were kept: as NaN, or under the last index.
+    has_missing: bool = False
+
+
+@dataclass(frozen=True)
 class Context:
     """Names, labels and row counts, all fit for display. Empty if the analysis takes no data."""
 
@@ -110,6 +126,8 @@ class Context:
     n_clusters: int | None = None
     # True if the last of `groups` is no subgroup, but holds the rows that have none.
     has_ungrouped: bool = False
+    # For each mapped role, an entry for each of its columns.
+    variables: Mapping[str, tuple[Variable, ...]] = field(default_factory=dict)
 
     @property
     def score(self) -> Scale:
@@ -122,10 +140,10 @@ class Context:
 
 @dataclass(frozen=True)
 class Cohort:
-    """Columns of equal length with nothing missing. They may be shared: never write to them.
+    """Columns of equal length. They may be shared: never write to them.
 
-    Every count is at least 1. Unless the Analysis says that it takes them, no class is empty and
-    no score is constant.
+    Every count is at least 1. Unless the Analysis says that it takes them, no value is missing, no
+    class is empty and no score is constant.
     """
 
     context: Context
@@ -139,6 +157,8 @@ class Cohort:
     group: NDArray[np.intp] | None = None
     # From 0 to `context.n_clusters` - 1, in the order of the sorted labels.
     cluster: NDArray[np.intp] | None = None
+    # The values of `context.variables`: floats, or else indices from 0.
+    columns: Mapping[str, tuple[NDArray[Any], ...]] = field(default_factory=dict)
 
     def oriented_scores(self) -> list[NDArray[np.float64]]:
         """The scores, negated where needed so that higher means positive."""

@@ -11,8 +11,13 @@ from pydantic_core import core_schema
 
 T = TypeVar("T")
 
-# A field that cards, charts and saved reports use, and that `values` leaves out.
-_UNCHECKED = GetPydanticSchema(lambda _source, _handler: core_schema.any_schema())
+# A field that cards, charts and saved reports use, and that `values` leaves out. It is never
+# checked, and in a model that was rebuilt from JSON it is None unless it has a default.
+_UNCHECKED = GetPydanticSchema(
+    lambda _source, _handler: core_schema.with_default_schema(
+        core_schema.any_schema(), default=None
+    )
+)
 Detail = Annotated[T, _UNCHECKED, SkipJsonSchema(), Field(exclude=True, repr=False)]
 
 
@@ -26,6 +31,17 @@ class Model(BaseModel):
         arbitrary_types_allowed=True,
         defer_build=True,
     )
+
+    def __eq__(self, other: object) -> bool:
+        """Two models are equal if their JSON is. A `Detail` does not count."""
+        return type(other) is type(self) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def _values(self) -> tuple[Any, ...]:
+        fields = type(self).model_fields.items()
+        return tuple(getattr(self, name) for name, field in fields if not field.exclude)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import TypeVar
 import anyio
 from anyio import from_thread, to_thread
 
-from rocwise.memory import admitting
+from rocwise.core.memory import admitting
 from rocwise.plugin.progress import listening
 
 T = TypeVar("T")

@@ -10,15 +10,15 @@ from typing import Any
 from mcp.server import ServerRequestContext
 from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
-from rocwise.calls.report import Report
-from rocwise.calls.tool import MOST_CHARACTERS, Tool
-from rocwise.databases import address_of
+from rocwise.core.memory import reserve
+from rocwise.core.report import Report
+from rocwise.core.tool import MOST_CHARACTERS, Tool
+from rocwise.core.workspace import Workspace
 from rocwise.display import images
 from rocwise.display.payload import card_meta
-from rocwise.memory import reserve
 from rocwise.plugin import InputError
 from rocwise.serving.admission import QUICK_BYTES, Admission, BusyError, finishing
-from rocwise.workspace import Workspace
+from rocwise.sources.databases import address_of
 
 BUSY = (
     "The server is busy with other calls, so this one was not finished. "

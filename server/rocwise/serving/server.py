@@ -8,18 +8,19 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.apps import EXTENSION_ID
 from mcp.server.caching import CacheableMethod, CacheHint
 
-from rocwise.calls.registry import Registry
-from rocwise.calls.report import Report
-from rocwise.calls.tool import Tool
-from rocwise.display.app import APP_URI, CARD_DATA_TOOL, card_data_tool
+from rocwise.core.report import Report
+from rocwise.core.tool import Tool
+from rocwise.core.workspace import Workspace
+from rocwise.display.app import APP_URI, CARD_DATA_TOOL
 from rocwise.plugin import InputError, wording
 from rocwise.serving import prompts
 from rocwise.serving.admission import Admission
 from rocwise.serving.calling import call_tool
 from rocwise.serving.resources import Resources
 from rocwise.serving.warming import Warmth, warming
+from rocwise.tools.card_data import card_data_tool
+from rocwise.tools.registry import Registry
 from rocwise.version import __version__
-from rocwise.workspace import Workspace
 
 Context = ServerRequestContext[Warmth]
 

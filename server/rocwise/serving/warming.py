@@ -10,7 +10,7 @@ from types import ModuleType
 import anyio
 from anyio import to_thread
 
-from rocwise.calls.tool import Tool
+from rocwise.core.tool import Tool
 from rocwise.display import images
 
 # A client lists the tools first, and imports would compete with that for the interpreter.
@@ -49,9 +49,9 @@ async def warming(tools: Iterable[Tool]) -> AsyncIterator[Warmth]:
 
 
 def _import_all(packages: Iterable[ModuleType]) -> None:
-    names = ["rocwise.intake"]
+    names = ["rocwise.intake.loading"]
     for package in packages:
-        found = pkgutil.iter_modules(getattr(package, "__path__", []), f"{package.__name__}.")
+        found = pkgutil.walk_packages(getattr(package, "__path__", []), f"{package.__name__}.")
         names += [module.name for module in found]
     for name in names:
         try:

@@ -1,1 +1,0 @@
-"""The path of a call: find the tool, check its arguments, run it, assemble the answer."""

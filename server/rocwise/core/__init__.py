@@ -1,0 +1,1 @@
+"""What every layer above shares: arguments, tools, Reports, and the limits of a call."""

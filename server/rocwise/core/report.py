@@ -1,0 +1,65 @@
+"""The Report: the answer of every analysis."""
+
+import json
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from rocwise.core import markdown
+from rocwise.core.tool import MOST_CHARACTERS, Answer
+from rocwise.plugin import Card, DataSummary, Detail, MetricsCard, Notice, Result
+from rocwise.plugin.cards import TABLE_ROWS, BaseTable
+
+ResultT = TypeVar("ResultT", bound=Result)
+T = TypeVar("T")
+
+# The shares of their usual length at which growing lists are tried, until the Report fits.
+ROOMS = (1.0, 0.7, 0.5, 0.3, 0.15, 0.0)
+
+
+class Report(Answer, Generic[ResultT]):
+    tool: str
+    warnings: list[Notice]
+    data: DataSummary | None
+    values: ResultT
+    cards: list[Card]
+    title: Detail[str]
+    wants_png: Detail[bool]
+
+    def structured(self) -> dict[str, Any]:
+        return _fitted(
+            lambda room: self.model_dump(mode="json", context={"room": room}),
+            size=lambda dump: len(json.dumps(dump, separators=(",", ":"))),
+        )
+
+    def text(self) -> str:
+        return _fitted(self._text, size=len)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The class for one type of values has no name by which pickle could import it."""
+        generic = self.__pydantic_generic_metadata__
+        return _blank, (generic["origin"], *generic["args"]), self.__getstate__()
+
+    def _text(self, room: float) -> str:
+        blocks = [self.narrative]
+        if self.warnings:
+            lines = (f"- {notice.code}: {notice.message}" for notice in self.warnings)
+            blocks.append("\n".join(["Warnings:", *lines]))
+        for card in self.cards:
+            if isinstance(card, MetricsCard) and card.key:
+                rows = [[metric.label, metric.value] for metric in card.metrics]
+                blocks.append(markdown.table([card.title, "Value"], rows))
+            elif isinstance(card, BaseTable) and card.key:
+                table = markdown.table(card.columns, card.rows, TABLE_ROWS.count(room))
+                blocks.append(f"{markdown.escape(card.title)}:\n\n{table}")
+        return "\n\n".join(blocks)
+
+
+def _fitted(render: Callable[[float], T], size: Callable[[T], int]) -> T:
+    for room in ROOMS:
+        if size(rendered := render(room)) < MOST_CHARACTERS:
+            break
+    return rendered
+
+
+def _blank(report: Any, values: type[Result]) -> Any:
+    return object.__new__(report[values])

@@ -1,0 +1,74 @@
+"""Checks a call's arguments, and words each fault so that the caller can mend it at once."""
+
+import difflib
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from rocwise.core.schema import Schema
+from rocwise.plugin import InputError, wording
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+MOST_FAULTS = 5
+
+
+def validate(model: type[ModelT], schema: Schema, arguments: Mapping[str, Any]) -> ModelT:
+    given = {
+        name: _decoded(value, schema["properties"].get(name, {}))
+        for name, value in arguments.items()
+        if value is not None
+    }
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        faults = dict.fromkeys(_explain(fault, schema) for fault in error.errors())
+        raise InputError("\n".join(list(faults)[:MOST_FAULTS])) from None
+
+
+def suggest(name: str, choices: Iterable[str]) -> str:
+    """A sentence, with a leading space, that offers the nearest choices, if any is near."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    near = difflib.get_close_matches(name[:200].casefold(), by_folded, n=3, cutoff=0.5)
+    offered = wording.listing((f"`{wording.shown(by_folded[key])}`" for key in near), "or")
+    return f" Did you mean {offered}?" if near else ""
+
+
+def _decoded(value: Any, schema: Schema) -> Any:
+    """Some clients send an object or a list as a string of JSON."""
+    is_nested = schema.get("type") in {"object", "array"}
+    if is_nested and isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+def _explain(fault: ErrorDetails, schema: Schema) -> str:
+    if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
+        return str(cause)
+    path = fault["loc"]
+    name = wording.shown(".".join(map(str, path)))
+    if fault["type"] == "extra_forbidden":
+        known = _field_at(schema, path[:-1]).get("properties", {})
+        return (
+            f"This tool does not take `{name}`.{suggest(str(path[-1]), known)} "
+            f"Valid here: {', '.join(known)}."
+        )
+    if fields := _field_at(schema, path).get("properties"):
+        return f"`{name}` must be an object, with keys from: {', '.join(fields)}."
+    if fault["type"] == "missing":
+        return f"`{name}` is required."
+    return f"`{name}`: {fault['msg']}, but got {wording.shown(repr(fault['input']))}."
+
+
+def _field_at(schema: Schema, path: Iterable[int | str]) -> Schema:
+    for step in path:
+        if isinstance(step, int):
+            schema = schema.get("items", {})
+        else:
+            schema = schema.get("properties", {}).get(step, {})
+    return schema

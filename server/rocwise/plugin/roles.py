@@ -1,0 +1,96 @@
+"""How an analysis declares the columns that it takes, and what each of them means."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from rocwise.plugin.errors import InputError
+from rocwise.plugin.results import Model
+
+MOST_SCORES = 50
+
+# "either" is numbers or labels, as the column turns out. The last three are for the host's roles.
+Kind = Literal["number", "label", "identifier", "either", "outcome", "score", "count"]
+
+
+@dataclass(frozen=True)
+class Role:
+    """How a field of `Roles` is read, as in `time: Annotated[str, Role("number")]`.
+
+    A field of `list[str]` takes several columns. One with no Role is read as "either".
+    """
+
+    kind: Kind = "either"
+    # Whether a row with no value is dropped, or kept with NaN or a last label of its own.
+    if_missing: Literal["drop", "keep"] = "drop"
+
+
+class Mapped(NamedTuple):
+    """A column that a call has given to a role."""
+
+    role: str
+    column: str
+    kind: Kind
+    keeps_missing: bool
+
+
+class Roles(Model):
+    """The columns that an analysis takes. A role that it does not declare is refused."""
+
+    actual: Annotated[str, Role("outcome")] = Field(description="True outcome.")
+    count: Annotated[str | None, Role("count")] = Field(
+        None, description="Whole frequencies; never sampling weights."
+    )
+
+    def declaration(self, role: str) -> Role:
+        """Override this if how a role is read depends on what else is mapped."""
+        # A subclass may restate a field, say to require it, and keep its meaning.
+        fields = (getattr(base, "model_fields", {}).get(role) for base in type(self).__mro__)
+        marks = (mark for field in fields if field for mark in field.metadata)
+        return next((mark for mark in marks if isinstance(mark, Role)), Role())
+
+    @property
+    def mapped(self) -> list[Mapped]:
+        found = []
+        for role in type(self).model_fields:
+            if (given := getattr(self, role)) is not None:
+                declared = self.declaration(role)
+                for column in given if isinstance(given, list) else [given]:
+                    found.append(Mapped(role, column, declared.kind, declared.if_missing == "keep"))
+        return found
+
+    @property
+    def score_columns(self) -> list[str]:
+        return [each.column for each in self.mapped if each.kind == "score"]
+
+
+class OneScore(Roles):
+    score: Annotated[str, Role("score")] = Field(description="Marker, test result or model output.")
+
+
+class SeveralScores(Roles):
+    score: Annotated[str | None, Role("score")] = None
+    scores: Annotated[list[str] | None, Role("score")] = Field(
+        None, min_length=1, max_length=MOST_SCORES, description="Scores of the same rows."
+    )
+
+    @model_validator(mode="after")
+    def _one_way_to_name_scores(self) -> Self:
+        if (self.score is None) == (self.scores is None):
+            raise InputError("Give `column_mapping` either `score` or the list `scores`.")
+        if self.scores and len(set(self.scores)) < len(self.scores):
+            raise InputError("`column_mapping.scores` names a column twice. List each once.")
+        return self
+
+
+class Grouped(Roles):
+    group: Annotated[str | None, Role("label", if_missing="keep")] = Field(
+        None, description="Subgroup, such as site or sex."
+    )
+
+
+class Clustered(Roles):
+    cluster: Annotated[str | None, Role("identifier")] = Field(
+        None, description="Subject id, if a subject has several rows."
+    )

@@ -1,0 +1,1 @@
+"""Where tables come from. Files, text, frames and databases all give columns by name."""

@@ -1,0 +1,1 @@
+"""Finds a file, and the table within it."""

@@ -1,0 +1,1 @@
+"""Workbooks, columnar files, and those of statistical programs."""

@@ -1,0 +1,86 @@
+"""The source for a file, a text or a frame, whose rows are read in this process."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from rocwise.core.arguments import ReadOptions, TableArguments
+from rocwise.core.memory import reserve
+from rocwise.core.workspace import Limits, Workspace
+from rocwise.plugin import InputError, Notice, wording
+from rocwise.sources.files.cache import Cache, Version
+from rocwise.sources.files.formats import explaining_faults, open_tables
+from rocwise.sources.files.locate import locate
+from rocwise.sources.gathering import gather
+from rocwise.sources.layout import Layout, Request
+from rocwise.sources.parsing.columns import Column
+from rocwise.sources.source import Extract, Need
+
+CACHE = Cache()
+
+_BYTES_FOR_A_NAME = 100
+
+
+class _Stored(NamedTuple):
+    column: Column
+    notes: tuple[str, ...]
+    warnings: tuple[Notice, ...]
+    value_labels: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class LocalSource:
+    # A path, a text or a frame.
+    content: Any
+    title: str
+    options: ReadOptions
+    limits: Limits
+
+    @classmethod
+    def find(cls, arguments: TableArguments, workspace: Workspace) -> Self:
+        content: Any = arguments.data
+        title = "DataFrame"
+        if arguments.csv is not None:
+            content, title = arguments.csv, "inline csv"
+        elif isinstance(arguments.data, str):
+            content, title = locate(arguments.data, workspace), wording.shown(arguments.data)
+        return cls(content, title, arguments.read_options, workspace.limits)
+
+    def extract(self, needs: Collection[Need]) -> Extract:
+        """From the cache where it has them, and from the table where not."""
+        content, options, limits = self.content, self.options, self.limits
+        wanted = tuple(dict.fromkeys(column for column, _ in needs))
+        table = cache(lambda: open_tables(content, wanted, options, limits)[0])
+        with explaining_faults(self.title):
+            version = Version.of(content) if isinstance(content, Path) else None
+            # Nothing is kept under a key of None, so a frame or a text always misses.
+            key = (version, options, limits) if version and version.is_settled() else None
+            layout: Layout = CACHE.get((key, wanted)) or table().layout
+            requests = [Request(layout.find(column), form) for column, form in needs]
+            # Comparing the names themselves for each column would be quadratic in a wide table.
+            place = key, replace(layout, names=()), hash(layout.names)
+            stored = {request: CACHE.get((place, request)) for request in requests}
+            if lacking := [request for request, each in stored.items() if each is None]:
+                for request, column in zip(
+                    lacking, gather(table(), lacking, options, limits), strict=True
+                ):
+                    read = table()
+                    labels = read.value_labels.get(request.position, {})
+                    stored[request] = _Stored(
+                        column, tuple(read.notes), tuple(read.warnings), labels
+                    )
+            if version and version != Version.of(content):
+                raise InputError("The file changed while it was being read. Call again.")
+        if key:
+            CACHE.put(
+                (key, wanted), layout, _BYTES_FOR_A_NAME * len(layout.names), limits.cache_bytes
+            )
+            for request, each in stored.items():
+                CACHE.put((place, request), each, each.column.nbytes, limits.cache_bytes)
+        columns = {request: each.column for request, each in stored.items()}
+        reserve(sum(column.nbytes for column in columns.values()))
+        value_labels = {request.position: each.value_labels for request, each in stored.items()}
+        first = stored[requests[0]]
+        return Extract(self.title, layout, columns, first.notes, first.warnings, value_labels)

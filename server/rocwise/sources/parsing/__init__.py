@@ -1,0 +1,1 @@
+"""From cells, as any source holds them, to columns of labels or numbers."""

@@ -1,1 +1,0 @@
-"""Locates and reads tables: files, inline text and frames become columns of labels or numbers."""

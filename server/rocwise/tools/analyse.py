@@ -1,0 +1,118 @@
+"""Runs an analysis: load the cohort, compute, and put the result into words and cards."""
+
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from rocwise.core import markdown
+from rocwise.core.arguments import CohortArguments, arguments_of
+from rocwise.core.command import reproducing_command
+from rocwise.core.report import Report
+from rocwise.core.tool import Tool
+from rocwise.core.workspace import Workspace
+from rocwise.display.notebook import NotebookReport
+from rocwise.plugin import (
+    Analysis,
+    Card,
+    Cohort,
+    Context,
+    DataSummary,
+    MethodCard,
+    Notice,
+    Options,
+    ResamplingOptions,
+    TextCard,
+    checkpoint,
+)
+from rocwise.tools import accounting
+from rocwise.version import __version__
+
+
+def tool_of(analysis: Analysis[Any, Any]) -> Tool:
+    return Tool(
+        name=analysis.name,
+        title=analysis.title,
+        description=analysis.description,
+        arguments=arguments_of(analysis),
+        answer=NotebookReport[analysis.result],  # type: ignore[name-defined]
+        run=partial(_analyse, analysis),
+        numerics=analysis.numerics,
+    )
+
+
+def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace) -> Report[Any]:
+    from rocwise.sources.layout import suspecting_encoding
+
+    if isinstance(arguments, ResamplingOptions):
+        workspace.limits.enforce("resamples", arguments.resamples, "`resamples`")
+    cohort, data = _load(analysis, arguments, workspace)
+    checkpoint()
+    with suspecting_encoding(data.assumed_encoding if data else None):
+        result = analysis.compute(cohort, _own_options(analysis, arguments))
+    context = cohort.context
+
+    answer, *rest = analysis.narrate(result, context)
+    cards = analysis.cards(result, context)
+    warnings = result.warnings
+    if data:
+        size, label = accounting.smallest_class(cohort)
+        data = data.model_copy(update={"smallest_class": size})
+        caution = accounting.small_sample(cohort, size, label)
+        warnings = [*caution, *data.warnings, *warnings, *accounting.rows_dropped(data)]
+        answer = " ".join([answer, *(notice.message for notice in caution)])
+        rest += accounting.narrate(data, context)
+    answer = " ".join([*(notice.message for notice in warnings if notice.opens), answer])
+
+    method = next((card for card in cards if isinstance(card, MethodCard)), None)
+    body: list[Card] = [card for card in cards if card is not method]
+    if data:
+        body.insert(1, accounting.card(data, context))
+    signature = {"version": __version__, "command": reproducing_command(analysis.name, arguments)}
+    method = (method or MethodCard(interpretation=analysis.description)).model_copy(
+        update=signature
+    )
+
+    protect = partial(markdown.protect, names=_names(context, data))
+    return NotebookReport[analysis.result](  # type: ignore[name-defined]
+        tool=analysis.name,
+        title=analysis.title,
+        narrative=protect(" ".join([answer, *rest])),
+        warnings=[Notice(code=each.code, message=protect(each.message)) for each in warnings],
+        data=data,
+        values=result,
+        cards=[TextCard(id="tldr", title="In short", interpretation=answer), *body, method],
+        wants_png=arguments.chart,
+    )
+
+
+def _own_options(analysis: Analysis[Any, Any], arguments: Options) -> Any:
+    """Without the host's arguments, so that a result which keeps them does not keep the table."""
+    own = {name: getattr(arguments, name) for name in analysis.options.model_fields}
+    options = analysis.options.model_construct(arguments.model_fields_set & own.keys(), **own)
+    object.__setattr__(options, "__pydantic_private__", arguments.__pydantic_private__)
+    return options
+
+
+def _load(
+    analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace
+) -> tuple[Cohort, DataSummary | None]:
+    # Imported here because listing tools must not wait for the numerics.
+    import numpy as np
+
+    from rocwise.intake.loading import load_cohort
+
+    if not isinstance(arguments, CohortArguments):
+        return Cohort(Context(), outcome=np.empty(0, dtype=bool)), None
+    binning = analysis.binning(arguments) if analysis.binning else None
+    return load_cohort(arguments, workspace, binning)
+
+
+def _names(context: Context, data: DataSummary | None) -> list[str]:
+    """Every piece of the user's text that a sentence might hold."""
+    names = [context.actual, context.positive, context.negative, *context.classes]
+    names += data.rows_dropped if data else ()
+    for variable in chain(*context.variables.values()):
+        names += [variable.name, *(variable.labels or ())]
+    for scale in context.scores:
+        names += [scale.name, *scale.words.values()]
+    return names

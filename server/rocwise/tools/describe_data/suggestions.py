@@ -1,0 +1,79 @@
+"""Which columns are likely to be the outcome and the scores.
+
+Only names and kinds are weighed. To put first the score with the best AUC would be to choose a
+winner on the same rows that then test it.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from rocwise.intake import names
+from rocwise.intake.vocabulary import positive_of
+from rocwise.plugin import wording
+from rocwise.plugin.labels import label_key
+from rocwise.tools.describe_data.answer import Profile
+
+MOST_CLASSES = 6
+
+
+def likely_outcomes(profiles: Sequence[Profile]) -> list[Profile]:
+    def merit(column: Profile) -> tuple[int, bool, bool]:
+        named = names.OUTCOME.fits(column.name) - names.BACKGROUND.fits(column.name)
+        return named - names.SCORE.fits(column.name), column.distinct == 2, bool(_positive(column))
+
+    candidates = [
+        column
+        for column in profiles
+        if column.labels
+        and 2 <= column.distinct <= (MOST_CLASSES if names.OUTCOME.fits(column.name) else 2)
+    ]
+    return sorted(candidates, key=merit, reverse=True)
+
+
+def likely_scores(profiles: Sequence[Profile], outcome: Profile | None) -> list[Profile]:
+    def merit(column: Profile) -> tuple[bool, ...]:
+        is_other = names.BACKGROUND.fits(column.name) or names.COUNT.fits(column.name)
+        return names.SCORE.fits(column.name), not is_other, not column.labels
+
+    candidates = [c for c in profiles if c.kind == "number" and c.distinct > 1 and c is not outcome]
+    return sorted(candidates, key=merit, reverse=True)
+
+
+def advice(
+    outcome: Profile | None, scores: Sequence[Profile], profiles: Sequence[Profile], rows: int
+) -> Iterator[str]:
+    if outcome is None or not outcome.labels:
+        yield "No column looks like an outcome of two classes."
+    else:
+        labels = wording.listing(f'"{label}"' for label in outcome.labels)
+        yield f"The likeliest outcome is {outcome.name}, with the labels {labels}."
+        if positive := _positive(outcome):
+            yield f'"{positive}" will be taken as the positive class.'
+        elif outcome.distinct == 2:
+            yield "Add `positive_class`: the label that the score should detect."
+        else:
+            yield "Add `positive_class` and `negative_classes` to say which are which."
+    if scores:
+        yield f"As a score, try {wording.listing((each.name for each in scores), 'or', most=5)}."
+        if words := [word for word in scores[0].words or () if word[0].isalpha()]:
+            yield (
+                f"{scores[0].name} also holds {wording.listing(map(wording.quoted, words))}: if "
+                "that means no result, list it in `missing_values`."
+            )
+    else:
+        yield "No column looks like a score. For ordered labels, give `score_levels`."
+    if counts := [
+        each for each in profiles if each.kind == "number" and names.COUNT.fits(each.name)
+    ]:
+        yield f"If {counts[0].name} says how many cases a row stands for, map it as `count`."
+    if repeated := [
+        each
+        for each in profiles
+        if each.kind == "identifier" and 2 < each.distinct <= 0.9 * (rows - each.missing)
+    ]:
+        yield f"{repeated[0].name} repeats: if it names a subject, map it as `cluster`."
+
+
+def _positive(column: Profile) -> str | None:
+    labels = {label_key(label): label for label in column.labels or ()}
+    key = positive_of(labels)
+    return labels[key] if key else None

@@ -1,0 +1,144 @@
+"""`save_report`: runs analyses and saves them as one page, with their charts and tables."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, field_validator
+
+from rocwise.core import markdown
+from rocwise.core.report import Report
+from rocwise.core.tool import Answer, Tool
+from rocwise.core.workspace import Workspace
+from rocwise.display import images
+from rocwise.display.pages import DEFAULT_TITLE, saved_page
+from rocwise.display.saving import Content, write_set
+from rocwise.display.spreadsheet import csv_of
+from rocwise.plugin import ChartCard, InputError, Model, wording
+from rocwise.plugin.cards import BaseTable
+from rocwise.tools.nested import AnalysisCall
+from rocwise.tools.registry import Registry
+
+MOST_CALLS = 10
+LONGEST_NAME_BYTES = 80
+
+_PLAIN_NAME = re.compile(r"\w[\w .,()+-]*")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
+
+DESCRIPTION = (
+    "Save analyses as one self-contained HTML report to hand on or print to PDF: summary, data "
+    "quality, charts, whole tables, and a methods paragraph with citations. Can also save each "
+    "chart as SVG, PDF or PNG, and each table as CSV, such as the full table of thresholds. "
+    "Give each analysis as you called it; it is run again, with the same result. Files go to the "
+    "server's output folder, and none is ever overwritten."
+)
+
+
+class SaveArguments(Model):
+    calls: list[AnalysisCall] = Field(
+        min_length=1, max_length=MOST_CALLS, description="The analyses, in the report's order."
+    )
+    name: str = Field("report", description="File name, without a folder.")
+    title: str = Field(DEFAULT_TITLE, min_length=1, max_length=200, description="The heading.")
+    chart_formats: list[images.ImageFormat] = Field(
+        default_factory=list, description="Also save each chart in these formats."
+    )
+    tables: bool = Field(False, description="Also save each table, in full, as CSV.")
+
+    @field_validator("name")
+    @classmethod
+    def _plain_stem(cls, name: str) -> str:
+        stem = re.sub(r"(?i)\.html?\Z", "", name)
+        is_plain = _PLAIN_NAME.fullmatch(stem) and not _WINDOWS_DEVICE.fullmatch(stem)
+        if not is_plain or len(stem.encode()) > LONGEST_NAME_BYTES:
+            raise InputError(
+                "`name` must be a short, plain file name such as pilot-study, of letters, digits, "
+                "spaces and . , ( ) + - _. It cannot name a folder: reports go to the output "
+                "folder, which is set with --output-dir."
+            )
+        return stem
+
+
+class SavedReport(Answer):
+    path: Annotated[str, Field(description="The HTML report.")]
+    files: Annotated[list[str], Field(description="Names of the charts and tables beside it.")]
+
+    def text(self) -> str:
+        names = "\n".join(f"- `{name}`" for name in self.files)
+        return f"{self.narrative}\n\n{names}".rstrip()
+
+
+def save_report_tool(registry: Registry) -> Tool:
+    return Tool(
+        name="save_report",
+        title="Save a report",
+        description=DESCRIPTION,
+        arguments=SaveArguments,
+        answer=SavedReport,
+        run=partial(_save, registry),
+        writes_files=True,
+    )
+
+
+def _save(registry: Registry, arguments: SaveArguments, workspace: Workspace) -> SavedReport:
+    folder = _output_folder(workspace)
+    reports = []
+    for position, call in enumerate(arguments.calls):
+        try:
+            reports.append(call.run(registry, workspace))
+        except InputError as error:
+            raise InputError(f"Nothing was saved. In `calls[{position}]`: {error}") from None
+
+    contents = {".html": lambda: saved_page(reports, arguments.title).encode()}
+    page, *others = write_set(folder, arguments.name, contents | dict(_extras(reports, arguments)))
+    sentences = [f"Saved {wording.count(len(reports), 'analysis', 'analyses')} to {page}."]
+    if page.stem != arguments.name:
+        sentences.append("The name that was asked for is taken, so it has a number.")
+    sentences.append("Open it in a browser to read it, or to print it to PDF.")
+    if others:
+        sentences.append(f"The same folder has {wording.count(len(others), 'more file')} for it.")
+    return SavedReport(
+        narrative=markdown.protect(" ".join(sentences), [str(page)]),
+        path=str(page),
+        files=[path.name for path in others],
+    )
+
+
+def _output_folder(workspace: Workspace) -> Path:
+    folder = workspace.output_dir
+    if folder is None:
+        raise InputError(
+            "This server has no output folder, so it cannot save a report. "
+            "Whoever runs it can name one with --output-dir."
+        )
+    # Whoever can write to the data folder could otherwise choose where reports go.
+    parent = folder.absolute().parent.resolve()
+    is_among_data = any(parent.is_relative_to(each.resolve()) for each in workspace.data_dirs)
+    if is_among_data and folder.is_symlink():
+        raise InputError(
+            f"The output folder {folder} is a link in a data folder, which is never followed. "
+            "Name the real folder with --output-dir."
+        )
+    return folder.absolute()
+
+
+def _extras(
+    reports: Sequence[Report[Any]], arguments: SaveArguments
+) -> Iterator[tuple[str, Content]]:
+    """The ending of each further file's name, and its content."""
+    for number, report in enumerate(reports, 1):
+        prefix = f"-{number}-" if len(reports) > 1 else "-"
+        labels: set[str] = set()
+        for position, card in enumerate(report.cards):
+            # A plugin's ids may hold anything, and may repeat.
+            label = re.sub(r"[^a-z0-9_]+", "_", card.id.lower())[:40]
+            if label in labels:
+                label += f"-{position}"
+            labels.add(label)
+            if isinstance(card, ChartCard):
+                for kind in arguments.chart_formats:
+                    yield f"{prefix}{label}.{kind}", partial(images.for_print, card, kind)
+            elif isinstance(card, BaseTable) and arguments.tables:
+                yield f"{prefix}{label}.csv", partial(csv_of, card)
