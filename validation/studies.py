@@ -4,14 +4,19 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+from scipy import special
 
 from rocwise.plugin import Cohort, Estimate
-from rocwise_analyses.common import samples, targets
-from rocwise_analyses.common.choosing import CutoffOptions
-from rocwise_analyses.common.trace import Trace
-from rocwise_analyses.stats import areas, intervals, measurement, optima, outline
-from rocwise_analyses.stats.contrast import Contrast
-from rocwise_analyses.stats.plan import Plan
+from rocwise_analyses.shared import samples, targets
+from rocwise_analyses.shared.choosing import CutoffOptions
+from rocwise_analyses.shared.subgroups import Subgroups
+from rocwise_analyses.shared.trace import Trace
+from rocwise_analyses.stats import intervals
+from rocwise_analyses.stats.cutoff import optima
+from rocwise_analyses.stats.hypothesis.contrast import Contrast
+from rocwise_analyses.stats.resampling.plan import Plan
+from rocwise_analyses.stats.roc import areas, measurement
+from rocwise_analyses.stats.roc.band import pointwise
 from validation.findings import (
     Covered,
     Findings,
@@ -78,7 +83,7 @@ def tiny_groups(world: World, rng: np.random.Generator) -> Findings:
     if (world.positives, world.negatives, world.auc) != (20, 20, 0.85):
         return
     cohort = replace(world, positives=3, negatives=6).draw(rng, groups=500)
-    groups = samples.groups_of(cohort, samples.sample_of(cohort)).values()
+    groups = Subgroups.of(cohort, samples.sample_of(cohort)).samples.values()
     test = Contrast([*map(measurement.by_formula, groups)]).all_equal()
     yield Tested("AUCs of 500 groups of 3+6", rejects(test))
 
@@ -95,6 +100,31 @@ def unpaired(world: World, rng: np.random.Generator) -> Findings:
     yield Tested("AUCs of four groups, jointly", rejects(result.omnibus))
 
 
+def regions_by_group(world: World, rng: np.random.Generator) -> Findings:
+    for groups in (2, 4):
+        result = run("partial_auc", world.draw(rng, groups=groups), **resampled(rng, 100))
+        yield Tested(f"Partial AUCs of {groups} groups", rejects(result.heterogeneity))
+
+
+def risks_by_group(world: World, rng: np.random.Generator) -> Findings:
+    """The risks are too high and too extreme, but equally so in every group."""
+    if world.auc == 0.5:
+        return
+    cohort = with_true_risks(world, world.draw(rng, fixed_sizes=False))
+    unit = np.arange(len(cohort.outcome)) if cohort.cluster is None else cohort.cluster
+    risk = special.expit(0.3 + 1.2 * special.logit(cohort.scores[0]))
+    for groups in (2, 8):
+        context = replace(cohort.context, groups=tuple(map(str, range(groups))))
+        group = rng.integers(groups, size=unit.max() + 1)[unit]
+        result = run("calibration", replace(cohort, context=context, scores=(risk,), group=group))
+        yield Tested(f"Calibration of {groups} groups", rejects(result.heterogeneity))
+
+
+def classes_by_group(world: World, rng: np.random.Generator) -> Findings:
+    result = run("multiclass_auc", _three_classes(world, rng, 3), class_order=[0, 1, 2])
+    yield Tested("Multiclass AUCs of three groups", rejects(result.heterogeneity))
+
+
 def partial(world: World, rng: np.random.Generator) -> Findings:
     cohort = world.draw(rng)
     for low, high in ((0.9, 1), (0.6, 0.9)):
@@ -108,7 +138,7 @@ def partial(world: World, rng: np.random.Generator) -> Findings:
 def band(world: World, rng: np.random.Generator) -> Findings:
     """The band of the ROC chart, at a false positive rate that differs from study to study."""
     trace = run("roc_curve", world.draw(rng)).trace
-    rates, low, high = outline.band(trace.curve, trace.units, intervals.quantile(0.95))
+    rates, low, high = pointwise(trace.curve, trace.units, intervals.critical_value(0.95))
     at = rates.searchsorted(rng.uniform(0.02, 0.5))
     found = Estimate.of(areas.heights(trace.curve, rates[[at]])[0], low[at], high[at])
     yield Covered("The ROC chart's band", found, np.interp(rates[at], *world.curve))
@@ -146,7 +176,11 @@ def cutoff(world: World, rng: np.random.Generator) -> Findings:
         if 0.01 < alarms[best] < 0.99 or 0.01 < hits[best] < 0.99:
             options = choice | resampled(rng) | {"prevalence": world.prevalence}
             found = run("optimal_cutoff", cohort, **options).cutoff_interval
-            yield Covered(f"{name} cutoff", found, world.thresholds[best])
+            truth = world.thresholds[best]
+            if world.form.undetected and best == len(alarms) - 2:
+                # Every cutoff between the undetected results and the limit is the same rule.
+                truth = np.clip(found.high or truth, truth - 0.1, truth)
+            yield Covered(f"{name} cutoff", found, truth)
 
 
 def cutoffs_of_groups(world: World, rng: np.random.Generator) -> Findings:
@@ -254,15 +288,20 @@ def risks(world: World, rng: np.random.Generator) -> Findings:
     yield Covered("Net benefit", curve.net_benefit[0], benefit)
 
 
-def classes(world: World, rng: np.random.Generator) -> Findings:
+def _three_classes(world: World, rng: np.random.Generator, groups: int = 1) -> Cohort:
     """Two samples' positives are two classes, which tie, above the first one's negatives."""
-    cohort = world.draw(rng, groups=2)
-    kept = cohort.outcome | (cohort.group == 0)
+    cohort = world.draw(rng, groups=2 * groups)
+    group, second = np.divmod(cohort.group, 2)
+    kept = cohort.outcome | (second == 0)
     cluster = None if cohort.cluster is None else np.unique_inverse(cohort.cluster[kept])[1]
-    context = replace(cohort.context, classes=("0", "1", "2"), groups=())
-    outcome = (cohort.outcome + cohort.group)[kept]
-    three = Cohort(context, outcome, (cohort.scores[0][kept],), cluster=cluster)
-    result = run("multiclass_auc", three, class_order=[0, 1, 2])
+    names = cohort.context.groups[:groups] if groups > 1 else ()
+    context = replace(cohort.context, classes=("0", "1", "2"), groups=names)
+    outcome, scores = (cohort.outcome + second)[kept], (cohort.scores[0][kept],)
+    return Cohort(context, outcome, scores, group=group[kept] if names else None, cluster=cluster)
+
+
+def classes(world: World, rng: np.random.Generator) -> Findings:
+    result = run("multiclass_auc", _three_classes(world, rng), class_order=[0, 1, 2])
     yield Covered("Multiclass AUC", result.auc, (2 * height(world) + 0.5) / 3)
 
 
@@ -281,6 +320,9 @@ STUDIES = [
     Study(many_groups, 7),
     Study(tiny_groups, 3),
     Study(gaps_by_group, 8),
+    Study(regions_by_group, 8),
+    Study(risks_by_group, 7),
+    Study(classes_by_group, 12),
     Study(partial, 4),
     Study(band, 7),
     Study(regions, 6),

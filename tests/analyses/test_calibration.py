@@ -166,7 +166,7 @@ def test_says_why_there_is_no_slope(positives, negatives, reason):
 
 
 def test_a_fit_that_does_not_settle_gives_no_figure(risks, monkeypatch):
-    monkeypatch.setattr(stats.logistic, "MOST_TRIALS", 1)
+    monkeypatch.setattr(stats.risk.logistic, "MOST_TRIALS", 1)
     report = on_asah(risks, TOOL, {"score": "risk"})
     assert report.values.slope.estimate is report.values.intercept.estimate is None
     assert "did not converge" in report.narrative
@@ -196,7 +196,7 @@ def test_the_coarse_start_of_a_long_table_changes_no_figure(monkeypatch):
     rng = np.random.default_rng(1)
     sides = expit(rng.normal(1, 1, 10_000)), expit(rng.normal(0, 1, 10_000))
     started = figures(on_scores(TOOL, *sides))
-    monkeypatch.setattr(stats.logistic, "BLOCK", 10**6)
+    monkeypatch.setattr(stats.risk.logistic, "BLOCK", 10**6)
     assert figures(on_scores(TOOL, *sides)) == pytest.approx(started, abs=1e-9)
 
 
@@ -207,11 +207,10 @@ def test_one_positive_gets_no_interval():
 
 
 def test_the_curve_follows_the_true_risk_and_the_histogram_holds_everyone():
-    forecast = on_truth(lambda x: x - 1).values.forecast
-    curve = stats.reliability.smooth(forecast)
-    assert curve[0].predicted < 0.1 < 0.9 < curve[-1].predicted
-    for predicted, (observed, low, high, _) in curve:
-        assert observed == pytest.approx(expit(logit(predicted) - 1), abs=0.01)
-        assert low < observed < high
-    bars = stats.reliability.histogram(forecast, np.linspace(0, 0.5, 11))
-    assert tuple(map(sum, bars)) == forecast.sample.cases
+    report = on_truth(lambda x: x - 1)
+    curve, bars = report.values.drawn.curve, report.values.drawn.counts
+    assert curve[0][0] < 0.1 < 0.9 < curve[-1][0]
+    for predicted, observed in curve:
+        assert observed.estimate == pytest.approx(expit(logit(predicted) - 1), abs=0.01)
+        assert observed.low < observed.estimate < observed.high
+    assert tuple(map(sum, bars)) == (report.data.n_positive, report.data.n_negative)

@@ -4,7 +4,7 @@ import pytest
 
 import rocwise
 from rocwise import InputError
-from rocwise_analyses.common import samples
+from rocwise_analyses.shared import samples
 from tests import witness
 from tests.analyses.calling import codes, on_asah, tripled
 

@@ -133,7 +133,7 @@ def test_never_guesses_an_order(asah, scores, options, message):
 
 
 def test_refuses_more_than_it_can_hold(asah, monkeypatch):
-    monkeypatch.setattr(stats.multiclass, "MOST_ROWS_TIMES_CLASSES", 400)
+    monkeypatch.setattr(stats.roc.multiclass, "MOST_ROWS_TIMES_CLASSES", 400)
     with pytest.raises(InputError, match="at most 100 rows"):
         on_gos(asah)
 

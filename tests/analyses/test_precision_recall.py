@@ -35,13 +35,15 @@ def test_closed_form_is_the_jackknife():
     positives, negatives = [9, 7, 7, 5, 4, 4, 1], [8, 7, 4, 3, 3, 2, 1, 0, 0]
     curve = stats.curve.curve_of(np.array(positives + negatives, float), np.arange(16) < 7)
     counts = curve.at(slice(None))
-    influence, _ = stats.precision._Steps(counts, odds=0.25).jackknife()
+    influence, _ = stats.roc.precision._Steps(counts, prevalence=0.2).jackknife()
     left_out = (
         [plain_average(np.delete(positives, at), negatives, 0.2) for at in range(7)],
         [plain_average(positives, np.delete(negatives, at), 0.2) for at in range(9)],
     )
     expected = sum((len(each) - 1) * np.var(each) for each in left_out)
-    assert stats.spread.of_cells(counts, influence).variance(0).total == pytest.approx(expected)
+    assert stats.design.covariance.of_cells(counts, influence).variance(0).total == pytest.approx(
+        expected
+    )
 
 
 @pytest.mark.parametrize(("negatives", "shift"), [(20, 0), (20, 2.3), (200, 1)])
@@ -51,8 +53,8 @@ def test_interval_covers(negatives, shift):
 
     def average(scale):
         positive = np.arange((20 + negatives) * scale) < 20 * scale
-        sample = stats.sample.Sample([rng.normal(shift * positive)], positive)
-        return stats.precision.average(sample, prevalence, 0.95)
+        sample = stats.design.sample.Sample([rng.normal(shift * positive)], positive)
+        return stats.roc.precision.average(sample, prevalence, 0.95)
 
     truth = average(5000).estimate
     estimates, lows, highs = np.array([average(1).figures for _ in range(300)]).T

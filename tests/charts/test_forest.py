@@ -1,7 +1,7 @@
 import pytest
 
 from rocwise.plugin import Estimate
-from rocwise_analyses.charts.forest import forest
+from rocwise_analyses.shared.charts.forest import forest
 from tests.analyses.calling import on_asah
 from tests.charts.reading import charts_of, column, tables, words
 

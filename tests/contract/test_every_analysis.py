@@ -17,8 +17,8 @@ from rocwise.plugin import ChartCard, Estimate, Model
 from rocwise.serving.admission import Admission
 from rocwise.serving.server import build_server
 from rocwise.tools.discovery import discover_tools
-from rocwise_analyses.common import methods
-from rocwise_analyses.common.method_texts import TEXTS
+from rocwise_analyses.shared import methods
+from rocwise_analyses.shared.method_texts import TEXTS
 from tests.contract import examples
 from tests.contract.examples import ANALYSES, CALLS, TOOLS
 
@@ -42,7 +42,7 @@ def test_every_client_can_read_the_input_schema(tool):
 
 def test_listing_tools_loads_no_numerics():
     script = (
-        "import sys; from rocwise.tools.registry import Registry;"
+        "import sys; from rocwise.tools.discovery import discover_tools;"
         "[(tool.input_schema, tool.output_schema) for tool in discover_tools().tools.values()];"
         "print(*{'numpy', 'scipy', 'pandas', 'ibis', 'pyarrow', 'vl_convert'} & set(sys.modules))"
     )

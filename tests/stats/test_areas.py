@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from rocwise_analyses.stats import measurement
-from rocwise_analyses.stats.areas import AUC, Measure
 from rocwise_analyses.stats.curve import Counts, curve_of
-from rocwise_analyses.stats.plan import Plan, TooMuchWorkError
-from rocwise_analyses.stats.sample import Sample
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.design.sampling import Design
+from rocwise_analyses.stats.resampling.plan import Plan, TooMuchWorkError
+from rocwise_analyses.stats.roc import measurement
+from rocwise_analyses.stats.roc.areas import AUC, Measure
 from tests import witness
 
 REGIONS = [("specificity", 0.9, 1), ("specificity", 0.3, 0.65), ("sensitivity", 0.8, 0.95)]
@@ -37,14 +38,16 @@ def test_partial_areas_are_trapezoids_cut_at_the_bounds(region):
 @pytest.mark.parametrize("count", [1, 2])
 def test_the_covariance_is_delongs(count):
     scores, positive = two_scores(25, 40, 1)
-    found = measurement.by_formula(Sample(scores[:count], positive)).spread.covariance
+    found = measurement.by_formula(Sample(scores[:count], positive)).covariance.matrix
     assert found == pytest.approx(witness.delong_covariance(scores[:count], positive))
 
 
 def test_the_covariance_of_clusters_is_obuchowskis():
     scores, positive = two_scores(25, 40, 1)
     cluster = np.unique_inverse(np.random.default_rng(0).integers(0, 20, 65)).inverse_indices
-    found = measurement.by_formula(Sample(scores, positive, cluster=cluster)).spread.covariance
+    found = measurement.by_formula(
+        Sample(scores, positive, Design(cluster=cluster))
+    ).covariance.matrix
     plain = [
         [witness.obuchowski_covariance(a, b, positive, cluster) for a in scores] for b in scores
     ]
@@ -82,7 +85,7 @@ def test_past_the_budget_the_formula_stands_in_and_agrees_with_resampling(region
     resampled = measurement.by_bootstrap(sample, measure, Plan(2000, 1))
     instead = measurement.by_bootstrap(sample, measure, Plan(2000, 1, budget=10))
     assert instead.replicates is None
-    assert instead.spread.covariance == pytest.approx(resampled.spread.covariance, rel=0.15)
+    assert instead.covariance.matrix == pytest.approx(resampled.covariance.matrix, rel=0.15)
 
 
 def test_past_the_budget_a_rate_at_one_place_is_refused():

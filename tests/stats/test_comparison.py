@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats as scipy_stats
 
-from rocwise_analyses.stats import comparison, intervals
+from rocwise_analyses.stats import intervals
+from rocwise_analyses.stats.hypothesis import comparison
 
 
 def test_holm_is_as_in_r_and_skips_undefined_tests():
@@ -24,4 +25,6 @@ def test_a_repeated_score_adds_nothing_to_the_joint_test():
 @pytest.mark.parametrize("hits", [0, 1, 26, 41])
 def test_wilson_intervals_are_scipys(hits):
     expected = scipy_stats.binomtest(hits, 41).proportion_ci(0.9, method="wilson")
-    assert intervals.wilson(hits / 41, 41, intervals.quantile(0.9))[1:3] == pytest.approx(expected)
+    assert intervals.wilson(hits / 41, 41, intervals.critical_value(0.9))[1:3] == pytest.approx(
+        expected
+    )

@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rocwise_analyses.stats import comparison, heterogeneity, inference, measurement
-from rocwise_analyses.stats.areas import Measure
-from rocwise_analyses.stats.contrast import Contrast
 from rocwise_analyses.stats.curve import curve_of
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.design.sampling import Design
+from rocwise_analyses.stats.hypothesis import comparison, heterogeneity
+from rocwise_analyses.stats.hypothesis.contrast import Contrast
 from rocwise_analyses.stats.methods import Method
-from rocwise_analyses.stats.plan import Plan
-from rocwise_analyses.stats.sample import Sample
+from rocwise_analyses.stats.resampling.plan import Plan
+from rocwise_analyses.stats.roc import inference, measurement
+from rocwise_analyses.stats.roc.areas import Measure
 from tests import witness
 
 
@@ -101,13 +103,13 @@ def test_counts_and_clusters_have_the_third_cumulant_of_their_rows():
     repeated = Sample([each.repeat(count) for each in sample.scores], sample.positive.repeat(count))
     expected = third_cumulant(sides_of(repeated))
     for scores in (sample.scores, sample.scores[:1]):
-        found = measurement.by_formula(Sample(scores, sample.positive, count)).spread
+        found = measurement.by_formula(Sample(scores, sample.positive, Design(count))).covariance
         assert found.third_cumulant(0) == pytest.approx(expected)
     score, positive, cluster = witness.clustered(1)
     influence = np.empty(len(score))
     for side, each in zip((positive, ~positive), witness.placements(score, positive), strict=True):
         influence[side] = (each - each.mean()) / len(each)
-    found = measurement.by_formula(Sample([score], positive, cluster=cluster)).spread
+    found = measurement.by_formula(Sample([score], positive, Design(cluster=cluster))).covariance
     sums = np.bincount(cluster, influence)
     assert found.third_cumulant(0) == pytest.approx((sums**3).sum() * (25 / 24) ** 1.5, rel=0.05)
 
@@ -135,7 +137,7 @@ def test_a_region_on_k_cases_has_k_squared_degrees_of_freedom(measure, cases):
 
 def test_paired_clusters_have_students_t_unless_conventional():
     score, positive, cluster = witness.clustered(2)
-    sample = Sample([score, score + np.sin(9 * score)], positive, cluster=cluster)
+    sample = Sample([score, score + np.sin(9 * score)], positive, Design(cluster=cluster))
     for conventional, df in ((False, min(sample.units) - 1), (True, math.inf)):
         found = of(sample, conventional=conventional).test((0, 1), 0.95)
         assert found.p_value == pytest.approx(2 * stats.t.sf(abs(found.statistic), df))

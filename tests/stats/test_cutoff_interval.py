@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rocwise_analyses.stats import criteria, cutoff_interval, optima, selection
-from rocwise_analyses.stats.plan import Plan
-from rocwise_analyses.stats.sample import Sample
-from rocwise_analyses.stats.selection import Reruns
+from rocwise_analyses.stats.cutoff import criteria, cutoff_interval, optima, selection
+from rocwise_analyses.stats.cutoff.selection import Reselections
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.design.sampling import Design
+from rocwise_analyses.stats.resampling.plan import Plan
 from tests import witness
+from tests.analyses.calling import on_scores
 
 
 def widened(sample, criterion, confidence=0.95):
@@ -18,7 +20,7 @@ def widened(sample, criterion, confidence=0.95):
     chosen = int(optima.best_points(sample.curve, criterion)[0])
     same = np.full(9, selection.threshold_at(sample.curve, chosen)), np.full(9, chosen)
     ends = cutoff_interval.ends(
-        sample, criterion, chosen, Reruns(*same, None, None, None, 0), confidence
+        sample, criterion, chosen, Reselections(*same, None, None, None, 0), confidence
     )
     return [end.point for end in ends]
 
@@ -104,7 +106,7 @@ def test_on_large_classes_only_the_cutoffs_not_shown_to_be_worse_are_added(shift
 
 def test_clusters_widen_it_by_their_design_effects_and_their_mean_size():
     score, positive, cluster = witness.clustered(5, clusters=30, shift=1.5)
-    sample, sides = Sample([score], positive, cluster=cluster), (positive, ~positive)
+    sample, sides = Sample([score], positive, Design(cluster=cluster)), (positive, ~positive)
     flagged = score >= witness.optima(score, positive, "youden")[0][0]
     effects = [side.sum() / witness.effective_size(flagged[side], cluster[side]) for side in sides]
     extra = [round(2 * side.sum() / len(set(cluster[side]))) for side in sides]
@@ -119,9 +121,16 @@ def test_clusters_widen_it_by_their_design_effects_and_their_mean_size():
 def test_the_percentile_ends_are_order_statistics_and_lie_within_the_interval():
     score, positive = witness.scores(0, 60, 60, decimals=9)
     sample = Sample([score], positive)
-    reruns = selection.rerun(sample, criteria.EQUAL_RATES, Plan(400, 1))
-    loose, strict = cutoff_interval.percentile_ends(reruns, 0.9)
-    assert loose.threshold == np.quantile(reruns.threshold, 0.05, method="lower")
-    assert strict.threshold == np.quantile(reruns.threshold, 0.95, method="higher")
-    low, high = cutoff_interval.ends(sample, criteria.EQUAL_RATES, 60, reruns, 0.9)
+    reselections = selection.reselect(sample, criteria.EQUAL_RATES, Plan(400, 1))
+    loose, strict = cutoff_interval.percentile_ends(reselections, 0.9)
+    assert loose.threshold == np.quantile(reselections.threshold, 0.05, method="lower")
+    assert strict.threshold == np.quantile(reselections.threshold, 0.95, method="higher")
+    low, high = cutoff_interval.ends(sample, criteria.EQUAL_RATES, 60, reselections, 0.9)
     assert low.threshold <= loose.threshold < strict.threshold <= high.threshold
+
+
+@pytest.mark.parametrize(("undetected", "low"), [([1] * 40, 1), (np.linspace(0, 1, 40), 2.5)])
+def test_an_interval_that_reaches_a_detection_limit_holds_the_gap_above_it(undetected, low):
+    positives = np.linspace(4, 11, 40)
+    found = on_scores("optimal_cutoff", positives, [*undetected, 4.5]).values.cutoff_interval
+    assert found.low == pytest.approx(low, abs=0.05)

@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rocwise_analyses.stats import inference, measurement
-from rocwise_analyses.stats.areas import AUC, Measure
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.design.sampling import Design
 from rocwise_analyses.stats.methods import Method
-from rocwise_analyses.stats.plan import Plan
-from rocwise_analyses.stats.sample import Sample
+from rocwise_analyses.stats.resampling.plan import Plan
+from rocwise_analyses.stats.roc import inference, measurement
+from rocwise_analyses.stats.roc.areas import AUC, Measure
 from tests import witness
 
 Z = stats.norm.ppf(0.975)
@@ -120,10 +121,10 @@ def test_the_published_intervals_and_their_tests():
 
 def test_clusters_take_their_degrees_of_freedom_from_the_smaller_class():
     score, positive, cluster = witness.clustered(0)
-    sample = Sample([score], positive, cluster=cluster)
+    sample = Sample([score], positive, Design(cluster=cluster))
     variance = measurement.by_formula(sample).variance(0)
     fewest = min(len(set(cluster[side])) for side in (positive, ~positive))
-    assert inference.degrees_of_freedom(variance, sample.units) == fewest - 1
+    assert variance.df(sample.units) == fewest - 1
 
 
 @pytest.mark.parametrize("focus", ["specificity", "sensitivity"])
@@ -180,7 +181,8 @@ def test_the_influence_on_a_region_is_its_derivative_by_each_cases_weight(focus)
     score, positive = witness.scores(3, 13, 17, decimals=0)
     measure, base = Measure(focus, 0.35, 0.88), np.full(30, 10**6)
     moved = [
-        measure.of(Sample([score], positive, base + (np.arange(30) == i)).curve) for i in range(30)
+        measure.of(Sample([score], positive, Design(base + (np.arange(30) == i))).curve)
+        for i in range(30)
     ]
     slopes = (np.array(moved) - measure.of(Sample([score], positive).curve)) * 10**6
     variance = sum(slopes[side].var(ddof=1) * side.sum() for side in (positive, ~positive))

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from rocwise_analyses.stats import outline
 from rocwise_analyses.stats.curve import curve_of
+from rocwise_analyses.stats.roc import band, outline
 from tests import witness
 
 
@@ -24,7 +24,7 @@ def test_spaced_points_span_both_rates_when_positives_are_rare():
 
 def test_the_band_holds_the_sensitivities_within_z_standard_errors_of_the_curve():
     score, positive = witness.scores(0, 40, 70, decimals=0)
-    rates, low, high = outline.band(curve_of(score, positive), (40, 70), 1.96)
+    rates, low, high = band.pointwise(curve_of(score, positive), (40, 70), 1.96)
     _, tp, fp = np.array(witness.rules(score, positive)).T
     steps = np.linspace(0, len(tp) - 1, 20_000)
     hits, alarms = (np.interp(steps, range(len(tp)), side / side[-1]) for side in (tp, fp))

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rocwise_analyses.stats import planning
-from rocwise_analyses.stats.planning import Pair
+from rocwise_analyses.stats.hypothesis import study_size
+from rocwise_analyses.stats.hypothesis.study_size import Pair
 from tests import witness
 from tests.stats.test_contrast import score_limit
 from tests.stats.test_inference import hanley_mcneil
@@ -32,11 +32,11 @@ def subtype_variance(auc):
 
 
 def test_variances_are_exact_under_both_models():
-    assert planning.covariance((0.8, 0.7), 0.6, SIZES) == pytest.approx(
+    assert study_size.covariance((0.8, 0.7), 0.6, SIZES) == pytest.approx(
         covariance(0.8, 0.7, 0.6), rel=1e-3
     )
-    assert planning.variance(0.5, SIZES) == pytest.approx(101 / (12 * 2100))
-    assert sum(planning.subtype_parts(0.7, SIZES)) == pytest.approx(subtype_variance(0.7))
+    assert study_size.variance(0.5, SIZES) == pytest.approx(101 / (12 * 2100))
+    assert sum(study_size.subtype_parts(0.7, SIZES)) == pytest.approx(subtype_variance(0.7))
 
 
 def beta_tail(critical, mean, variance):
@@ -46,19 +46,19 @@ def beta_tail(critical, mean, variance):
 
 def test_power_against_chance_is_a_beta_tail_past_the_critical_area():
     critical = 0.5 + stats.t.ppf(0.975, DF) * math.sqrt(101 / (12 * 2100))
-    expected = beta_tail(critical, 0.68, planning.variance(0.68, SIZES))
-    assert planning.power_against_chance(0.68, SIZES, 0.025) == pytest.approx(expected)
+    expected = beta_tail(critical, 0.68, study_size.variance(0.68, SIZES))
+    assert study_size.power_against_chance(0.68, SIZES, 0.025) == pytest.approx(expected)
 
 
 def test_a_subtype_marker_must_clear_the_area_at_which_its_own_interval_leaves_chance():
     def clearance(area):
-        parts, misranked = planning.subtype_parts(area, SIZES), 30 * (1 - area)
+        parts, misranked = study_size.subtype_parts(area, SIZES), 30 * (1 - area)
         scale = (misranked * sum(parts) / hanley_mcneil(area, *SIZES) + 0.5) / (misranked + 0.5)
         t = stats.t.ppf(0.975, witness.welch_df(parts, SIZES))
         return area - 0.5 - t * math.sqrt(scale * hanley_mcneil(0.5, *SIZES))
 
     expected = beta_tail(witness.root(clearance, 0.5, 0.9), 0.68, subtype_variance(0.68))
-    assert planning.power_against_chance(0.68, SIZES, 0.025, True) == pytest.approx(
+    assert study_size.power_against_chance(0.68, SIZES, 0.025, True) == pytest.approx(
         expected, abs=1e-4
     )
 
@@ -66,8 +66,8 @@ def test_a_subtype_marker_must_clear_the_area_at_which_its_own_interval_leaves_c
 @pytest.mark.parametrize("aucs", [(0.85, 0.75), (0.75, 0.85)])
 @pytest.mark.parametrize("subtype", [False, True])
 def test_the_power_of_a_comparison_is_that_of_the_test_which_will_run(aucs, subtype):
-    own = np.array([planning.variance(each, SIZES) for each in aucs])
-    correlation = planning.covariance(aucs, 0.5, SIZES) / math.sqrt(own.prod())
+    own = np.array([study_size.variance(each, SIZES) for each in aucs])
+    correlation = study_size.covariance(aucs, 0.5, SIZES) / math.sqrt(own.prod())
     own = np.array([*map(subtype_variance, aucs)]) if subtype else own
     variance = own.sum() - 2 * correlation * math.sqrt(own.prod())
     error, t, gap = math.sqrt(variance), stats.t.ppf(0.975, DF), aucs[0] - aucs[1]
@@ -83,9 +83,9 @@ def test_the_power_of_a_comparison_is_that_of_the_test_which_will_run(aucs, subt
 
 
 def test_the_planned_interval_is_the_default_one_of_a_typical_sample():
-    variance, misranked = planning.variance(0.8, SIZES), 30 * 0.2
+    variance, misranked = study_size.variance(0.8, SIZES), 30 * 0.2
     scale = (misranked * variance / hanley_mcneil(0.8, *SIZES) + 0.5) / (misranked + 0.5)
-    low = planning.auc_interval(0.8, SIZES, 0.95).low
+    low = study_size.auc_interval(0.8, SIZES, 0.95).low
     assert 0.8 - low == pytest.approx(
         stats.t.ppf(0.975, DF) * math.sqrt(scale * hanley_mcneil(low, *SIZES))
     )

@@ -6,11 +6,15 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from rocwise_analyses.stats import homogeneity, intervals, rates, shifts
-from rocwise_analyses.stats.benefit import Decisions
+from rocwise_analyses.stats import intervals
+from rocwise_analyses.stats.cutoff import paired_rates, rates
+from rocwise_analyses.stats.design import proportions
+from rocwise_analyses.stats.design.proportions import ClusterCounts, Proportion
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.design.sampling import Design
+from rocwise_analyses.stats.hypothesis import homogeneity
 from rocwise_analyses.stats.methods import Method
-from rocwise_analyses.stats.rates import Share, Table
-from rocwise_analyses.stats.sample import Sample
+from rocwise_analyses.stats.risk.benefit import Decisions
 from tests import witness
 
 Z = stats.norm.ppf(0.975)
@@ -24,7 +28,7 @@ def counted(tp, fp, tn, fn):
         np.array([tp, fp, tn, fn]),
     )
     score, positive, count = (each[kept] for each in columns)
-    return Sample([score], positive, count)
+    return Sample([score], positive, Design(count))
 
 
 def mover(one, other, correlation):
@@ -80,7 +84,7 @@ def cosine(one, other):
 def test_clusters_give_effective_sizes_students_t_and_a_correlation_between_the_classes():
     score, positive, cluster = witness.clustered(1)
     flagged, sides = score >= 0.4, (positive, ~positive)
-    sample = Sample([flagged * 1.0], positive, cluster=cluster)
+    sample = Sample([flagged * 1.0], positive, Design(cluster=cluster))
     shares = [flagged[side].mean() for side in sides]
     sizes = [witness.effective_size(flagged[side], cluster[side]) for side in sides]
     critical = [stats.t.ppf(0.975, units - 1) for units in sample.units]
@@ -99,16 +103,16 @@ def test_clusters_give_effective_sizes_students_t_and_a_correlation_between_the_
 
 
 def test_clusters_that_never_differ_count_as_one_case_each_and_never_as_more_than_their_cases():
-    assert Share(np.array([1.0, 2, 5]), np.zeros(3)).effective_size == pytest.approx(64 / 30)
-    assert Share(np.full(5, 2.0), np.full(5, 2.0)).effective_size == pytest.approx(20)
+    assert Proportion(np.array([1.0, 2, 5]), np.zeros(3)).effective_size == pytest.approx(64 / 30)
+    assert Proportion(np.full(5, 2.0), np.full(5, 2.0)).effective_size == pytest.approx(20)
 
 
 def test_a_correlation_cancels_at_most_nine_tenths_of_a_variance():
-    assert intervals.joint_stray(1.0, 1.0, -1.0) == pytest.approx(math.sqrt(2 - 2 * 0.9))
-    assert intervals.joint_stray(3.0, 4.0, 0.5) == pytest.approx(math.sqrt(37))
+    assert intervals.mover_distance(1.0, 1.0, -1.0) == pytest.approx(math.sqrt(2 - 2 * 0.9))
+    assert intervals.mover_distance(3.0, 4.0, 0.5) == pytest.approx(math.sqrt(37))
     # Two clusters always correlate perfectly.
     flagged, positive = np.array([1.0, 1, 0, 1, 0, 0] * 2), np.repeat([True, False], 6)
-    sample = Sample([flagged], positive, cluster=np.repeat([0, 1, 0, 1], 3))
+    sample = Sample([flagged], positive, Design(cluster=np.repeat([0, 1, 0, 1], 3)))
     error = math.sqrt(2 * (0.5 / (0.5 * 6)) * (1 - 0.9))
     found = rates.rates_at(sample, 1, None, 0.5).lr_positive
     assert found.high == pytest.approx(math.exp(stats.t.ppf(0.75, 1) * error))
@@ -137,7 +141,7 @@ def tango(gained, lost, size, critical=Z):
 
 
 def shift_of(gained, lost, size):
-    return shifts.Shift(
+    return paired_rates.RateDifference(
         np.array([gained], float), np.array([lost], float), size, np.array([size], float), math.inf
     )
 
@@ -169,10 +173,10 @@ def mean_size(values, members, cluster):
 def test_paired_clusters_shrink_the_discordant_pairs():
     score, positive, cluster = witness.clustered(2, clusters=30)
     first, second = score > 0.2, np.where(cluster % 3, score > 1, score > -0.5)
-    sample, gaps = Sample([score], positive, cluster=cluster), first * 1.0 - second
+    sample, gaps = Sample([score], positive, Design(cluster=cluster)), first * 1.0 - second
     size, df = mean_size(gaps, positive, cluster), sample.units[0] - 1
     gained, lost = (size * (gaps[positive] == sign).mean() for sign in (1, -1))
-    interval, p_value = shifts.within_class(sample, first, second, 0).mcnemar(0.95, True)
+    interval, p_value = paired_rates.within_class(sample, first, second, 0).mcnemar(0.95, True)
     assert size < positive.sum()
     assert interval.figures == pytest.approx(
         tango(gained, lost, size, stats.t.ppf(0.975, df)), abs=1e-6
@@ -187,7 +191,7 @@ def test_paired_clusters_shrink_the_discordant_pairs():
 def test_net_benefit_joins_the_intervals_of_its_two_shares(prevalence, has_clusters):
     score, positive, cluster = witness.clustered(3, clusters=40)
     risk, odds = stats.logistic.cdf(score), 0.6 / 0.4
-    sample = Sample([risk], positive, cluster=cluster if has_clusters else None)
+    sample = Sample([risk], positive, Design(cluster=cluster if has_clusters else None))
     units = cluster if has_clusters else np.arange(len(risk))
     weights = (prevalence, -odds * (1 - prevalence)) if prevalence else (1, -odds)
     terms, errors, deviations = [], [], []
@@ -213,7 +217,7 @@ def test_net_benefit_joins_the_intervals_of_its_two_shares(prevalence, has_clust
 
 def shares_of(hits, sizes):
     return [
-        Share(np.array([h], float), np.array([n - h], float))
+        Proportion(np.array([h], float), np.array([n - h], float))
         for h, n in zip(hits, sizes, strict=True)
     ]
 
@@ -243,7 +247,9 @@ def test_clustered_groups_count_at_their_effective_sizes():
     shares, sizes = [], []
     for seed in range(3):
         score, _, cluster = witness.clustered(seed, clusters=30)
-        shares.append(Share(np.bincount(cluster, score > 0.5), np.bincount(cluster, score <= 0.5)))
+        shares.append(
+            Proportion(np.bincount(cluster, score > 0.5), np.bincount(cluster, score <= 0.5))
+        )
         sizes.append(witness.effective_size(score > 0.5, cluster))
     totals, values = np.array([[each.total, each.value] for each in shares]).T
     sizes = np.minimum(sizes, totals * sum(sizes) / totals.sum())
@@ -260,7 +266,8 @@ def mantel_haenszel(tables):
 
 def test_one_rule_in_two_groups_gets_mantel_and_haenszels_test():
     tables = [
-        Table(*np.array(cells, float)[:, None]) for cells in ([20, 9, 31, 10], [14, 6, 54, 26])
+        ClusterCounts(*np.array(cells, float)[:, None])
+        for cells in ([20, 9, 31, 10], [14, 6, 54, 26])
     ]
     statistic = mantel_haenszel([((20, 14), (30, 40)), ((9, 6), (40, 60))])
     assert homogeneity.of_flagged_shares(tables)[:3] == pytest.approx(
@@ -269,7 +276,9 @@ def test_one_rule_in_two_groups_gets_mantel_and_haenszels_test():
 
 
 def test_sparse_strata_are_shuffled_each_on_its_own():
-    tables = [Table(*np.array(cells, float)[:, None]) for cells in ([1, 1, 3, 4], [0, 0, 16, 15])]
+    tables = [
+        ClusterCounts(*np.array(cells, float)[:, None]) for cells in ([1, 1, 3, 4], [0, 0, 16, 15])
+    ]
     assert homogeneity.of_flagged_shares(tables).p_value == pytest.approx(
         5 / 20 * 4 / 20, abs=0.006
     )
@@ -280,7 +289,9 @@ def test_clusters_that_hold_both_classes_raise_the_variance_of_that_test():
     for seed in (0, 1):
         score, positive, cluster = witness.clustered(seed, clusters=60)
         flagged = score > 0.5 - seed / 2
-        tables.append(rates.table_at(Sample([flagged * 1.0], positive, cluster=cluster), 1))
+        tables.append(
+            proportions.table_at(Sample([flagged * 1.0], positive, Design(cluster=cluster)), 1)
+        )
         sides = positive, ~positive
         counts.append(
             [

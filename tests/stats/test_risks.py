@@ -7,9 +7,11 @@ import pytest
 from scipy import optimize, stats
 from scipy.special import expit, logit
 
-from rocwise_analyses.stats import goodness_of_fit, precision, reliability
-from rocwise_analyses.stats.calibration import Forecast
-from rocwise_analyses.stats.sample import Sample
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.design.sampling import Design
+from rocwise_analyses.stats.risk import goodness_of_fit, reliability
+from rocwise_analyses.stats.risk.calibration import Forecast
+from rocwise_analyses.stats.roc import precision
 from tests import witness
 
 Z = stats.norm.ppf(0.975)
@@ -19,15 +21,19 @@ designs = pytest.mark.parametrize("has_clusters", [False, True])
 def study(has_clusters, slope=1.0, clusters=40):
     score, positive, cluster = witness.clustered(6, clusters)
     risk = expit(slope * (score - 0.6))
-    return Sample([risk], positive, cluster=cluster if has_clusters else None), risk, positive * 1.0
+    return (
+        Sample([risk], positive, Design(cluster=cluster if has_clusters else None)),
+        risk,
+        positive * 1.0,
+    )
 
 
 def sandwich(influence, sample):
     """The variance of independent cases, and the design effect."""
     variance = influence @ influence * len(influence) / (len(influence) - 1)
-    if sample.cluster is None:
+    if sample.design.cluster is None:
         return variance, 1
-    sums = np.bincount(sample.cluster, influence)
+    sums = np.bincount(sample.design.cluster, influence)
     return variance, max(1, sums @ sums * len(sums) / (len(sums) - 1) / variance)
 
 
@@ -110,7 +116,9 @@ def test_the_test_of_calibration_is_a_score_test_of_a_cubic(has_clusters, cluste
         terms = root @ powers.T * (y - risk)
         variance = np.eye(len(terms))
         if has_clusters:
-            is_pair = (sample.cluster[:, None] == sample.cluster) & ~np.eye(len(y), dtype=bool)
+            is_pair = (sample.design.cluster[:, None] == sample.design.cluster) & ~np.eye(
+                len(y), dtype=bool
+            )
             sizes, axes = np.linalg.eigh(terms @ is_pair @ terms.T)
             variance += axes * sizes.clip(0) @ axes.T
         statistic = terms.sum(axis=1) @ np.linalg.solve(variance, terms.sum(axis=1))
@@ -188,7 +196,10 @@ def average_precision(score, positive, odds, weight=None, counts_itself=True):
 @designs
 def test_the_interval_of_average_precision_has_its_three_parts(has_clusters):
     score, positive, cluster = witness.clustered(7)
-    sample, odds = Sample([score], positive, cluster=cluster if has_clusters else None), 0.25
+    sample, odds = (
+        Sample([score], positive, Design(cluster=cluster if has_clusters else None)),
+        0.25,
+    )
     estimate, sides = average_precision(score, positive, odds), (positive, ~positive)
     left_out = np.array(
         [

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from rocwise_analyses.common.choosing import CutoffOptions
-from rocwise_analyses.stats import criteria, optima, search, selection
+from rocwise_analyses.shared.choosing import CutoffOptions
 from rocwise_analyses.stats.curve import Counts, Curve, curve_of
+from rocwise_analyses.stats.cutoff import criteria, optima, search, selection
 from tests import witness
 
 every_criterion = pytest.mark.parametrize("settings", witness.CRITERIA, ids=str)

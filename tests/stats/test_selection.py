@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
-from rocwise_analyses.common.choosing import CutoffOptions
-from rocwise_analyses.stats import criteria, selection, threads
-from rocwise_analyses.stats.plan import Plan
-from rocwise_analyses.stats.sample import Sample
+from rocwise_analyses.shared.choosing import CutoffOptions
+from rocwise_analyses.stats import threads
+from rocwise_analyses.stats.cutoff import criteria, selection
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.design.sampling import Design
+from rocwise_analyses.stats.resampling.plan import Plan
 from tests import witness
 
 SCORE, POSITIVE = witness.scores(3, 15, 20)
@@ -27,9 +29,11 @@ def test_optimism_is_that_of_the_plain_bootstrap(settings, cluster):
         threshold = witness.midpoint_chosen(SCORE[rows], POSITIVE[rows], **settings)
         inside = witness.rates(SCORE[rows], POSITIVE[rows], threshold)
         plain.append(inside - witness.rates(SCORE, POSITIVE, threshold))
-    sample = Sample([SCORE], POSITIVE, cluster=cluster)
-    reruns = selection.rerun(sample, CutoffOptions(**settings).objective(), Plan(20_000, 1))
-    assert_same_mean(reruns.optimism, np.array(plain))
+    sample = Sample([SCORE], POSITIVE, Design(cluster=cluster))
+    reselections = selection.reselect(
+        sample, CutoffOptions(**settings).objective(), Plan(20_000, 1)
+    )
+    assert_same_mean(reselections.optimism, np.array(plain))
 
 
 @pytest.mark.parametrize("cluster", [None, np.arange(35)], ids=["rows", "clusters of one"])
@@ -41,8 +45,8 @@ def test_held_out_figures_are_those_of_plain_splits(cluster):
         held[rng.choice(np.flatnonzero(~POSITIVE), 4, replace=False)] = True
         threshold = witness.midpoint_chosen(SCORE[~held], POSITIVE[~held], criterion="youden")
         plain.append(witness.rates(SCORE[held], POSITIVE[held], threshold))
-    sample = Sample([SCORE], POSITIVE, cluster=cluster)
-    splits = selection.rerun(sample, criteria.YOUDEN, Plan(20_000, 1), held_out=True)
+    sample = Sample([SCORE], POSITIVE, Design(cluster=cluster))
+    splits = selection.reselect(sample, criteria.YOUDEN, Plan(20_000, 1), held_out=True)
     assert_same_mean(splits.held_out, np.array(plain))
 
 
@@ -60,5 +64,5 @@ def test_the_number_of_threads_changes_nothing(monkeypatch):
     found = []
     for count in (1, 5):
         monkeypatch.setattr(threads, "THREADS", count)
-        found.append(selection.rerun(sample, criteria.YOUDEN, Plan(4000, 1)).threshold)
+        found.append(selection.reselect(sample, criteria.YOUDEN, Plan(4000, 1)).threshold)
     assert np.array_equal(*found)

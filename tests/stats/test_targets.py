@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from rocwise_analyses.stats import assurance, targets
-from rocwise_analyses.stats.sample import Sample
-from rocwise_analyses.stats.targets import Target
+from rocwise_analyses.stats.cutoff import assurance
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.design.sampling import Design
+from rocwise_analyses.stats.roc import targets
+from rocwise_analyses.stats.roc.targets import Target
 from tests import witness
 
 TARGETS = [
@@ -71,7 +73,7 @@ def test_each_limit_lies_z_standard_errors_from_the_curve(target, decimals):
 @pytest.mark.parametrize("target", TARGETS[:3], ids=str)
 def test_clusters_count_at_their_effective_sizes(target):
     score, positive, cluster = witness.clustered(3, clusters=60, shift=2)
-    sample = Sample([score], positive, cluster=cluster)
+    sample = Sample([score], positive, Design(cluster=cluster))
     found = targets.rate_at(sample, target, 0.9)
     flagged = score >= sample.curve.values[found.best_point - 1]
     sizes = [witness.effective_size(flagged[side], cluster[side]) for side in (positive, ~positive)]
@@ -104,7 +106,9 @@ def test_too_few_negatives_for_a_target_leave_its_rate_unbounded_below():
 
 def test_a_rate_between_two_levels_comes_with_that_of_the_best_rule():
     sample = Sample(
-        [np.array([2, 1, 0] * 2, float)], np.arange(6) < 3, np.array([40, 40, 20, 5, 25, 70])
+        [np.array([2, 1, 0] * 2, float)],
+        np.arange(6) < 3,
+        Design(np.array([40, 40, 20, 5, 25, 70])),
     )
     found = targets.rate_at(sample, Target("min_specificity", 0.9), 0.95)
     assert (found.interval.estimate, found.of_best_rule, found.best_point) == pytest.approx(
@@ -165,7 +169,7 @@ def test_the_assured_sensitivity_is_the_order_statistic_of_tongs_rule():
 @pytest.mark.parametrize("target", TARGETS[:3], ids=str)
 def test_clusters_shrink_the_counts_behind_an_assured_rule(target):
     score, positive, cluster = witness.clustered(4, clusters=70, shift=2.5)
-    sample = Sample([score], positive, cluster=cluster)
+    sample = Sample([score], positive, Design(cluster=cluster))
     flagged = score >= sample.curve.values[139]
     sides = {"min_specificity": [~positive], "min_sensitivity": [positive]}
     worth = min(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rocwise_analyses.stats import thresholds
+from rocwise_analyses.stats.cutoff import thresholds
 
 
 @pytest.mark.parametrize(

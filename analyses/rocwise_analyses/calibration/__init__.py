@@ -1,14 +1,12 @@
 """calibration: do predicted risks match what happened?"""
 
-from rocwise.plugin import Analysis, Clustered, OneScore
-from rocwise_analyses import stats
-from rocwise_analyses.calibration.cards import cards
-from rocwise_analyses.calibration.compute import Options, compute
-from rocwise_analyses.calibration.narrate import narrate
+from rocwise.plugin import Analysis, Clustered, Grouped, OneScore
+from rocwise_analyses.calibration.options import Options
 from rocwise_analyses.calibration.result import Calibration
+from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(Clustered, OneScore):
+class Columns(Clustered, Grouped, OneScore):
     pass
 
 
@@ -17,16 +15,14 @@ analysis = Analysis(
     title="Calibration",
     description="Can a model's predicted probabilities be taken at face value: of the cases given "
     "a 20% risk, do 20% have the outcome? Gives observed over expected, the calibration intercept "
-    "and slope and the Brier score with intervals, and a smooth calibration curve. The score must "
+    "and slope and the Brier score with intervals, and a smooth calibration curve; also by "
+    "`group`. The score must "
     "be a probability, and the rows not sampled by outcome. For how well a score ranks cases use "
     "roc_curve; for whether acting on the risks does good, decision_curve.",
     roles=Columns,
     options=Options,
     result=Calibration,
-    compute=compute,
-    narrate=narrate,
-    cards=cards,
-    numerics=stats,
     takes_constant_score=True,
     takes_one_class=True,
+    **steps_in(__name__),
 )

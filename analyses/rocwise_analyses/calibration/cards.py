@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from rocwise.plugin import (
     Card,
     ChartCard,
@@ -12,10 +14,10 @@ from rocwise.plugin import (
     TableCard,
     wording,
 )
-from rocwise_analyses import charts
-from rocwise_analyses.calibration.narrate import figure, verdict
+from rocwise_analyses.calibration import chart
+from rocwise_analyses.calibration.narrate import figure, subgroup_sentences, verdict
 from rocwise_analyses.calibration.result import Calibration, RiskGroup
-from rocwise_analyses.common import methods, papers
+from rocwise_analyses.shared import methods, papers, subgroup_cards, subgroups
 
 
 def cards(result: Calibration, context: Context) -> list[Card]:
@@ -41,17 +43,10 @@ def cards(result: Calibration, context: Context) -> list[Card]:
             title="Observed against predicted risk",
             interpretation="Under the diagonal the predicted risks are too high, and above it too "
             "low. The lower panel shows where the predictions of each class lie.",
-            spec=lambda: charts.calibration.reliability(
-                result.forecast,
-                [(group.predicted, group.observed) for group in result.risk_groups],
-                [
-                    f"Observed over expected {figures['Observed over expected']}",
-                    f"Slope {figures['Slope']}",
-                ],
-                context,
-            ),
+            spec=partial(chart.draw, result, context),
         ),
         _groups(result.risk_groups),
+        *_subgroup_cards(result, context),
         _method(result, context),
     ]
 
@@ -70,6 +65,27 @@ def _groups(groups: list[RiskGroup]) -> TableCard:
         title="By predicted risk",
         interpretation="If the risks are right, each observed rate is near its mean prediction.",
         key=True,
+    )
+
+
+def _subgroup_cards(result: Calibration, context: Context) -> list[Card]:
+    rows, title = result.subgroups, "Observed over expected"
+    ratios, overall = (
+        subgroups.by_name(rows, "observed_over_expected"),
+        result.observed_over_expected,
+    )
+    return subgroup_cards.cards(
+        "Calibration",
+        " ".join(subgroup_sentences(result, context)),
+        rows,
+        {
+            title: [*map(figure, ratios.values())],
+            "Intercept": [figure(row.intercept) for row in rows],
+            "Slope": [figure(row.slope) for row in rows],
+            "Brier score": subgroup_cards.intervals(rows, "brier"),
+        },
+        subgroup_cards.forest_of(ratios, title, result.confidence, overall, null=1),
+        context,
     )
 
 

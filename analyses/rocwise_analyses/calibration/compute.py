@@ -1,24 +1,27 @@
-"""The options of calibration, its figures and its warnings."""
+"""Compares the risks with the outcomes."""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
 
 from rocwise.plugin import Cohort, Estimate, InputError, Notice, wording
 from rocwise_analyses import stats
-from rocwise_analyses.calibration.result import Calibration, RiskGroup
+from rocwise_analyses.calibration.options import Options
+from rocwise_analyses.calibration.result import Calibration, Drawn, RiskGroup, SubgroupCalibration
 from rocwise_analyses.calibration.verdict import judge
-from rocwise_analyses.common import notices, probabilities, samples
-from rocwise_analyses.common.conventional import ConventionalOptions
-from rocwise_analyses.common.subgroups import JointTest
-from rocwise_analyses.common.trace import Trace
+from rocwise_analyses.shared import notices, probabilities, samples
+from rocwise_analyses.shared.subgroups import JointTest, Subgroups
+from rocwise_analyses.shared.trace import Trace
 
 MOST_ROWS = 50_000_000
+BARS = 40
+# Once half the cases lie in this share of a linear axis, a square-root axis spreads them out.
+CROWDED = 0.08
 NOT_CONVERGED = "the logistic fit did not converge"
-
-
-class Options(ConventionalOptions):
-    percent: probabilities.Percent = False
 
 
 def compute(cohort: Cohort, options: Options) -> Calibration:
@@ -26,37 +29,39 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
     samples.limit_rows(cohort, MOST_ROWS, "calibration")
     risks = probabilities.risks(cohort, options.percent)
     sample = replace(samples.sample_of(cohort), scores=risks)
-    forecast = stats.calibration.Forecast(sample, options.confidence, options.conventional)
+    forecast = stats.Forecast(sample, options.confidence, options.conventional)
     if not len(forecast.cells.log_odds):
         raise InputError(
             f"`{context.score.name}` gives only risks of 0 and 1, so it is a predicted label. Map "
             "the probability behind it as the score, or use evaluate_cutoff."
         )
-    intercept, slope = Estimate.of(*forecast.intercept()), Estimate.of(*forecast.slope())
+    figures = _figures(forecast)
+    intercept, slope, brier = figures["intercept"], figures["slope"], figures["brier"]
     rate = sample.prevalence
-    auc = stats.areas.AUC.of(sample.curve) if all(sample.cases) else None
-    brier, baseline = forecast.brier(), rate * (1 - rate)
+    auc = stats.roc.areas.AUC.of(sample.curve) if all(sample.cases) else None
+    baseline = rate * (1 - rate)
     certain, wrong = forecast.certain
     of_score = (
         [] if auc is None else notices.of_score(Trace.of(sample, context.score), auc, context)
     )
     groups = [
         RiskGroup(**group._asdict() | {"observed": Estimate.of(*group.observed)})
-        for group in stats.reliability.groups(forecast)
+        for group in stats.risk.reliability.groups(forecast)
     ]
-    test = JointTest.of(stats.goodness_of_fit.test(forecast))
+    test = JointTest.of(stats.risk.goodness_of_fit.test(forecast))
     verdict, faults = judge(test, intercept, slope, groups, options.confidence)
     fitted_here = notices.fitted_here(sample, [context.score.name])
+    split = Subgroups.of(cohort, sample)
+    parts = {name: replace(forecast, sample=each) for name, each in split.samples.items()}
+    parts = {name: each for name, each in parts.items() if len(each.cells.log_odds)}
+    rows = split.rows(SubgroupCalibration, {name: _figures(each) for name, each in parts.items()})
     return Calibration(
         verdict="unknown" if fitted_here and not faults else verdict,
         faults=faults,
         test=test,
-        observed_over_expected=Estimate.of(*forecast.observed_over_expected()),
+        **figures,
         observed_rate=rate,
         mean_predicted=forecast.expected / sum(sample.cases),
-        intercept=intercept,
-        slope=slope,
-        brier=Estimate.of(*brier),
         brier_baseline=baseline,
         scaled_brier=1 - brier.estimate / baseline if baseline else None,
         auc=auc,
@@ -64,14 +69,37 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
         n_certain_wrong=wrong,
         risk_groups=groups,
         confidence=options.confidence,
-        forecast=forecast,
+        subgroups=rows,
+        n_subgroups=len(rows),
+        heterogeneity=split.test(
+            partial(stats.risk.goodness_of_fit.across, forecast, [*parts.values()])
+        ),
+        drawn=_drawn(forecast, groups),
         warnings=[
             *fitted_here,
             *(notice for notice in of_score if notice.code != "binary_score"),
             *_certain(certain, wrong),
             *_not_estimable(forecast, intercept, slope),
+            *split.warnings,
         ],
     )
+
+
+def _figures(forecast: stats.Forecast) -> dict[str, Any]:
+    names = "observed_over_expected", "intercept", "slope", "brier"
+    return {name: Estimate.of(*getattr(forecast, name)()) for name in names}
+
+
+def _drawn(forecast: stats.Forecast, groups: list[RiskGroup]) -> Drawn:
+    windows = stats.risk.reliability.smooth(forecast)
+    curve = [(mean, Estimate.of(*observed)) for mean, observed in windows]
+    points = [*((each.predicted, each.observed) for each in groups), *curve]
+    top = max(max(mean, each.high or each.estimate or 0) for mean, each in points)
+    top = min(1, 1.05 * top) if top < 0.7 else 1
+    is_crowded = groups[len(groups) // 2].predicted < CROWDED * top
+    bounds = top * np.linspace(0, 1, BARS + 1) ** (2 if is_crowded else 1)
+    bounds = bounds.round(15)  # or a risk of 0.3 would fall under the bound at 0.3
+    return Drawn(curve, top, is_crowded, bounds, stats.risk.reliability.histogram(forecast, bounds))
 
 
 def _certain(certain: int, wrong: int) -> list[Notice]:
@@ -88,9 +116,7 @@ def _certain(certain: int, wrong: int) -> list[Notice]:
     return [Notice(code="certain_predictions", message=message)]
 
 
-def _not_estimable(
-    forecast: stats.calibration.Forecast, intercept: Estimate, slope: Estimate
-) -> list[Notice]:
+def _not_estimable(forecast: stats.Forecast, intercept: Estimate, slope: Estimate) -> list[Notice]:
     reasons = {}
     if not all(forecast.sample.cases):
         message = "No intercept or slope can be given: every case has the same outcome."
@@ -105,7 +131,7 @@ def _not_estimable(
     return [Notice(code="not_estimable", message=message)] if message else []
 
 
-def _why_no_slope(cells: stats.logistic.Cells) -> str:
+def _why_no_slope(cells: stats.risk.logistic.Cells) -> str:
     if not (cells.events.any() and cells.others.any()):
         return "the risks between 0 and 1 all belong to one class"
     if len(cells.log_odds) == 1:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from rocwise.plugin import Context, Estimate, wording
 from rocwise_analyses.calibration.result import Calibration, Fault, Verdict
-from rocwise_analyses.calibration.verdict import side
-from rocwise_analyses.common import methods, notices, probabilities
+from rocwise_analyses.shared import methods, notices, probabilities, subgroups
+from rocwise_analyses.shared.grades import side
 
 FAULTLESS: dict[Verdict, str] = {
     "unknown": "cannot be judged",
@@ -40,6 +40,7 @@ def narrate(result: Calibration, context: Context) -> list[str]:
             result.warnings, "certain_predictions", "not_estimable", "perfect_separation"
         ),
         _brier(result),
+        *subgroup_sentences(result, context),
         *_advice(result),
     ]
 
@@ -51,6 +52,16 @@ def verdict(result: Calibration) -> str:
         FAULTLESS.get(result.verdict)
         or f"is {', and '.join(degree + FAULTS[each] for each in result.faults)}"
     )
+
+
+def subgroup_sentences(result: Calibration, context: Context) -> list[str]:
+    if not result.subgroups:
+        return []
+    subject, test = "observed over expected", result.heterogeneity
+    ratios = subgroups.by_name(result.subgroups, "observed_over_expected")
+    return [
+        subgroups.verdict(subject, test, result.confidence, context, ratios, wording.coefficient)
+    ]
 
 
 def figure(estimate: Estimate, confidence: float | None = None) -> str:

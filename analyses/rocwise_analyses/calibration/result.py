@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from rocwise.plugin import Detail, Estimate, Model, Result
-from rocwise_analyses.common.subgroups import JointTest
+from rocwise_analyses.shared.subgroups import (
+    GROUP_ROWS,
+    Figure,
+    IfGrouped,
+    JointTest,
+    Subgroup,
+)
 
 Verdict = Literal["calibrated", "unclear", "slightly_off", "off", "unknown"]
 Fault = Literal["too_high", "too_low", "too_extreme", "too_timid", "backwards", "uneven"]
@@ -23,6 +29,26 @@ class RiskGroup(Model):
     departs: bool = Field(description="Observed differs from predicted, after Bonferroni.")
     # Its term of Pearson's statistic.
     surprise: Detail[float]
+
+
+class Drawn(NamedTuple):
+    """What the chart shows beside the risk groups."""
+
+    # The mean predicted and the observed risk in each window of the moving average.
+    curve: list[tuple[float, Estimate]]
+    # The highest risk on the axes, and whether most cases lie far under it.
+    top: float
+    is_crowded: bool
+    # Arrays: the borders of the histogram's bars, and the positives and negatives in each.
+    bounds: Any
+    counts: Any
+
+
+class SubgroupCalibration(Subgroup):
+    observed_over_expected: Figure
+    intercept: Figure
+    slope: Figure
+    brier: Figure
 
 
 class Calibration(Result):
@@ -42,5 +68,11 @@ class Calibration(Result):
     n_certain_wrong: int
     risk_groups: list[RiskGroup]
     confidence: float
-    # A stats.calibration.Forecast, from which the chart takes its curve and histogram.
-    forecast: Detail[Any]
+    subgroups: IfGrouped[Annotated[list[SubgroupCalibration], GROUP_ROWS]] = Field(
+        default_factory=list
+    )
+    n_subgroups: IfGrouped[int] = 0
+    heterogeneity: IfGrouped[JointTest | None] = Field(
+        None, description="That risks are off by as much, on average, in every subgroup."
+    )
+    drawn: Detail[Drawn]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rocwise.plugin import Estimate
 from rocwise_analyses.calibration.result import Fault, RiskGroup, Verdict
-from rocwise_analyses.common.subgroups import JointTest
+from rocwise_analyses.shared.grades import side
+from rocwise_analyses.shared.subgroups import JointTest
 
 # Risks are close to right if the intervals allow no more than these: a tenth in the intercept and
 # the slope, and in each group of risks, observed odds 1.5 times those predicted, or as far under.
@@ -26,13 +27,6 @@ def judge(
     if test.p_value >= 1 - confidence:
         return "calibrated" if is_close else "unclear", []
     return "slightly_off" if is_close else "off", _faults(intercept, slope, groups)
-
-
-def side(figure: Estimate, ideal: float) -> int:
-    """-1 or 1 if the whole interval lies under or over the ideal, and otherwise 0."""
-    if figure.low is None or figure.high is None:
-        return 0
-    return (figure.low > ideal) - (figure.high < ideal)
 
 
 def _faults(intercept: Estimate, slope: Estimate, groups: list[RiskGroup]) -> list[Fault]:

@@ -1,12 +1,9 @@
 """compare_rocs: is one score better than another, or better in one group than in another?"""
 
 from rocwise.plugin import Analysis, Clustered, Grouped, Role, SeveralScores
-from rocwise_analyses import stats
-from rocwise_analyses.compare_rocs.cards import cards
-from rocwise_analyses.compare_rocs.compute import compute
-from rocwise_analyses.compare_rocs.narrate import narrate
 from rocwise_analyses.compare_rocs.options import Options
 from rocwise_analyses.compare_rocs.result import CompareRocs
+from rocwise_analyses.shared.steps import steps_in
 
 
 class Columns(Clustered, Grouped, SeveralScores):
@@ -28,9 +25,6 @@ analysis = Analysis(
     roles=Columns,
     options=Options,
     result=CompareRocs,
-    compute=compute,
-    narrate=narrate,
-    cards=cards,
-    numerics=stats,
     binning=Options.binning,
+    **steps_in(__name__),
 )

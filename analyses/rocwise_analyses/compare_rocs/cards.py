@@ -1,10 +1,12 @@
 """The cards of compare_rocs."""
 
+from functools import partial
+
 from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
-from rocwise_analyses import charts
-from rocwise_analyses.common import methods, papers, regions, subgroups
+from rocwise_analyses.compare_rocs import chart
 from rocwise_analyses.compare_rocs.narrate import subgroup_verdict, test_name
 from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs
+from rocwise_analyses.shared import methods, papers, regions, subgroup_cards, subgroups
 
 FEW_CASES = "With few cases and AUCs near 1, DeLong's interval of a difference can be too narrow."
 NESTED = (
@@ -22,14 +24,7 @@ def cards(result: CompareRocs, context: Context) -> list[Card]:
             title="Curves and their differences",
             interpretation=f"A difference in {result.options.subject} whose interval leaves out "
             "zero is unlikely to be chance alone.",
-            spec=lambda: charts.comparison.curves_and_differences(
-                [(curve.name, curve.trace, curve.auc) for curve in ranked],
-                [(pair.first, pair.second, pair.difference) for pair in result.comparisons],
-                result.options.compared(),
-                result.options.subject,
-                result.confidence,
-                result.margin and result.margin * (1 if result.alternative == "less" else -1),
-            ),
+            spec=partial(chart.draw, result),
         ),
         _pairs(result, context),
         *(_subgroup_cards(result, context) if result.subgroups else []),
@@ -42,7 +37,7 @@ def _ranking(ranked: list[ComparedCurve], result: CompareRocs, context: Context)
     table = {"Score" if result.paired else str(context.group): [curve.name for curve in ranked]}
     if not result.paired:
         table["Positive / negative"] = [f"{c.n_positive:,} / {c.n_negative:,}" for c in ranked]
-    if options.subject != "AUC":
+    if options.has_region:
         heading = options.subject[0].upper() + options.subject[1:]
         table[heading] = [wording.interval(curve.value, options.style) for curve in ranked]
     points = [curve.youden for curve in ranked]
@@ -84,7 +79,7 @@ def _pairs(result: CompareRocs, context: Context) -> TableCard:
 def _subgroup_cards(result: CompareRocs, context: Context) -> list[Card]:
     pair, rows = result.comparisons[0], result.subgroups
     gap = f"{pair.first} - {pair.second}"
-    return subgroups.cards(
+    return subgroup_cards.cards(
         f"Difference in {result.options.subject}",
         subgroup_verdict(result, context),
         rows,
@@ -92,12 +87,8 @@ def _subgroup_cards(result: CompareRocs, context: Context) -> list[Card]:
             gap: [wording.interval(row.difference, result.options.style) for row in rows],
             "Unadjusted": [wording.p_value(row.p_value) for row in rows],
         },
-        lambda: charts.forest.forest(
-            [(row.name, row.difference) for row in rows],
-            gap,
-            result.confidence,
-            overall=pair.difference,
-            null=0,
+        subgroup_cards.forest_of(
+            subgroups.by_name(rows, "difference"), gap, result.confidence, pair.difference, null=0
         ),
         context,
     )
@@ -117,7 +108,7 @@ def _method(result: CompareRocs, context: Context) -> MethodCard:
     if result.n_comparisons > 1:
         sentences.append("P-values of pairs were adjusted by Holm's method.")
         citations.append(papers.HOLM)
-    beforehand = [regions.BEFOREHAND] if result.measure == "partial_auc" or options.is_rate else []
+    beforehand = [regions.BEFOREHAND] if options.has_region else []
     return methods.card(
         result,
         context,

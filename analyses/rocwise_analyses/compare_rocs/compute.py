@@ -6,13 +6,11 @@ import itertools
 import math
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 from rocwise.plugin import Cohort, Estimate, InputError, Notice, Scale, find_label, finite, wording
 from rocwise.plugin.roles import MOST_SCORES
 from rocwise_analyses import stats
-from rocwise_analyses.common import notices, points, regions, samples, subgroups
-from rocwise_analyses.common.subgroups import JointTest
-from rocwise_analyses.common.trace import Trace
 from rocwise_analyses.compare_rocs.options import Options
 from rocwise_analyses.compare_rocs.result import (
     SHOWN,
@@ -22,6 +20,9 @@ from rocwise_analyses.compare_rocs.result import (
     SubgroupDifference,
     YoudenPoint,
 )
+from rocwise_analyses.shared import notices, points, regions, samples, subgroups
+from rocwise_analyses.shared.subgroups import JointTest, Subgroups
+from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.methods import Method
 
 Pair = tuple[int, int]
@@ -31,9 +32,9 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
     context = cohort.context
     sample = samples.sample_of(cohort)
     is_paired = len(context.scores) > 1
-    groups = samples.groups_of(cohort, sample, samples.MOST_GROUPS if is_paired else MOST_SCORES)
-    usable = {name: group for name, group in groups.items() if all(group.cases)}
-    _check_design(cohort, sample, len(usable), options)
+    groups = Subgroups.of(cohort, sample, subgroups.MOST_GROUPS if is_paired else MOST_SCORES)
+    usable = groups.with_both_classes
+    _check_design(cohort, groups, options)
     names = [scale.name for scale in context.scores] if is_paired else list(usable)
     pairs = _pairs(names, options.reference)
     compared = [sample] if is_paired else list(usable.values())
@@ -41,14 +42,14 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
 
     with samples.resampling(options) as plan:
         bootstrap = plan if options.used_method.startswith("bootstrap") else None
-        measured = stats.measurement.of_each(
+        measured = stats.roc.measurement.of_each(
             [*compared, *within.values()], options.compared(), bootstrap
         )
         is_adjusted = options.used_method == "bootstrap_adjusted"
-        contrast = partial(stats.contrast.Contrast, conventional=options.conventional)
+        contrast = partial(stats.Contrast, conventional=options.conventional)
         by_measure = by_area = contrast(measured[: len(compared)], is_adjusted)
         if bootstrap:
-            by_area = contrast([*map(stats.measurement.by_formula, compared)])
+            by_area = contrast([*map(stats.roc.measurement.by_formula, compared)])
         comparisons = _comparisons(by_measure, names, pairs, options)
         if options.measure == "whole_curve":
             comparisons = _by_permutation(comparisons, compared, pairs, plan)
@@ -61,7 +62,7 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
     warnings += notices.fitted_here(sample, (scale.name for scale in context.scores))
     warnings += regions.interpolated([curve.best_rule for curve in curves if curve.best_rule])
     region = None
-    if options.subject != "AUC":
+    if options.has_region:
         region = regions.Region.of(options.compared(), *compared)
         warnings += region.sparse(context)
     if bootstrap:
@@ -71,16 +72,10 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
         name: contrast([each], is_adjusted)
         for name, each in zip(within, measured[len(compared) :], strict=True)
     }
-    rows = [
-        _subgroup(name, group, differences.get(name), pairs[0], options)
-        for name, group in groups.items()
-    ]
-    warnings += subgroups.cautions(cohort, sample, rows)
-    test = None
-    if is_paired and subgroups.are_independent(cohort, sample):
-        test = stats.heterogeneity.across(
-            [each.in_a_group(*pairs[0]) for each in differences.values()], options.conventional
-        )
+    figures = {name: _subgroup(each, pairs[0], options) for name, each in differences.items()}
+    rows = groups.rows(SubgroupDifference, figures) if is_paired else []
+    warnings += groups.warnings
+    gaps = [each.in_a_group(*pairs[0]) for each in differences.values()]
 
     has_joint_test = len(names) > 2 and options.measure != "whole_curve"
     if len(pairs) > SHOWN.most:
@@ -102,17 +97,17 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
         n_significant=sum(_or_last(each.p_adjusted) < options.alpha for each in comparisons),
         omnibus=JointTest.of(by_measure.all_equal()) if has_joint_test else None,
         whole_auc=whole_auc,
-        subgroups=rows if is_paired else [],
-        n_subgroups=len(rows) if is_paired else 0,
-        heterogeneity=JointTest.of(test),
+        subgroups=rows,
+        n_subgroups=len(rows),
+        heterogeneity=groups.test(
+            partial(stats.hypothesis.heterogeneity.across, gaps, options.conventional)
+        ),
         options=options,
         warnings=warnings,
     )
 
 
-def _check_design(
-    cohort: Cohort, sample: stats.sample.Sample, usable_groups: int, options: Options
-) -> None:
+def _check_design(cohort: Cohort, groups: Subgroups, options: Options) -> None:
     context, scores = cohort.context, len(cohort.context.scores)
     if options.measure == "whole_curve" and context.cluster:
         raise InputError("`whole_curve` cannot honour `cluster`. Choose another `measure`.")
@@ -127,12 +122,12 @@ def _check_design(
             "Within subgroups, two scores can be compared by any `measure` but `whole_curve`. "
             "Leave out `group`, or choose one subgroup with `filter`."
         )
-    elif scores == 1 and usable_groups < 2:
+    elif scores == 1 and len(groups.with_both_classes) < 2:
         raise InputError(
             f"Fewer than two values of `{context.group}` have both classes, so there is nothing "
             "to compare. Map another `group`."
         )
-    elif scores == 1 and not subgroups.are_independent(cohort, sample):
+    elif scores == 1 and not groups.are_independent:
         raise InputError(
             f"Some values of `{context.cluster}` have rows in more than one `{context.group}`, "
             "so the groups are not independent. If each subject was measured in every group, "
@@ -148,22 +143,22 @@ def _pairs(names: list[str], reference: str | None) -> list[Pair]:
 
 
 def _test(
-    contrast: stats.contrast.Contrast, pair: Pair, options: Options
-) -> stats.comparison.Difference:
+    contrast: stats.Contrast, pair: Pair, options: Options
+) -> stats.hypothesis.comparison.Difference:
     margin = (options.margin or 0) / options.unit
     return contrast.test(pair, options.confidence, options.sides, margin)
 
 
-def _scaled(interval: stats.intervals.Interval, options: Options) -> Estimate:
+def _scaled(interval: stats.Interval, options: Options) -> Estimate:
     unit = options.unit
     return Estimate.of(*interval.map(lambda each: each * unit))
 
 
 def _comparisons(
-    contrast: stats.contrast.Contrast, names: list[str], pairs: list[Pair], options: Options
+    contrast: stats.Contrast, names: list[str], pairs: list[Pair], options: Options
 ) -> list[Comparison]:
     tests = [_test(contrast, pair, options) for pair in pairs]
-    adjusted = stats.comparison.holm([test.p_value for test in tests])
+    adjusted = stats.hypothesis.comparison.holm([test.p_value for test in tests])
     return [
         Comparison(
             first=names[first],
@@ -181,14 +176,14 @@ def _comparisons(
 
 def _by_permutation(
     by_area: list[Comparison],
-    compared: list[stats.sample.Sample],
+    compared: list[stats.Sample],
     pairs: list[Pair],
-    plan: stats.plan.Plan,
+    plan: stats.Plan,
 ) -> list[Comparison]:
     """The differences stay those of the areas, and the tests become Venkatraman's."""
     method = Method.VENKATRAMAN_UNPAIRED if compared[1:] else Method.VENKATRAMAN_PAIRED
-    tests = stats.venkatraman.of_pairs(compared, pairs, plan)
-    adjusted = stats.comparison.holm([test.p_value for test in tests])
+    tests = stats.hypothesis.venkatraman.of_pairs(compared, pairs, plan)
+    adjusted = stats.hypothesis.comparison.holm([test.p_value for test in tests])
     return [
         comparison.model_copy(
             update={
@@ -203,8 +198,8 @@ def _by_permutation(
 
 
 def _curves(
-    by_measure: stats.contrast.Contrast,
-    by_area: stats.contrast.Contrast,
+    by_measure: stats.Contrast,
+    by_area: stats.Contrast,
     names: list[str],
     scales: tuple[Scale, ...],
     options: Options,
@@ -215,18 +210,18 @@ def _curves(
         (measured, score), (areas, _) = by_measure.locate(index), by_area.locate(index)
         sample = measured.sample
         trace = Trace.of(sample, scales[score], score)
-        best = int(stats.optima.best_points(trace.curve, stats.criteria.YOUDEN)[0])
+        best = int(stats.cutoff.optima.best_points(trace.curve, stats.cutoff.criteria.YOUDEN)[0])
         point = points.point_at(sample, best, trace.cut(best), None, options.confidence, score)
         interval = partial(
-            stats.inference.of_measure,
+            stats.roc.inference.of_measure,
             confidence=options.confidence,
             score=score,
             conventional=options.conventional,
         )
         best_rule = None
         if options.is_rate:
-            target = stats.targets.Target.at(measured.measure)
-            found = stats.targets.rate_at(sample, target, options.confidence, score)
+            target = stats.roc.targets.Target.at(measured.measure)
+            found = stats.roc.targets.rate_at(sample, target, options.confidence, score)
             best_rule = regions.BestRule.short_of(found, trace)
         curves.append(
             ComparedCurve(
@@ -246,25 +241,13 @@ def _curves(
     return curves
 
 
-def _subgroup(
-    name: str,
-    group: stats.sample.Sample,
-    contrast: stats.contrast.Contrast | None,
-    pair: Pair,
-    options: Options,
-) -> SubgroupDifference:
-    test = _test(contrast, pair, options) if contrast else None
-    return SubgroupDifference(
-        name=name,
-        n_positive=group.cases[0],
-        n_negative=group.cases[1],
-        difference=_scaled(test.interval, options) if test else Estimate(estimate=None),
-        p_value=finite(test.p_value) if test else None,
-    )
+def _subgroup(contrast: stats.Contrast, pair: Pair, options: Options) -> dict[str, Any]:
+    test = _test(contrast, pair, options)
+    return {"difference": _scaled(test.interval, options), "p_value": finite(test.p_value)}
 
 
 def _notices(
-    curves: list[ComparedCurve], by_area: stats.contrast.Contrast, pairs: list[Pair], cohort: Cohort
+    curves: list[ComparedCurve], by_area: stats.Contrast, pairs: list[Pair], cohort: Cohort
 ) -> list[Notice]:
     if by_area.is_paired:
         found = notices.of_scores(
@@ -283,7 +266,9 @@ def _notices(
     if alike := named(pair for pair in pairs if by_area.ranks_alike(*pair)):
         message = f"For {alike}, every positive ranks the same against every negative."
         found.append(Notice(code="identical_ranking", message=message))
-    if crossing := named(stats.comparison.crossing([c.trace.curve for c in curves], pairs)):
+    if crossing := named(
+        stats.hypothesis.comparison.crossing([c.trace.curve for c in curves], pairs)
+    ):
         message = (
             f"The curves cross for {crossing}: each is better over part of the range, which one "
             "figure hides."

@@ -1,8 +1,8 @@
 """The narrative of compare_rocs."""
 
 from rocwise.plugin import Context, wording
-from rocwise_analyses.common import methods, notices, regions, subgroups
 from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs, Comparison
+from rocwise_analyses.shared import methods, notices, regions, subgroups
 
 MOST_NAMED = 3
 

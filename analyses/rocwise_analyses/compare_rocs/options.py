@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from rocwise.plugin import Binning, InputError, Label, wording
 from rocwise_analyses import stats
-from rocwise_analyses.common.regions import RegionOptions
+from rocwise_analyses.shared.regions import RegionOptions
 from rocwise_analyses.stats.choices import Alternative
 
 MeasureName = Literal[
@@ -63,6 +63,10 @@ class Options(RegionOptions):
         return "_at_" in self.measure
 
     @property
+    def has_region(self) -> bool:
+        return self.is_rate or self.measure == "partial_auc"
+
+    @property
     def used_method(self) -> Method:
         if self.measure == "whole_curve":
             return "permutation"
@@ -97,12 +101,12 @@ class Options(RegionOptions):
             return None
         return Binning("A difference of two areas, whole or partial, can move by twice that.")
 
-    def compared(self) -> stats.areas.Measure:
+    def compared(self) -> stats.Measure:
         if self.at is not None:
             is_sensitivity = self.measure == "sensitivity_at_specificity"
             focus: stats.choices.Focus = "specificity" if is_sensitivity else "sensitivity"
-            return stats.areas.Measure(focus, self.at, self.at)
-        return self.region_measure() if self.measure == "partial_auc" else stats.areas.AUC
+            return stats.Measure(focus, self.at, self.at)
+        return self.region_measure() if self.measure == "partial_auc" else stats.roc.areas.AUC
 
     @property
     def style(self) -> wording.Formatter:

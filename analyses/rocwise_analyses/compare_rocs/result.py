@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import Field
 
 from rocwise.plugin import Capped, Detail, Estimate, Model, Result
-from rocwise_analyses.common.regions import BestRule, Region
-from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
-from rocwise_analyses.common.trace import Trace
 from rocwise_analyses.compare_rocs.options import MeasureName, Method, Options
+from rocwise_analyses.shared.regions import BestRule, Region
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, JointTest, Subgroup
+from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.choices import Alternative
 from rocwise_analyses.stats.methods import Methods
 
@@ -49,8 +49,8 @@ class Comparison(Model):
 
 
 class SubgroupDifference(Subgroup):
-    difference: Estimate
-    p_value: float | None
+    difference: Figure
+    p_value: float | None = None
 
 
 class CompareRocs(Result):

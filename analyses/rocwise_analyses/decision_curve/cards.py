@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
-from rocwise_analyses import charts
-from rocwise_analyses.common import methods, papers, points
-from rocwise_analyses.decision_curve.narrate import lead
+from rocwise_analyses.decision_curve import chart
+from rocwise_analyses.decision_curve.narrate import lead, subgroup_sentences
 from rocwise_analyses.decision_curve.result import DecisionCurve
+from rocwise_analyses.shared import methods, papers, points, subgroup_cards
 
 Figures = Mapping[str, Sequence[Estimate]]
 
@@ -22,13 +22,7 @@ def cards(result: DecisionCurve, context: Context) -> list[Card]:
             title="Decision curve",
             interpretation="At each threshold, the highest line is the best policy. A band holds "
             f"the {wording.level(result.confidence)} interval at each threshold alone.",
-            spec=lambda: charts.benefit.decision_curve(
-                result.drawn_thresholds,
-                result.drawn_treat_all,
-                {curve.name: curve.drawn for curve in result.curves},
-                {pair.second: pair.drawn for pair in result.differences},
-                result.confidence,
-            ),
+            spec=partial(chart.draw, result),
         ),
         _table(
             result,
@@ -60,7 +54,7 @@ def cards(result: DecisionCurve, context: Context) -> list[Card]:
                 key=len(pairs) == 1,
             )
         )
-    return [*found, _method(result, context)]
+    return [*found, *_subgroup_cards(result, context), _method(result, context)]
 
 
 def _table(
@@ -85,6 +79,36 @@ def _export(thresholds: list[float], figures: Figures) -> dict[str, Sequence[Any
             table[f"{heading}, low"] = [figure.low for figure in column]
             table[f"{heading}, high"] = [figure.high for figure in column]
     return table
+
+
+def _subgroup_cards(result: DecisionCurve, context: Context) -> list[Card]:
+    rows, best = result.subgroups, result.curves[result.best]
+    subject = f"Net benefit at {wording.level(result.thresholds[result.example])}"
+    columns = {"Treat all": [wording.number(row.treat_all) for row in rows]}
+    for at, curve in enumerate(result.curves):
+        columns[f"Using {curve.name}"] = [*map(wording.interval, result.by_subgroup(at).values())]
+    in_full = {
+        f"{row.name}: using {curve.name}": figures
+        for row in rows
+        for curve, figures in zip(result.curves, row.by_threshold, strict=False)
+    }
+    overall = best.net_benefit[result.example]
+    return subgroup_cards.cards(
+        subject,
+        " ".join(subgroup_sentences(result, context)),
+        rows,
+        columns,
+        subgroup_cards.forest_of(
+            result.by_subgroup(result.best),
+            f"{subject}, {best.name}",
+            result.confidence,
+            overall,
+            null=0,
+        ),
+        context,
+        export=partial(_export, result.thresholds, in_full),
+        is_tested=False,
+    )
 
 
 def _method(result: DecisionCurve, context: Context) -> MethodCard:

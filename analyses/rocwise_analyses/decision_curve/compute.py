@@ -6,9 +6,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
-from typing import Annotated, Any
-
-from pydantic import Field, field_validator
+from typing import Any
 
 from rocwise.plugin import (
     Cohort,
@@ -19,32 +17,21 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import stats
-from rocwise_analyses.common import notices, probabilities, samples
-from rocwise_analyses.common.conventional import ConventionalOptions
-from rocwise_analyses.common.points import Prevalence
-from rocwise_analyses.common.probabilities import Percent
-from rocwise_analyses.decision_curve.result import BenefitCurve, DecisionCurve, Difference, Span
+from rocwise_analyses.decision_curve.options import Options
+from rocwise_analyses.decision_curve.result import (
+    BenefitCurve,
+    DecisionCurve,
+    Difference,
+    Span,
+    SubgroupBenefit,
+)
+from rocwise_analyses.shared import notices, probabilities, samples
+from rocwise_analyses.shared.subgroups import Subgroups
 
 MOST_MODELS = 6
 # The default thresholds are the first multiples of a step that suits the prevalence.
 DEFAULT_STEPS = [0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 1e-4, 1e-5]
 DEFAULT_THRESHOLDS = 19
-
-
-class Options(ConventionalOptions):
-    thresholds: list[Annotated[float, Field(ge=1e-9, le=1 - 1e-9)]] | None = Field(
-        None,
-        min_length=1,
-        max_length=100,
-        description="Risks from which one would act, such as [0.05, 0.1, 0.2].",
-    )
-    prevalence: Prevalence = None
-    percent: Percent = False
-
-    @field_validator("thresholds")
-    @classmethod
-    def _rising(cls, thresholds: list[float] | None) -> list[float] | None:
-        return thresholds and sorted(set(thresholds))
 
 
 def compute(cohort: Cohort, options: Options) -> DecisionCurve:
@@ -55,17 +42,25 @@ def compute(cohort: Cohort, options: Options) -> DecisionCurve:
             "them with compare_rocs."
         )
     risks = probabilities.risks(cohort, options.percent, options.prevalence)
-    sample = samples.sample_of(cohort)
+    sample = replace(samples.sample_of(cohort), scores=risks)
     prevalence = options.prevalence or sample.prevalence
     usual = _default_thresholds(prevalence)
     thresholds = options.thresholds or usual
     extent = thresholds if len(thresholds) > 1 else [*thresholds, *usual]
-    grid, places = stats.benefit.with_drawn(thresholds, min(extent), max(extent))
-    decisions = stats.benefit.Decisions(
+    grid, places = stats.risk.benefit.with_drawn(thresholds, min(extent), max(extent))
+    decisions = stats.risk.benefit.Decisions(
         sample, grid, options.prevalence, options.confidence, options.conventional
     )
     rules = [decisions.rule(risk) for risk in risks]
     treat_all = decisions.treat_all()
+    # A model has most to add where treating all and treating none are equally good.
+    example = int(abs(grid[places] - prevalence).argmin())
+    groups = Subgroups.of(cohort, sample)
+    figures = {
+        name: _subgroup(replace(decisions, sample=each, thresholds=grid[places]), example)
+        for name, each in groups.with_both_classes.items()
+    }
+    rows = groups.rows(SubgroupBenefit, figures)
     return DecisionCurve(
         confidence=options.confidence,
         prevalence=options.prevalence,
@@ -77,14 +72,16 @@ def compute(cohort: Cohort, options: Options) -> DecisionCurve:
             _difference(names[0], name, decisions.difference(rules[0], rule), grid, places)
             for name, rule in zip(names[1:], rules[1:], strict=True)
         ],
-        # A model has most to add where treating all and treating none are equally good.
-        example=int(abs(grid[places] - prevalence).argmin()),
+        example=example,
+        subgroups=rows,
+        n_subgroups=len(rows),
         thresholds_given=options.thresholds is not None,
         drawn_thresholds=grid,
         drawn_treat_all=treat_all,
         warnings=[
-            *notices.fitted_here(replace(sample, scores=risks), names),
+            *notices.fitted_here(sample, names),
             *_doubts(names, risks, sample, options.prevalence),
+            *groups.warnings,
         ],
     )
 
@@ -95,12 +92,12 @@ def _default_thresholds(prevalence: float) -> list[float]:
 
 
 def _curve(
-    name: str, rule: stats.arrays.Ints, decisions: stats.benefit.Decisions, places: list[int]
+    name: str, rule: stats.Ints, decisions: stats.risk.benefit.Decisions, places: list[int]
 ) -> BenefitCurve:
     checkpoint()
     benefit, avoided = decisions.net_benefit(rule), decisions.avoided(rule)
     # The first is the gain over treating none, and the second that over treating all.
-    estimate, low, high = map(stats.benefit.lesser_gain, benefit.figures, avoided.figures)
+    estimate, low, high = map(stats.risk.benefit.lesser_gain, benefit.figures, avoided.figures)
     grid = decisions.thresholds
     return BenefitCurve(
         name=name,
@@ -113,8 +110,23 @@ def _curve(
     )
 
 
+def _subgroup(decisions: stats.risk.benefit.Decisions, example: int) -> dict[str, Any]:
+    checkpoint()
+    bands = (decisions.net_benefit(decisions.rule(risk)) for risk in decisions.sample.scores)
+    curves = [_estimates(band, range(len(decisions.thresholds))) for band in bands]
+    return {
+        "treat_all": decisions.treat_all()[example],
+        "net_benefit": [curve[example] for curve in curves],
+        "by_threshold": curves,
+    }
+
+
 def _difference(
-    first: str, second: str, band: stats.shifts.Band, grid: stats.arrays.Floats, places: list[int]
+    first: str,
+    second: str,
+    band: stats.cutoff.paired_rates.Band,
+    grid: stats.Floats,
+    places: list[int],
 ) -> Difference:
     checkpoint()
     return Difference(
@@ -127,27 +139,27 @@ def _difference(
     )
 
 
-def _estimates(band: stats.shifts.Band, places: Iterable[int]) -> list[Estimate]:
+def _estimates(band: stats.cutoff.paired_rates.Band, places: Iterable[int]) -> list[Estimate]:
     return [Estimate.of(*band.at(place)) for place in places]
 
 
-def _spans(holds: Any, grid: stats.arrays.Floats, places: list[int]) -> list[Span]:
+def _spans(holds: Any, grid: stats.Floats, places: list[int]) -> list[Span]:
     runs = [list(run) for is_true, run in groupby(places, holds.__getitem__) if is_true]
     return [Span(low=grid[run[0]], high=grid[run[-1]]) for run in runs]
 
 
 def _doubts(
     names: list[str],
-    risks: list[stats.arrays.Floats],
-    sample: stats.sample.Sample,
+    risks: list[stats.Floats],
+    sample: stats.Sample,
     prevalence: float | None,
 ) -> list[Notice]:
     """Signs that a score is not the risk which it is taken for."""
     share = prevalence or sample.prevalence
     backwards, off = [], []
     for name, risk in zip(names, risks, strict=True):
-        of_positives, of_negatives = stats.benefit.mean_risks(sample, risk)
-        mean = share * of_positives + (1 - share) * of_negatives
+        of_positives, of_negatives = stats.risk.benefit.mean_risks(sample, risk)
+        mean = stats.Confusion(of_positives, of_negatives).at_prevalence(share).flagged_share
         if of_positives < of_negatives * (1 - 1e-9):  # a constant risk differs by rounding alone
             backwards.append(name)
         elif _is_far(mean, share, math.inf if prevalence else sum(sample.units)):

@@ -1,8 +1,8 @@
 """The narrative of decision_curve."""
 
 from rocwise.plugin import Context, wording
-from rocwise_analyses.common import points, probabilities
 from rocwise_analyses.decision_curve.result import BenefitCurve, DecisionCurve, Difference, Span
+from rocwise_analyses.shared import points, probabilities, subgroups
 
 MOST_SPANS = 4
 
@@ -14,6 +14,7 @@ def narrate(result: DecisionCurve, context: Context) -> list[str]:
         *_may_be_stray(result),
         *_example(result),
         f"These figures are at {points.prevalence_phrase(result.prevalence, context)}.",
+        *subgroup_sentences(result, context),
         *probabilities.reading(context),
     ]
     if any(notice.code == "miscalibrated" for notice in result.warnings):
@@ -68,6 +69,16 @@ def lead(pair: Difference, result: DecisionCurve) -> str:
     )
 
 
+def subgroup_sentences(result: DecisionCurve, context: Context) -> list[str]:
+    if not (span := subgroups.extremes(result.by_subgroup(result.best))):
+        return []
+    own = "" if result.prevalence else ", each at its own prevalence, which alone can part them"
+    return [
+        f"By {context.group}, the net benefit of {result.curves[result.best].name} at a threshold "
+        f"of {wording.level(result.thresholds[result.example])} is {span}{own}."
+    ]
+
+
 def _may_be_stray(result: DecisionCurve) -> list[str]:
     found = [span for curve in result.curves for span in curve.clearly_better + curve.clearly_worse]
     found += [
@@ -80,7 +91,7 @@ def _may_be_stray(result: DecisionCurve) -> list[str]:
 
 def _example(result: DecisionCurve) -> list[str]:
     at = result.example
-    curve = max(result.curves, key=lambda each: each.net_benefit[at].estimate or 0)
+    curve = result.curves[result.best]
     benefit = wording.interval(curve.net_benefit[at], confidence=result.confidence)
     sentences = [
         f"At a threshold of {wording.level(result.thresholds[at])}, {curve.name} has a net "

@@ -5,6 +5,11 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from rocwise.plugin import Capped, Detail, Estimate, Model, Result
+from rocwise_analyses.shared.subgroups import (
+    GROUP_ROWS,
+    IfGrouped,
+    Subgroup,
+)
 
 T = TypeVar("T")
 
@@ -46,6 +51,15 @@ class Difference(Model):
     drawn: Detail[Any]
 
 
+class SubgroupBenefit(Subgroup):
+    """At the threshold `example`, and at `prevalence` or else the subgroup's own."""
+
+    treat_all: float | None = None
+    net_benefit: list[Estimate] = Field(default_factory=list, description="Of each score.")
+    # For each score, at every threshold.
+    by_threshold: Detail[list[list[Estimate]]] = Field(default_factory=list)
+
+
 class DecisionCurve(Result):
     confidence: float
     prevalence: float | None = Field(description="Null: the sample's.")
@@ -56,7 +70,22 @@ class DecisionCurve(Result):
     curves: list[BenefitCurve]
     differences: list[Difference]
     example: int = Field(description="The position of the threshold that the narrative explains.")
+    subgroups: IfGrouped[Annotated[list[SubgroupBenefit], GROUP_ROWS]] = Field(default_factory=list)
+    n_subgroups: IfGrouped[int] = 0
     thresholds_given: Detail[bool]
     # Arrays of the finer thresholds of the chart, and of the net benefit of treating all there.
     drawn_thresholds: Detail[Any]
     drawn_treat_all: Detail[Any]
+
+    @property
+    def best(self) -> int:
+        """The position of the score with the most net benefit at the threshold `example`."""
+        benefits = [curve.net_benefit[self.example].estimate or 0 for curve in self.curves]
+        return benefits.index(max(benefits))
+
+    def by_subgroup(self, score: int) -> dict[str, Estimate]:
+        undefined = Estimate(estimate=None)
+        return {
+            row.name: row.net_benefit[score] if row.net_benefit else undefined
+            for row in self.subgroups
+        }

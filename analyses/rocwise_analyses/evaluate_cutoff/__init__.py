@@ -1,12 +1,9 @@
 """evaluate_cutoff: how does a cutoff that was fixed beforehand do on this data?"""
 
 from rocwise.plugin import Analysis, Clustered, Grouped, SeveralScores
-from rocwise_analyses import stats
-from rocwise_analyses.evaluate_cutoff.cards import cards
-from rocwise_analyses.evaluate_cutoff.compute import compute
-from rocwise_analyses.evaluate_cutoff.narrate import narrate
+from rocwise_analyses.evaluate_cutoff.options import Options
 from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff
-from rocwise_analyses.evaluate_cutoff.rules import Options
+from rocwise_analyses.shared.steps import steps_in
 
 
 class Columns(Clustered, Grouped, SeveralScores):
@@ -24,11 +21,8 @@ analysis = Analysis(
     roles=Columns,
     options=Options,
     result=EvaluateCutoff,
-    compute=compute,
-    narrate=narrate,
-    cards=cards,
-    numerics=stats,
     takes_constant_score=True,
     takes_one_class=True,
     binning=Options.binning,
+    **steps_in(__name__),
 )

@@ -1,10 +1,9 @@
 """The cards of evaluate_cutoff."""
 
-from typing import Any
+from functools import partial
 
 from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
-from rocwise_analyses import charts
-from rocwise_analyses.common import methods, points, subgroups
+from rocwise_analyses.evaluate_cutoff import chart
 from rocwise_analyses.evaluate_cutoff.narrate import (
     expected_sentence,
     paired_verdicts,
@@ -12,6 +11,8 @@ from rocwise_analyses.evaluate_cutoff.narrate import (
     subgroup_verdicts,
 )
 from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff, Predictive
+from rocwise_analyses.shared import methods, points, subgroup_cards
+from rocwise_analyses.shared.charts import forest
 
 OUTCOMES = {"tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Rightly cleared"}
 
@@ -64,9 +65,7 @@ def _of_one_class(result: EvaluateCutoff) -> list[Card]:
             id="cutoff_chart",
             title="At a glance",
             interpretation=f"The {rate}, with its {wording.level(result.confidence)} interval.",
-            spec=lambda: charts.forest.forest(
-                rows, title, result.confidence, style=wording.percent
-            ),
+            spec=partial(forest.forest, rows, title, result.confidence, style=wording.percent),
         ),
     ]
 
@@ -93,24 +92,14 @@ def _predictive(result: EvaluateCutoff, rows: list[list[Predictive]]) -> dict[st
 
 
 def _chart(result: EvaluateCutoff, context: Context) -> ChartCard:
-    def spec() -> dict[str, Any]:
-        if result.paired:
-            differences = {name: rate.difference for name, rate in result.paired.items()}
-            return charts.fixed.two_tests(result.points, differences, result.confidence, context)
-        drawn = [each.drawn for each in result.in_practice]
-        return charts.fixed.split_and_predictive(
-            result.points,
-            [row.prevalence for row in drawn[0]],
-            _predictive(result, drawn),
-            result.prevalence,
-            context,
-        )
-
+    drawn = [each.drawn for each in result.in_practice]
+    spec = partial(chart.split_and_predictive, result, _predictive(result, drawn), context)
     interpretation = (
         "Above, where the cases of each class fall. Below, how predictive values follow the "
         f"prevalence, with {wording.level(result.confidence)} bands."
     )
     if result.paired:
+        spec = partial(chart.two_tests, result, context)
         interpretation = "Judge the tests by the differences: their own intervals ignore pairing."
     return ChartCard(
         id="cutoff_chart", title="At a glance", interpretation=interpretation, spec=spec
@@ -159,12 +148,12 @@ def _subgroup_cards(result: EvaluateCutoff, context: Context) -> list[Card]:
         rate.capitalize(): ([getattr(row, rate) for row in rows], getattr(result.point, rate))
         for rate in result.rates
     }
-    return subgroups.cards(
+    return subgroup_cards.cards(
         "Rates",
         " ".join(subgroup_verdicts(result, context)),
         rows,
         {name: _percents(figures) for name, (figures, _) in columns.items()},
-        lambda: charts.fixed.by_subgroup([row.name for row in rows], columns, result.confidence),
+        partial(chart.by_subgroup, [row.name for row in rows], columns, result.confidence),
         context,
     )
 

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import get_args
+from functools import partial
+from typing import Any, get_args
 
 from rocwise.plugin import Cohort, Context, Estimate, Notice, finite, wording
 from rocwise_analyses import stats
-from rocwise_analyses.common import notices, points, samples, subgroups
-from rocwise_analyses.common.points import Point
-from rocwise_analyses.common.subgroups import JointTest
-from rocwise_analyses.common.trace import Trace
+from rocwise_analyses.evaluate_cutoff.options import Options
 from rocwise_analyses.evaluate_cutoff.result import (
     RATES,
     EvaluateCutoff,
@@ -22,7 +20,11 @@ from rocwise_analyses.evaluate_cutoff.result import (
     Zone,
     ZoneName,
 )
-from rocwise_analyses.evaluate_cutoff.rules import Options, Rule, rules_of
+from rocwise_analyses.evaluate_cutoff.rules import Rule, rules_of
+from rocwise_analyses.shared import notices, points, samples
+from rocwise_analyses.shared.points import Point
+from rocwise_analyses.shared.subgroups import Subgroups
+from rocwise_analyses.shared.trace import Trace
 
 PREVALENCES = [0.001, 0.01, 0.05, 0.1, 0.2, 0.5]
 DRAWN_PREVALENCES = [(step / 50) ** 2 for step in range(1, 50)] + [0.98, 0.99, 0.999]
@@ -39,17 +41,17 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
         )
         for rule in rules
     ]
-    groups = samples.groups_of(cohort, sample)
-    rows = [_subgroup(name, group, rules[0], options) for name, group in groups.items()]
+    groups = Subgroups.of(cohort, sample)
+    figures = {name: _subgroup(each, rules[0], options) for name, each in groups.samples.items()}
+    rows = groups.rows(SubgroupRates, figures)
     sides = {name: side for side, name in enumerate(RATES) if sample.cases[side]}
-    tests: dict[str, JointTest | None] = dict.fromkeys(sides if rows else ())
-    if subgroups.are_independent(cohort, sample):
-        tests = {
-            name: _heterogeneity([*groups.values()], rules[0], side, options)
-            for name, side in sides.items()
-        }
+    tests = {
+        name: groups.test(partial(_heterogeneity, groups, rules[0], side, options))
+        for name, side in sides.items()
+        if rows
+    }
     has_both = all(sample.cases)
-    aucs = [stats.areas.AUC.of(curve) for curve in sample.curves if has_both]
+    aucs = [stats.roc.areas.AUC.of(curve) for curve in sample.curves if has_both]
     return EvaluateCutoff(
         confidence=options.confidence,
         prevalence=options.prevalence,
@@ -75,18 +77,18 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
         warnings=[
             *_out_of_range(rules),
             *(_of_scores(rules, aucs, context) if has_both else []),
-            *subgroups.cautions(cohort, sample, rows),
+            *groups.warnings,
         ],
     )
 
 
-def _in_practice(
-    sample: stats.sample.Sample, rule: Rule, point: Point, options: Options
-) -> InPractice:
-    rates = stats.rates.rates_at(sample, rule.point, None, options.confidence, rule.score)
+def _in_practice(sample: stats.Sample, rule: Rule, point: Point, options: Options) -> InPractice:
+    rates = stats.cutoff.rates.rates_at(sample, rule.point, None, options.confidence, rule.score)
 
     def at(prevalence: float) -> Predictive:
-        ppv, npv = stats.rates.predictive_values(rates.lr_positive, rates.lr_negative, prevalence)
+        ppv, npv = stats.cutoff.rates.predictive_values(
+            rates.lr_positive, rates.lr_negative, prevalence
+        )
         return Predictive(prevalence=prevalence, ppv=Estimate.of(*ppv), npv=Estimate.of(*npv))
 
     given = [options.prevalence] if options.prevalence else []
@@ -110,7 +112,7 @@ def _expected(point: Point, prevalence: float) -> Expected:
     return Expected(tested=tested, positive=positive, negative=negative, **counts)
 
 
-def _zones(sample: stats.sample.Sample, *rules: Rule, options: Options) -> list[Zone]:
+def _zones(sample: stats.Sample, *rules: Rule, options: Options) -> list[Zone]:
     rule_out, rule_in = rules
     not_out, is_in = (sample.scores[0] >= rule.threshold for rule in rules)
     members = ~not_out, not_out & ~is_in, is_in
@@ -122,10 +124,10 @@ def _zones(sample: stats.sample.Sample, *rules: Rule, options: Options) -> list[
     ]
 
 
-def _zone(name: ZoneName, rule: str, sample: stats.sample.Sample, options: Options) -> Zone:
+def _zone(name: ZoneName, rule: str, sample: stats.Sample, options: Options) -> Zone:
     """The sample's score is 1 in the zone, so a zone's figures are those of a test for it."""
     point, prevalence = int(sample.curve.points_of(1)), options.prevalence
-    rates = stats.rates.rates_at(sample, point, prevalence, options.confidence)
+    rates = stats.cutoff.rates.rates_at(sample, point, prevalence, options.confidence)
     return Zone(
         name=name,
         rule=rule,
@@ -137,28 +139,32 @@ def _zone(name: ZoneName, rule: str, sample: stats.sample.Sample, options: Optio
     )
 
 
-def _share(sample: stats.sample.Sample, point: int, options: Options) -> stats.intervals.Interval:
+def _share(sample: stats.Sample, point: int, options: Options) -> stats.Interval:
     """Of all who are tested, those in the zone."""
     if prevalence := options.prevalence:
         member = sample.scores[0] > 0
-        found = stats.shifts.between(sample, member, member & False, steps=1, of_class=True)
+        found = stats.cutoff.paired_rates.between(
+            sample, member, member & False, steps=1, of_class=True
+        )
         band = found.weighted((prevalence, 1 - prevalence), options.confidence, nested=True)
         return band.at(0).map(lambda end: min(max(end, 0), 1))
-    tp, fp, tn, fn = stats.rates.table_at(sample, point)
-    return _interval(stats.rates.Share(tp + fp, tn + fn), min(sample.units), options)
+    tp, fp, tn, fn = stats.design.proportions.table_at(sample, point)
+    return _interval(
+        stats.design.proportions.Proportion(tp + fp, tn + fn), min(sample.units), options
+    )
 
 
-def _interval(share: stats.rates.Share, units: int, options: Options) -> stats.intervals.Interval:
+def _interval(
+    share: stats.design.proportions.Proportion, units: int, options: Options
+) -> stats.Interval:
     if units < 2:
-        return stats.intervals.Interval(share.value)
+        return stats.Interval(share.value)
     return share.interval(options.confidence)
 
 
-def _paired(
-    sample: stats.sample.Sample, rules: list[Rule], side: int, options: Options
-) -> PairedRate:
+def _paired(sample: stats.Sample, rules: list[Rule], side: int, options: Options) -> PairedRate:
     first, second = (sample.scores[rule.score] >= rule.threshold for rule in rules)
-    shift = stats.shifts.within_class(sample, first, second, side)
+    shift = stats.cutoff.paired_rates.within_class(sample, first, second, side)
     if side:  # to flag a negative is to get it wrong
         shift = shift.reversed()
     difference, p_value = shift.mcnemar(options.confidence, options.conventional)
@@ -170,34 +176,32 @@ def _paired(
     )
 
 
-def _shares(group: stats.sample.Sample, rule: Rule) -> list[stats.rates.Share]:
+def _shares(group: stats.Sample, rule: Rule) -> list[stats.design.proportions.Proportion]:
     """Behind its sensitivity and its specificity."""
-    tp, fp, tn, fn = stats.rates.table_at(group, int(group.curve.points_of(rule.threshold)))
-    return [stats.rates.Share(tp, fn), stats.rates.Share(tn, fp)]
+    tp, fp, tn, fn = stats.design.proportions.table_at(
+        group, int(group.curve.points_of(rule.threshold))
+    )
+    return [
+        stats.design.proportions.Proportion(tp, fn),
+        stats.design.proportions.Proportion(tn, fp),
+    ]
 
 
-def _subgroup(name: str, group: stats.sample.Sample, rule: Rule, options: Options) -> SubgroupRates:
+def _subgroup(group: stats.Sample, rule: Rule, options: Options) -> dict[str, Any]:
     shares = _shares(group, rule)
     sensitivity, specificity = (
         Estimate.of(*_interval(share, units, options))
         for share, units in zip(shares, group.units, strict=True)
     )
-    return SubgroupRates(
-        name=name,
-        n_positive=group.cases[0],
-        n_negative=group.cases[1],
-        tp=int(shares[0].hits.sum()),
-        fp=int(shares[1].misses.sum()),
-        sensitivity=sensitivity,
-        specificity=specificity,
-    )
+    counts = {"tp": int(shares[0].hits.sum()), "fp": int(shares[1].misses.sum())}
+    return counts | {"sensitivity": sensitivity, "specificity": specificity}
 
 
 def _heterogeneity(
-    groups: list[stats.sample.Sample], rule: Rule, side: int, options: Options
-) -> JointTest | None:
-    shares = [_shares(group, rule)[side] for group in groups if group.units[side] > 1]
-    return JointTest.of(stats.homogeneity.of_shares(shares, options.conventional))
+    groups: Subgroups, rule: Rule, side: int, options: Options
+) -> stats.Joint | None:
+    shares = [_shares(each, rule)[side] for each in groups.samples.values() if each.units[side] > 1]
+    return stats.hypothesis.homogeneity.of_shares(shares, options.conventional)
 
 
 def _range(trace: Trace) -> list[str]:

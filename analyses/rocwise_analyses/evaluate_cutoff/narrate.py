@@ -1,9 +1,9 @@
 """The narrative of evaluate_cutoff."""
 
 from rocwise.plugin import Context, Estimate, wording
-from rocwise_analyses.common import methods, notices, points, subgroups
-from rocwise_analyses.common.points import Point
 from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff, Expected
+from rocwise_analyses.shared import methods, notices, points, subgroups
+from rocwise_analyses.shared.points import Point
 
 
 def narrate(result: EvaluateCutoff, context: Context) -> list[str]:

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rocwise.plugin import Detail, Estimate, Model, Result
-from rocwise_analyses.common.points import Point
-from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
 from rocwise_analyses.evaluate_cutoff.rules import Rule
+from rocwise_analyses.shared.points import Point
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, JointTest, Subgroup
 
 RATES = "sensitivity", "specificity"
 ZoneName = Literal["ruled out", "grey zone", "ruled in"]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from rocwise.plugin import (
     Card,
     ChartCard,
@@ -12,10 +14,10 @@ from rocwise.plugin import (
     TableCard,
     wording,
 )
-from rocwise_analyses import charts
-from rocwise_analyses.common import methods, papers
-from rocwise_analyses.multiclass_auc.narrate import extremes
+from rocwise_analyses.multiclass_auc import chart
+from rocwise_analyses.multiclass_auc.narrate import extremes, subgroup_sentences
 from rocwise_analyses.multiclass_auc.result import MulticlassAuc
+from rocwise_analyses.shared import methods, papers, subgroup_cards, subgroups
 
 
 def cards(result: MulticlassAuc, context: Context) -> list[Card]:
@@ -39,13 +41,7 @@ def cards(result: MulticlassAuc, context: Context) -> list[Card]:
             id="multiclass_auc",
             title="AUC by pair and by class",
             interpretation=extremes(result),
-            spec=lambda: charts.multiclass.areas(
-                [(pair.first, pair.second, pair.auc) for pair in result.pairs],
-                [(row.name, "rest", row.auc) for row in result.one_vs_rest],
-                context.actual,
-                f"Hand-Till AUC {auc}",
-                result.confidence,
-            ),
+            spec=partial(chart.draw, result, context.actual, f"Hand-Till AUC {auc}"),
         ),
         TableCard.of_columns(
             {
@@ -59,6 +55,7 @@ def cards(result: MulticlassAuc, context: Context) -> list[Card]:
             key=True,
         ),
         _against_rest(result, context),
+        *_subgroup_cards(result, context),
         _method(result, context),
     ]
 
@@ -78,6 +75,19 @@ def _against_rest(result: MulticlassAuc, context: Context) -> TableCard:
         title="Each class against the rest",
         interpretation=meaning,
         key=True,
+    )
+
+
+def _subgroup_cards(result: MulticlassAuc, context: Context) -> list[Card]:
+    rows, title = result.subgroups, "Hand-Till AUC"
+    areas = subgroups.by_name(rows, "auc")
+    return subgroup_cards.cards(
+        title,
+        " ".join(subgroup_sentences(result, context)),
+        rows,
+        {title: subgroup_cards.intervals(rows, "auc")},
+        subgroup_cards.forest_of(areas, title, result.confidence, result.auc, null=0.5),
+        context,
     )
 
 

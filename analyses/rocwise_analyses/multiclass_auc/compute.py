@@ -1,18 +1,18 @@
-"""The options of multiclass_auc, its figures and its warnings."""
+"""Measures each pair of classes, and their mean."""
 
 from __future__ import annotations
 
 from itertools import combinations
 from statistics import fmean
+from typing import Any
 
-from pydantic import Field
+import numpy as np
 
 from rocwise.plugin import (
     Cohort,
     Context,
     Estimate,
     InputError,
-    Labels,
     Notice,
     checkpoint,
     find_label,
@@ -20,36 +20,22 @@ from rocwise.plugin import (
     wording,
 )
 from rocwise_analyses import stats
-from rocwise_analyses.common import grades, notices, samples
-from rocwise_analyses.common.conventional import ConventionalOptions
-from rocwise_analyses.multiclass_auc.result import AgainstRest, MulticlassAuc, Pair
+from rocwise_analyses.multiclass_auc.options import Options
+from rocwise_analyses.multiclass_auc.result import AgainstRest, MulticlassAuc, Pair, SubgroupClasses
+from rocwise_analyses.shared import grades, notices, samples, subgroups
+from rocwise_analyses.shared.subgroups import JointTest
 
 MOST_NAMED = 4
-
-
-class Options(ConventionalOptions):
-    class_order: Labels | None = Field(
-        None,
-        description="Every class. For one score: from lowest expected score to highest, as known "
-        "beforehand. For several: the class that each of scores stands for.",
-    )
 
 
 def compute(cohort: Cohort, options: Options) -> MulticlassAuc:
     context = cohort.context
     order = _order(options.class_order, context)
-    most = stats.multiclass.MOST_ROWS_TIMES_CLASSES // len(order)
+    most = stats.roc.multiclass.MOST_ROWS_TIMES_CLASSES // len(order)
     samples.limit_rows(cohort, most, f"With {len(order)} classes this tool")
-    areas = stats.multiclass.Areas(
-        cohort.oriented_scores(),
-        cohort.outcome,
-        order,
-        cohort.count,
-        cohort.cluster,
-        options.confidence,
-        checkpoint,
-        options.conventional,
-    )
+    scores, design = cohort.oriented_scores(), samples.design_of(cohort)
+    areas = _areas(scores, cohort.outcome, design, order, options)
+    by_group, cautions = _by_subgroup(cohort, order, options)
     names = [context.classes[at] for at in order]
     pairs = []
     for one, other in combinations(range(len(names)), 2):
@@ -59,11 +45,11 @@ def compute(cohort: Cohort, options: Options) -> MulticlassAuc:
         )
     pairs.sort(key=lambda pair: pair.auc.estimate or 0)
     against_rest = [areas.against_rest(at).interval for at in range(len(names))]
-    overall = areas.overall()
+    _, overall = areas.overall()
     auc = overall.interval.estimate
     return MulticlassAuc(
         auc=Estimate.of(*overall.interval),
-        auc_se=finite(overall.error),
+        auc_se=finite(overall.standard_error),
         p_value=finite(overall.p_value),
         band=grades.band(auc),
         pairs=pairs,
@@ -77,8 +63,42 @@ def compute(cohort: Cohort, options: Options) -> MulticlassAuc:
         n_classes=len(names),
         n_cases=sum(areas.cases),
         confidence=options.confidence,
-        warnings=_warnings(auc, _backwards(pairs, options.confidence), context),
+        **by_group,
+        warnings=[*_warnings(auc, _backwards(pairs, options.confidence), context), *cautions],
     )
+
+
+def _areas(
+    scores: list[stats.Floats],
+    outcome: stats.Ints,
+    design: stats.Design,
+    order: list[int],
+    options: Options,
+) -> stats.roc.multiclass.Areas:
+    return stats.roc.multiclass.Areas(
+        scores, outcome, order, design, options.confidence, checkpoint, options.conventional
+    )
+
+
+def _by_subgroup(
+    cohort: Cohort, order: list[int], options: Options
+) -> tuple[dict[str, Any], list[Notice]]:
+    """The fields of the result, and the warnings."""
+    scores, rows, measured, smallest = cohort.oriented_scores(), [], [], {}
+    for name, members in subgroups.members(cohort).items():
+        outcome, design = cohort.outcome[members], samples.design_of(cohort).subset(members)
+        cases, auc = np.bincount(outcome, design.count, len(order)), Estimate(estimate=None)
+        smallest[name] = int(cases.min())
+        if cases.all():
+            own = [score[members] for score in scores]
+            area, inference = _areas(own, outcome, design, order, options).overall()
+            auc = Estimate.of(*inference.interval)
+            measured += [area] if area else []
+        rows.append(SubgroupClasses(name=name, n_cases=int(cases.sum()), auc=auc))
+    is_apart = subgroups.are_independent(cohort)
+    test = stats.hypothesis.contrast.across(measured, options.conventional) if is_apart else None
+    fields = {"subgroups": rows, "n_subgroups": len(rows), "heterogeneity": JointTest.of(test)}
+    return fields, subgroups.cautions(smallest, is_apart, cohort.context)
 
 
 def _order(labels: list[str] | None, context: Context) -> list[int]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from rocwise.plugin import Context, wording
-from rocwise_analyses.common import grades, notices
 from rocwise_analyses.multiclass_auc.result import MulticlassAuc
+from rocwise_analyses.shared import grades, notices, subgroups
 
 
 def narrate(result: MulticlassAuc, context: Context) -> list[str]:
@@ -22,8 +22,9 @@ def narrate(result: MulticlassAuc, context: Context) -> list[str]:
         f" for telling the {result.n_classes} classes of {context.actual}{order} apart,"
         f" in {cases}.",
         *([] if result.band == "below chance" else [grades.sentence(result.auc)]),
-        *grades.against_chance(result.p_value, result.band, result.confidence),
+        *grades.auc_against_chance(result.p_value, result.band, result.confidence),
         extremes(result),
+        *subgroup_sentences(result, context),
         *notices.told(result.warnings, "reversed_pairs", "perfect_separation"),
     ]
 
@@ -39,3 +40,10 @@ def extremes(result: MulticlassAuc) -> str:
         f"{mean}, from {wording.interval(lowest.auc)} for {lowest.name} to "
         f"{wording.interval(highest.auc)} for {highest.name}."
     )
+
+
+def subgroup_sentences(result: MulticlassAuc, context: Context) -> list[str]:
+    if not result.subgroups:
+        return []
+    areas = subgroups.by_name(result.subgroups, "auc")
+    return [subgroups.verdict("the AUC", result.heterogeneity, result.confidence, context, areas)]

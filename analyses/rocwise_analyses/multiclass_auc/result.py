@@ -7,7 +7,14 @@ from typing import Annotated
 from pydantic import Field
 
 from rocwise.plugin import Capped, Detail, Estimate, Model, Result
-from rocwise_analyses.common import grades
+from rocwise_analyses.shared import grades
+from rocwise_analyses.shared.subgroups import (
+    GROUP_ROWS,
+    ClassesSubgroup,
+    Figure,
+    IfGrouped,
+    JointTest,
+)
 
 
 class Pair(Model):
@@ -28,6 +35,10 @@ class AgainstRest(Model):
     auc: Estimate
 
 
+class SubgroupClasses(ClassesSubgroup):
+    auc: Figure
+
+
 class MulticlassAuc(Result):
     auc: Estimate = Field(description="Hand and Till's: the mean over pairs of classes.")
     auc_se: float | None
@@ -41,3 +52,6 @@ class MulticlassAuc(Result):
     n_classes: int
     n_cases: int
     confidence: float
+    subgroups: IfGrouped[Annotated[list[SubgroupClasses], GROUP_ROWS]] = Field(default_factory=list)
+    n_subgroups: IfGrouped[int] = 0
+    heterogeneity: IfGrouped[JointTest | None] = Field(None, description="Of the AUC.")

@@ -1,13 +1,10 @@
 """optimal_cutoff: where should a score be cut?"""
 
 from rocwise.plugin import Analysis, Clustered, Grouped, OneScore
-from rocwise_analyses import stats
-from rocwise_analyses.common.choosing import CutoffOptions
-from rocwise_analyses.common.points import AMONG_BINS
-from rocwise_analyses.optimal_cutoff.cards import cards
-from rocwise_analyses.optimal_cutoff.compute import compute
-from rocwise_analyses.optimal_cutoff.narrate import narrate
+from rocwise_analyses.optimal_cutoff.options import Options
 from rocwise_analyses.optimal_cutoff.result import OptimalCutoff
+from rocwise_analyses.shared.points import AMONG_BINS
+from rocwise_analyses.shared.steps import steps_in
 
 
 class Columns(Clustered, Grouped, OneScore):
@@ -23,11 +20,8 @@ analysis = Analysis(
     "cutoff, and how it moves with costs; with `group`, each subgroup's own. For a cutoff fixed "
     "beforehand use evaluate_cutoff; for how a chosen one will do on new cases, optimism_correct.",
     roles=Columns,
-    options=CutoffOptions,
+    options=Options,
     result=OptimalCutoff,
-    compute=compute,
-    narrate=narrate,
-    cards=cards,
-    numerics=stats,
     binning=lambda _: AMONG_BINS,
+    **steps_in(__name__),
 )

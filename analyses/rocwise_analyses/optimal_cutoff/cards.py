@@ -1,13 +1,12 @@
 """The cards of optimal_cutoff."""
 
 from functools import partial
-from typing import Any
 
 from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
-from rocwise_analyses import charts
-from rocwise_analyses.common import choosing, methods, papers, points, subgroups, targets
+from rocwise_analyses.optimal_cutoff import chart
 from rocwise_analyses.optimal_cutoff.narrate import subgroup_verdict, summit
 from rocwise_analyses.optimal_cutoff.result import CostRow, OptimalCutoff
+from rocwise_analyses.shared import choosing, methods, papers, points, subgroup_cards, targets
 
 SIDE_BY_SIDE = 2
 
@@ -18,7 +17,6 @@ def cards(result: OptimalCutoff, context: Context) -> list[Card]:
     columns = dict(zip(names, shown, strict=True))
     if result.assured:
         columns = {"Meets the target here": shown[0], "Assured of it": result.assured}
-    near = result.near_optimal
     return [
         points.cutoff_card(
             "cutoff_metrics",
@@ -32,9 +30,7 @@ def cards(result: OptimalCutoff, context: Context) -> list[Card]:
             id="cutoff_chart",
             title="Scores and the cutoff",
             interpretation=" ".join([f"The line marks {shown[0].rule}.", *summit(result)]),
-            spec=lambda: charts.cutoff.choice(
-                result.trace, result.options, result.best, near.points if near else None, context
-            ),
+            spec=partial(chart.draw, result, context),
         ),
         *([_ties(result)] if result.n_optima > SIDE_BY_SIDE else []),
         _cost_table(result, context),
@@ -93,23 +89,13 @@ def _subgroup_cards(result: OptimalCutoff, context: Context) -> list[Card]:
         "Sensitivity, overall rule": [wording.percent(row.sensitivity_at_overall) for row in rows],
         "Specificity, overall rule": [wording.percent(row.specificity_at_overall) for row in rows],
     }
-    return subgroups.cards(
+    return subgroup_cards.cards(
         "Cutoff",
         subgroup_verdict(result, context),
         rows,
         figures,
-        partial(_subgroup_chart, result),
+        partial(chart.by_subgroup, result),
         context,
-    )
-
-
-def _subgroup_chart(result: OptimalCutoff) -> dict[str, Any]:
-    line = charts.forest.Line
-    return charts.forest.cutoffs(
-        [line(row.name, row.drawn, row.rule or wording.UNDEFINED) for row in result.subgroups],
-        line(charts.forest.ALL_ROWS, result.drawn_interval, result.optima[0].rule),
-        result.trace,
-        result.confidence,
     )
 
 

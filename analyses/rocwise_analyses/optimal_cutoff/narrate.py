@@ -1,9 +1,8 @@
 """The narrative of optimal_cutoff."""
 
 from rocwise.plugin import Context, Estimate, wording
-from rocwise_analyses.common import choosing, notices, points, subgroups, targets
-from rocwise_analyses.common.trace import TRIVIAL
 from rocwise_analyses.optimal_cutoff.result import OptimalCutoff
+from rocwise_analyses.shared import choosing, notices, points, subgroups, targets
 
 
 def narrate(result: OptimalCutoff, context: Context) -> list[str]:
@@ -11,7 +10,7 @@ def narrate(result: OptimalCutoff, context: Context) -> list[str]:
         result.optima[0],
         f"{context.score.name} detects {context.actual} {context.positive}",
     )
-    is_trivial = best.rule in TRIVIAL
+    is_trivial = result.trace.is_trivial(result.best[0])
     if is_trivial and result.criterion == "youden" and not result.subgroups:
         return _answer(result, context)  # the curve never rises above chance
     sentences = [
@@ -54,7 +53,7 @@ def _answer(result: OptimalCutoff, context: Context) -> list[str]:
     point = result.optima[0]
     lead = "The" if result.at_target else f"For detecting {context.actual} {context.positive}, the"
     opening = f"{lead} rule with {result.options.aim}"
-    if point.rule in TRIVIAL:
+    if result.trace.is_trivial(result.best[0]):
         return [
             f"{opening} is to {point.rule}: at "
             f"{points.prevalence_phrase(result.prevalence, context)}, no cutoff of "

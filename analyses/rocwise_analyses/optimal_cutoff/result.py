@@ -5,11 +5,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from rocwise.plugin import Capped, Detail, Estimate, Model
-from rocwise_analyses.common.choosing import CriterionName, CutoffOptions
-from rocwise_analyses.common.points import Point
-from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
-from rocwise_analyses.common.targets import UnderTarget
-from rocwise_analyses.common.trace import Trace
+from rocwise_analyses.optimal_cutoff.options import Options
+from rocwise_analyses.shared.choosing import CriterionName
+from rocwise_analyses.shared.points import Point
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, JointTest, Subgroup
+from rocwise_analyses.shared.targets import UnderTarget
+from rocwise_analyses.shared.trace import Trace
 
 
 class NearOptimal(Model):
@@ -64,7 +65,7 @@ class OptimalCutoff(UnderTarget):
     subgroups: Annotated[list[SubgroupCutoff], GROUP_ROWS]
     n_subgroups: int
     heterogeneity: JointTest | None = Field(description="Of the rates of the overall rule.")
-    options: Detail[CutoffOptions]
+    options: Detail[Options]
     trace: Detail[Trace]
     # An array of where all the optima lie on the trace.
     best: Detail[Any]

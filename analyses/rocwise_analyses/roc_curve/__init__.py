@@ -1,12 +1,10 @@
 """roc_curve: how well does one score separate two classes?"""
 
 from rocwise.plugin import Analysis, Clustered, Grouped, OneScore
-from rocwise_analyses import stats
-from rocwise_analyses.common import points
-from rocwise_analyses.roc_curve.cards import cards
-from rocwise_analyses.roc_curve.compute import compute
-from rocwise_analyses.roc_curve.narrate import narrate
-from rocwise_analyses.roc_curve.result import Options, RocCurve
+from rocwise_analyses.roc_curve.options import Options
+from rocwise_analyses.roc_curve.result import RocCurve
+from rocwise_analyses.shared import points
+from rocwise_analyses.shared.steps import steps_in
 
 
 class Columns(Clustered, Grouped, OneScore):
@@ -23,9 +21,6 @@ analysis = Analysis(
     roles=Columns,
     options=Options,
     result=RocCurve,
-    compute=compute,
-    narrate=narrate,
-    cards=cards,
-    numerics=stats,
     binning=lambda options: None if options.smooth else points.AMONG_BINS,
+    **steps_in(__name__),
 )

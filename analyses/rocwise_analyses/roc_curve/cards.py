@@ -13,19 +13,18 @@ from rocwise.plugin import (
     finite,
     wording,
 )
-from rocwise_analyses import charts, stats
-from rocwise_analyses.common import methods, papers, points, subgroups
+from rocwise_analyses import stats
+from rocwise_analyses.roc_curve import chart
 from rocwise_analyses.roc_curve.narrate import subgroup_verdict
 from rocwise_analyses.roc_curve.result import RocCurve
+from rocwise_analyses.shared import methods, papers, points, subgroup_cards, subgroups
 
 THRESHOLD_ROWS = 20
 
 
 def cards(result: RocCurve, context: Context) -> list[Card]:
     prevalence = points.prevalence_phrase(result.prevalence, context)
-    smooth = result.binormal
-    has_band = result.auc.low is not None and not result.options.conventional
-    band = has_band * (
+    band = bool(result.drawn_band) * (
         " The band holds the true curve at each specificity with about "
         f"{wording.level(result.confidence)} confidence."
     )
@@ -35,14 +34,7 @@ def cards(result: RocCurve, context: Context) -> list[Card]:
             id="roc_curve",
             title="ROC curve",
             interpretation=f"The marked point is the rule {result.youden.rule}.{band}",
-            spec=lambda: charts.roc.single(
-                result.trace,
-                result.auc,
-                result.confidence,
-                result.marked[0],
-                stats.binormal.Binormal(smooth.a, smooth.b) if smooth else None,
-                has_band,
-            ),
+            spec=partial(chart.draw, result),
         ),
         points.cutoff_card(
             "cutoff_metrics",
@@ -83,8 +75,8 @@ def _overview(result: RocCurve, context: Context) -> MetricsCard:
 
 def _threshold_table(result: RocCurve, prevalence: str) -> TableCard:
     trace = result.trace
-    shown = stats.outline.spaced(trace.curve, THRESHOLD_ROWS, result.marked)
-    table = stats.rates.columns(trace.curve, shown, result.prevalence)
+    shown = stats.roc.outline.spaced(trace.curve, THRESHOLD_ROWS, result.marked)
+    table = stats.cutoff.rates.columns(trace.curve, shown, result.prevalence)
     rates = [table[name].tolist() for name in ("sensitivity", "specificity", "ppv", "npv")]
     return TableCard(
         id="threshold_table",
@@ -103,16 +95,16 @@ def _threshold_table(result: RocCurve, prevalence: str) -> TableCard:
 
 
 def _subgroup_cards(result: RocCurve, context: Context) -> list[Card]:
-    return subgroups.cards(
+    return subgroup_cards.cards(
         "AUC",
         subgroup_verdict(result, context),
         result.subgroups,
-        {"AUC": [wording.interval(row.auc) for row in result.subgroups]},
-        lambda: charts.forest.forest(
-            [(row.name, row.auc) for row in result.subgroups],
+        {"AUC": subgroup_cards.intervals(result.subgroups, "auc")},
+        subgroup_cards.forest_of(
+            subgroups.by_name(result.subgroups, "auc"),
             "AUC",
             result.confidence,
-            overall=result.auc,
+            result.auc,
             null=0.5,
         ),
         context,

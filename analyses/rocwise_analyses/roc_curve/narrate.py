@@ -4,8 +4,8 @@ from rocwise.plugin import (
     Context,
     wording,
 )
-from rocwise_analyses.common import grades, methods, notices, points, subgroups
 from rocwise_analyses.roc_curve.result import RocCurve
+from rocwise_analyses.shared import grades, methods, notices, points, subgroups
 
 
 def narrate(result: RocCurve, context: Context) -> list[str]:
@@ -17,7 +17,7 @@ def narrate(result: RocCurve, context: Context) -> list[str]:
     ]
     if result.band != "below chance":
         sentences.append(grades.sentence(result.auc))
-    sentences += grades.against_chance(result.p_value, result.band, result.confidence)
+    sentences += grades.auc_against_chance(result.p_value, result.band, result.confidence)
     sentences += notices.told(result.warnings, "perfect_separation", "binary_score")
     if result.binormal:
         sentences.append(f"The binormal curve has an AUC of {wording.number(result.binormal.auc)}.")

@@ -1,41 +1,21 @@
-"""The options and values of roc_curve."""
+"""The values of roc_curve."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from rocwise.plugin import (
     Detail,
     Estimate,
     Model,
-    ResamplingOptions,
     Result,
 )
-from rocwise_analyses.common import grades
-from rocwise_analyses.common.conventional import ConventionalOptions
-from rocwise_analyses.common.points import Point, Prevalence
-from rocwise_analyses.common.subgroups import GROUP_ROWS, JointTest, Subgroup
-from rocwise_analyses.common.trace import Trace
+from rocwise_analyses.roc_curve.options import Options
+from rocwise_analyses.shared import grades
+from rocwise_analyses.shared.points import Point
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, JointTest, Subgroup
+from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.choices import AucMethod
-
-
-class Options(ResamplingOptions, ConventionalOptions):
-    ci_method: AucMethod = Field("delong_score", description="delong gives pROC's interval.")
-    prevalence: Prevalence = None
-    smooth: Literal["binormal"] | None = Field(None, description="Add a smoothed curve.")
-
-    @model_validator(mode="after")
-    def _nothing_is_ignored(self) -> Self:
-        if self.ci_method != "bootstrap":
-            self.refuse_ignored("resamples", "seed", needs='`ci_method: "bootstrap"`')
-        self.refuse_our_own("ci_method", "delong_score")
-        return self
-
-    @property
-    def used_method(self) -> AucMethod:
-        return (
-            "delong" if self.conventional and self.ci_method == "delong_score" else self.ci_method
-        )
 
 
 class Binormal(Model):
@@ -44,10 +24,12 @@ class Binormal(Model):
     a: float
     b: float
     auc: float
+    # Arrays of false positive rates, and of the sensitivity at each.
+    drawn: Detail[Any]
 
 
 class SubgroupArea(Subgroup):
-    auc: Estimate
+    auc: Figure
 
 
 class RocCurve(Result):
@@ -70,3 +52,5 @@ class RocCurve(Result):
     trace: Detail[Trace]
     # Where `youden` and `closest_topleft` lie on the trace.
     marked: Detail[list[int]]
+    # Arrays of false positive rates, and of the lowest and highest sensitivity at each; or None.
+    drawn_band: Detail[Any]

@@ -1,12 +1,9 @@
 """sample_size: how many cases does a study need?"""
 
 from rocwise.plugin import Analysis
-from rocwise_analyses import stats
-from rocwise_analyses.sample_size.cards import cards
-from rocwise_analyses.sample_size.compute import compute
-from rocwise_analyses.sample_size.narrate import narrate
 from rocwise_analyses.sample_size.options import Options
 from rocwise_analyses.sample_size.result import SampleSize
+from rocwise_analyses.shared.steps import steps_in
 
 analysis = Analysis(
     name="sample_size",
@@ -19,8 +16,5 @@ analysis = Analysis(
     roles=None,
     options=Options,
     result=SampleSize,
-    compute=compute,
-    narrate=narrate,
-    cards=cards,
-    numerics=stats,
+    **steps_in(__name__),
 )

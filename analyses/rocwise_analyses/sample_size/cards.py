@@ -1,17 +1,18 @@
 """The cards of sample_size."""
 
-from typing import Any
+from functools import partial
 
 from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
-from rocwise_analyses import charts
-from rocwise_analyses.common import papers
+from rocwise_analyses.sample_size import chart
 from rocwise_analyses.sample_size.narrate import (
     figure_style,
+    heading,
     level_phrase,
     power_phrase,
     size_phrase,
 )
 from rocwise_analyses.sample_size.result import SampleSize
+from rocwise_analyses.shared import papers
 
 
 def cards(result: SampleSize, _: Context) -> list[Card]:
@@ -22,14 +23,10 @@ def cards(result: SampleSize, _: Context) -> list[Card]:
             id="size_chart",
             title=f"{subject} by size",
             interpretation=f"The marked study has {size_phrase(result)}.",
-            spec=lambda: _chart(result, subject),
+            spec=partial(chart.draw, result, subject),
         ),
         _method(result),
     ]
-
-
-def _heading(name: str) -> str:
-    return "AUC" if name == "auc" else name.capitalize()
 
 
 def _other_sizes(result: SampleSize) -> TableCard:
@@ -42,7 +39,7 @@ def _other_sizes(result: SampleSize) -> TableCard:
     if result.power is not None:
         cells["Power"] = [power_phrase(each.power or 0) for each in studies]
     for name in result.intervals:
-        cells[f"{_heading(name)}, {level} CI"] = [
+        cells[f"{heading(name)}, {level} CI"] = [
             wording.bounds(each.intervals[name], figure_style(name, result)) for each in studies
         ]
     return TableCard.of_columns(
@@ -53,26 +50,6 @@ def _other_sizes(result: SampleSize) -> TableCard:
         "Halving its width takes about four times the cases.",
         highlight=[each.n_total for each in studies].index(result.n_total),
         key=True,
-    )
-
-
-def _chart(result: SampleSize, subject: str) -> dict[str, Any]:
-    lines = {subject: [each.power or 0 for each in result.drawn]}
-    if result.power is None:
-        figures = {
-            name: [each.intervals[name] for each in result.drawn] for name in result.intervals
-        }
-        lines = {
-            _heading(name): [(each.high or 0) - (each.low or 0) for each in column]
-            for name, column in figures.items()
-        }
-    return charts.planning.by_size(
-        [each.n_total for each in result.drawn],
-        lines,
-        result.n_total,
-        result.assumed.wanted_power or result.assumed.wanted_width,
-        subject,
-        size_phrase(result),
     )
 
 

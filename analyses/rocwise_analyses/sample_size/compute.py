@@ -58,9 +58,9 @@ def _ratio(options: Options) -> Fraction | None:
     if options.n_positive and options.n_negative:
         return Fraction(options.n_negative, options.n_positive)
     if options.prevalence:
-        return 1 / stats.arrays.meant(options.prevalence) - 1
+        return 1 / stats.arrays.as_fraction(options.prevalence) - 1
     if options.controls_per_case:
-        return stats.arrays.meant(options.controls_per_case)
+        return stats.arrays.as_fraction(options.controls_per_case)
     return Fraction(1) if options.auc else None
 
 
@@ -101,18 +101,20 @@ def _needed(options: Options) -> Sizes:
 
 def _for_rate(rate: float, options: Options) -> int:
     def is_enough(size: int) -> bool:
-        return _fits(stats.planning.share_interval(rate, size, options.confidence), options)
+        return _fits(
+            stats.hypothesis.study_size.share_interval(rate, size, options.confidence), options
+        )
 
     return _smallest(is_enough, options)
 
 
-def _fits(interval: stats.intervals.Interval, options: Options) -> bool:
+def _fits(interval: stats.Interval, options: Options) -> bool:
     assert options.width is not None
     return interval.high - interval.low <= options.width
 
 
 def _smallest(is_enough: Callable[[int], bool], options: Options) -> int:
-    if size := stats.planning.smallest(is_enough, SMALL_CLASS, MOST_CASES):
+    if size := stats.hypothesis.study_size.smallest(is_enough, SMALL_CLASS, MOST_CASES):
         return size
     remedy = "Allow a greater `width`" if options.width else "Check `auc`: the effect is minute"
     raise InputError(f"That would take over {MOST_CASES:,} cases in a class. {remedy}.")
@@ -128,26 +130,30 @@ def _power_of_test(sizes: Sizes, options: Options, subtype: bool = False) -> flo
     assert options.auc is not None
     if pair := _pair(options):
         return pair._replace(subtype=subtype).power(sizes, options.tail)
-    return stats.planning.power_against_chance(options.auc, sizes, options.tail, subtype)
+    return stats.hypothesis.study_size.power_against_chance(
+        options.auc, sizes, options.tail, subtype
+    )
 
 
-def _pair(options: Options) -> stats.planning.Pair | None:
+def _pair(options: Options) -> stats.hypothesis.study_size.Pair | None:
     if not (options.auc and options.other_auc):
         return None
     aucs = options.auc, options.other_auc
-    return stats.planning.Pair(aucs, options.correlation, options.margin or 0, options.conventional)
+    return stats.hypothesis.study_size.Pair(
+        aucs, options.correlation, options.margin or 0, options.conventional
+    )
 
 
-def _intervals(sizes: Sizes, options: Options) -> dict[str, stats.intervals.Interval]:
-    planning, confidence = stats.planning, options.confidence
+def _intervals(sizes: Sizes, options: Options) -> dict[str, stats.Interval]:
+    study_size, confidence = stats.hypothesis.study_size, options.confidence
     if pair := _pair(options):
         return {"difference": pair.interval(sizes, confidence)}
     if options.auc:
         method: AucMethod = "delong" if options.conventional else "delong_score"
-        return {"auc": planning.auc_interval(options.auc, sizes, confidence, method)}
+        return {"auc": study_size.auc_interval(options.auc, sizes, confidence, method)}
     rates = {"sensitivity": options.sensitivity, "specificity": options.specificity}
     return {
-        name: planning.share_interval(rate, size, confidence)
+        name: study_size.share_interval(rate, size, confidence)
         for (name, rate), size in zip(rates.items(), sizes, strict=True)
         if rate
     }
@@ -181,14 +187,14 @@ def _weaker(sizes: Sizes, options: Options) -> Weaker:
     return Weaker(auc=auc, power=_power(sizes, options.model_copy(update={"auc": auc})))
 
 
-def _formula(sizes: Sizes, options: Options) -> stats.planning.Formula | None:
+def _formula(sizes: Sizes, options: Options) -> stats.hypothesis.study_size.Formula | None:
     if options.auc is None or options.aim not in {"beat_chance", "compare"}:
         return None
     ratio = _formula_ratio(sizes, options)
     if options.other_auc is None:
-        return stats.planning.obuchowski_against_chance(options.auc, ratio)
+        return stats.hypothesis.study_size.obuchowski_against_chance(options.auc, ratio)
     aucs = options.auc, options.other_auc
-    return stats.planning.obuchowski_difference(aucs, options.correlation, ratio)
+    return stats.hypothesis.study_size.obuchowski_difference(aucs, options.correlation, ratio)
 
 
 def _formula_ratio(sizes: Sizes, options: Options) -> float:

@@ -3,8 +3,8 @@
 import math
 
 from rocwise.plugin import Context, wording
-from rocwise_analyses.common import notices
 from rocwise_analyses.sample_size.result import Assumed, SampleSize, Study
+from rocwise_analyses.shared import notices
 
 # Obuchowski's formula is mentioned if it is off by this share of the size, or this much power.
 GAP_WORTH_TELLING = 0.03
@@ -56,6 +56,10 @@ def size_phrase(study: Study) -> str:
             f"({study.n_total:,} in all)"
         )
     return f"{study.n_total:,} {'positive' if study.n_positive else 'negative'} cases"
+
+
+def heading(name: str) -> str:
+    return "AUC" if name == "auc" else name.capitalize()
 
 
 def level_phrase(assumed: Assumed) -> str:

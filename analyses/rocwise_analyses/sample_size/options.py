@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from rocwise.plugin import InputError, wording
-from rocwise_analyses.common.conventional import ConventionalOptions
+from rocwise_analyses.shared.conventional import ConventionalOptions
 
 MOST_CASES = 10**9
 

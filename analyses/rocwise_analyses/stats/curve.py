@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocwise_analyses.stats.arrays import Bools, Floats, Ints, running_total
+from rocwise_analyses.stats.confusion import Confusion
 
 T = TypeVar("T", bound=np.generic)
 
@@ -61,6 +62,7 @@ class Curve:
 
     @cached_property
     def shape(self) -> Counts:
+        """The counts at the corners, which are all that an area needs."""
         return self.at(self.corners)
 
     @property
@@ -70,7 +72,13 @@ class Curve:
         return len(tp) == 3 and (tp[1], fp[1]) in {(self.positives, 0), (0, self.negatives)}
 
     def at(self, points: Ints | slice) -> Counts:
+        """The flagged cases at these points."""
         return Counts(self.tp[points], self.fp[points])
+
+    def confusion(self, points: Ints | slice | int) -> Confusion:
+        """The counts at these points, as floats, since their products would overflow."""
+        tp, fp = (side[points].astype(np.float64) for side in (self.tp, self.fp))
+        return Confusion(tp, fp, float(self.positives), float(self.negatives))
 
     def points_of(self, thresholds: Floats | float) -> Ints:
         """The point of each rule "score >= threshold"."""

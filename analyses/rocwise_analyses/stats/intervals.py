@@ -31,21 +31,24 @@ class Interval(NamedTuple):
         return self if math.isnan(self.low) else self._replace(methods=(*self.methods, *methods))
 
     def map(self, monotone: Callable[[float], float]) -> "Interval":
+        """The interval of a function that only rises or only falls."""
         estimate, *ends = map(monotone, self.figures)
         low, high = sorted(ends)
         return Interval(estimate, low, high, self.methods)
 
 
-def quantile(confidence: float, df: float = math.inf) -> float:
+def critical_value(confidence: float, df: float = math.inf) -> float:
     """How many standard errors a two-sided interval reaches to each side."""
     return float(special.stdtrit(df, (1 + confidence) / 2))
 
 
 def upper_tail(statistic: float, df: float = math.inf) -> float:
+    """P(T > statistic) for Student's T, which is normal at infinite df."""
     return float(special.stdtr(df, -statistic))
 
 
 def two_sided_p(statistic: float, df: float = math.inf) -> float:
+    """P(|T| > |statistic|)."""
     return 2 * upper_tail(abs(statistic), df)
 
 
@@ -56,29 +59,39 @@ def welch_df(variances: Sequence[float], df: Sequence[float]) -> float:
     return 1 / doubt if doubt else math.inf
 
 
-def symmetric(share: float, error: float, reach: float) -> Interval:
-    return Interval(share, max(0, share - reach * error), min(1, share + reach * error))
+def symmetric(share: float, standard_error: float, critical: float) -> Interval:
+    """Wald's interval, share +- critical standard errors, cut off at 0 and 1."""
+    return Interval(
+        share, max(0, share - critical * standard_error), min(1, share + critical * standard_error)
+    )
 
 
-def logit(share: float, error: float, reach: float) -> Interval:
+def logit(share: float, standard_error: float, critical: float) -> Interval:
     """Symmetric on the log-odds scale, for a share strictly between 0 and 1."""
-    centre, half = special.logit(share), reach * error / (share * (1 - share))
+    centre, half = special.logit(share), critical * standard_error / (share * (1 - share))
     return Interval(share, float(special.expit(centre - half)), float(special.expit(centre + half)))
 
 
-def wilson(share: float, size: float, reach: float) -> Interval:
-    pull = reach**2 / size
-    centre = (share + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return Interval(share, centre - half if share else 0.0, centre + half if share < 1 else 1.0)
+def wilson(share: float, size: float, critical: float) -> Interval:
+    """Wilson's (1927) score interval of a proportion."""
+    low, high = wilson_limits(share, critical**2 / size)
+    return Interval(share, low if share else 0.0, high if share < 1 else 1.0)
+
+
+def wilson_limits(share: T, shrinkage: T) -> tuple[T, T]:
+    """The roots p of (share - p)^2 = shrinkage p (1 - p), where shrinkage is critical^2 / size."""
+    centre = (share + shrinkage / 2) / (1 + shrinkage)
+    half = (shrinkage * share * (1 - share) + shrinkage**2 / 4) ** 0.5 / (1 + shrinkage)
+    return centre - half, centre + half
 
 
 def percentile(estimate: float, replicates: Floats, confidence: float) -> Interval:
+    """Efron's interval: the central quantiles of the replicates."""
     low, high = np.quantile(replicates, [(1 - confidence) / 2, (1 + confidence) / 2])
     return Interval(estimate, float(low), float(high))
 
 
-def joint_stray(first: T, second: T, correlation: T) -> T:
+def mover_distance(first: T, second: T, correlation: T) -> T:
     """How far a sum's limit lies, from how far its two terms' do (Zou and Donner 2008)."""
     shared = np.maximum(correlation, -MOST_CANCELLING) * first * second
     return cast(T, np.sqrt(first**2 + second**2 + 2 * shared))

@@ -66,6 +66,7 @@ class Method(StrEnum):
     GROUPS_COCHRAN = auto()
     GROUPS_PEARSON = auto()
     GROUPS_MANTEL_HAENSZEL = auto()
+    GROUPS_RECALIBRATED = auto()
     GROUPS_PERMUTED = auto()
 
 

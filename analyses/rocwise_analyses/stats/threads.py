@@ -11,6 +11,7 @@ T = TypeVar("T")
 # Told the share done. It may raise, which cancels the work.
 Progress = Callable[[float], None]
 
+# Capped, since each thread holds a chunk of resamples in memory.
 THREADS = min(os.cpu_count() or 1, 8)
 
 

@@ -1,0 +1,86 @@
+"""The narrative of optimism_correct."""
+
+from __future__ import annotations
+
+from rocwise.plugin import (
+    Context,
+    wording,
+)
+from rocwise_analyses.optimism_correct.result import OptimismCorrect
+from rocwise_analyses.shared import choosing, notices, points, subgroups, targets
+
+SCOPE = (
+    "Only the choice of cutoff is corrected. If the score comes from a model trained on these "
+    "rows, its overfitting remains."
+)
+
+
+def narrate(result: OptimismCorrect, context: Context) -> list[str]:
+    if result.trace.is_trivial(result.chosen):
+        return [
+            f"The rule with {result.options.aim} is to {result.rule}. That uses no cutoff of "
+            f"{context.score.name}, so there is none to correct.",
+            *subgroup_sentences(result, context),
+        ]
+    sensitivity, specificity, youden = result.sensitivity, result.specificity, result.youden_j
+    rule = f"The rule with {result.options.aim}, {result.rule},"
+    apparent = points.bare_rates_phrase(sensitivity.apparent, specificity.apparent)
+    if youden.corrected is None:
+        answer = [f"{rule} has apparent {apparent}, which cannot be corrected on these data."]
+    else:
+        expected = points.bare_rates_phrase(sensitivity.corrected, specificity.corrected)
+        answer = [
+            f"{rule} can be expected to have {expected}"
+            f" on new cases, against an apparent {wording.percent(sensitivity.apparent)} and "
+            f"{wording.percent(specificity.apparent)}.",
+            f"Its Youden index goes from {wording.number(youden.apparent)} to "
+            f"{wording.number(youden.corrected)}, an optimism of "
+            f"{wording.number(youden.optimism)}.",
+        ]
+    if youden.held_out is not None:
+        held_out = points.bare_rates_phrase(sensitivity.held_out, specificity.held_out)
+        answer.append(
+            "Choosing the cutoff on four fifths of the rows and testing it on the rest gives "
+            f"{held_out} on average (Youden index "
+            f"{wording.number(youden.held_out)}); the bootstrap tends to correct too little, "
+            "and this check is the less biased but the noisier."
+        )
+    return [
+        *answer,
+        *notices.told(
+            result.warnings, "no_clear_signal", "perfect_separation", "target_unreachable"
+        ),
+        *_target(result, context),
+        *targets.assured_sentences(result, result.options, result.rule),
+        *targets.rate_sentences(
+            result, result.options, f"{context.score.name} detects {context.positive}"
+        ),
+        *notices.told(result.warnings, "sparse_region"),
+        *choosing.variation_sentence(
+            result.cutoff_interval, result.cutoff_interval_rules, result.confidence
+        ),
+        *subgroup_sentences(result, context),
+        SCOPE,
+    ]
+
+
+def subgroup_sentences(result: OptimismCorrect, context: Context) -> list[str]:
+    if not (span := subgroups.extremes(result.corrected_by_subgroup())):
+        return []
+    return [
+        f"If each {context.group} gets a cutoff of its own, the corrected Youden index is {span}; "
+        "optimal_cutoff tests whether one cutoff acts alike in them all."
+    ]
+
+
+def _target(result: OptimismCorrect, context: Context) -> list[str]:
+    if result.criterion not in {"min_ppv", "min_npv"}:
+        return []
+    name = result.criterion.removeprefix("min_").upper()
+    figure = result.figures()[name]
+    if figure.corrected is None:
+        return []
+    return [
+        f"At {points.prevalence_phrase(result.prevalence, context)}, its {name} goes from "
+        f"{wording.percent(figure.apparent)} to {wording.percent(figure.corrected)}."
+    ]

@@ -1,0 +1,32 @@
+"""precision_recall: of the cases that a score flags, how many are right?"""
+
+from rocwise.plugin import (
+    Analysis,
+    Clustered,
+    Grouped,
+    OneScore,
+)
+from rocwise_analyses.precision_recall.options import Options
+from rocwise_analyses.precision_recall.result import PrecisionRecall
+from rocwise_analyses.shared.steps import steps_in
+
+
+class Columns(Clustered, Grouped, OneScore):
+    pass
+
+
+analysis = Analysis(
+    name="precision_recall",
+    title="Precision and recall",
+    description="When positives are rare (fraud, screening, search), how many of the cases that "
+    "one score flags are right? Gives average precision (the area under the precision-recall "
+    "curve) with its interval, against the prevalence baseline, and precision at several recalls. "
+    "Also by `group`. "
+    "Set `prevalence` if negatives were down-sampled. For a figure that does not depend on "
+    "prevalence use roc_curve; to choose a cutoff for a target precision, optimal_cutoff.",
+    roles=Columns,
+    options=Options,
+    result=PrecisionRecall,
+    takes_constant_score=True,
+    **steps_in(__name__),
+)

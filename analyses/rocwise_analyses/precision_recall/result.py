@@ -1,0 +1,62 @@
+"""The values of precision_recall."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rocwise.plugin import (
+    Detail,
+    Estimate,
+    Model,
+    Result,
+)
+from rocwise_analyses.shared.subgroups import (
+    GROUP_ROWS,
+    Figure,
+    IfGrouped,
+    JointTest,
+    Subgroup,
+)
+from rocwise_analyses.shared.trace import Trace
+
+
+class AtRecall(Model):
+    """The strictest rule that reaches a recall."""
+
+    target: float
+    rule: str
+    recommended: float | None = Field(description="The cutoff to use.")
+    tp: int
+    fp: int
+    recall: Estimate
+    precision: Estimate
+    flagged_share: float
+    point: Detail[int]
+
+
+class SubgroupPrecision(Subgroup):
+    """At `prevalence`, or else at the subgroup's own."""
+
+    average_precision: Figure
+    baseline: float | None = None
+    auc: float | None = None
+
+
+class PrecisionRecall(Result):
+    average_precision: Estimate
+    baseline: float = Field(description="The prevalence, which is the precision of chance.")
+    lift: float = Field(description="Average precision over the baseline.")
+    at_recall: list[AtRecall]
+    auc: float = Field(description="Of the ROC curve.")
+    prevalence: float | None = Field(description="Null: the sample's.")
+    confidence: float
+    subgroups: IfGrouped[Annotated[list[SubgroupPrecision], GROUP_ROWS]] = Field(
+        default_factory=list
+    )
+    n_subgroups: IfGrouped[int] = 0
+    heterogeneity: IfGrouped[JointTest | None] = Field(
+        None, description="Of the ROC AUC, which does not depend on prevalence."
+    )
+    trace: Detail[Trace]

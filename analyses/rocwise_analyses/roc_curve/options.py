@@ -1,0 +1,33 @@
+"""The options of roc_curve."""
+
+from __future__ import annotations
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from rocwise.plugin import (
+    ResamplingOptions,
+)
+from rocwise_analyses.shared.conventional import ConventionalOptions
+from rocwise_analyses.shared.points import Prevalence
+from rocwise_analyses.stats.choices import AucMethod
+
+
+class Options(ResamplingOptions, ConventionalOptions):
+    ci_method: AucMethod = Field("delong_score", description="delong gives pROC's interval.")
+    prevalence: Prevalence = None
+    smooth: Literal["binormal"] | None = Field(None, description="Add a smoothed curve.")
+
+    @model_validator(mode="after")
+    def _nothing_is_ignored(self) -> Self:
+        if self.ci_method != "bootstrap":
+            self.refuse_ignored("resamples", "seed", needs='`ci_method: "bootstrap"`')
+        self.refuse_our_own("ci_method", "delong_score")
+        return self
+
+    @property
+    def used_method(self) -> AucMethod:
+        return (
+            "delong" if self.conventional and self.ci_method == "delong_score" else self.ci_method
+        )

@@ -1,0 +1,1 @@
+"""Pieces of Vega-Lite specs. A spec holds no `config`: the host gives it its look."""

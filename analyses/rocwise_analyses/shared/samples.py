@@ -1,0 +1,48 @@
+"""From the host's Cohort and options to what the numerics take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rocwise.plugin import Cohort, InputError, ResamplingOptions, checkpoint
+from rocwise.plugin.options import FEWEST_RESAMPLES
+from rocwise_analyses import stats
+
+MOST_ROWS_TIMES_SCORES = 120_000_000
+MOST_CLUSTERED_ROWS = 20_000_000
+
+
+def limit_rows(cohort: Cohort, most: int, taker: str) -> None:
+    """Refuse at once what would outlast a client's patience. `taker` reads as "This tool"."""
+    if len(cohort.outcome) > most:
+        raise InputError(
+            f"{taker} takes at most {most:,} rows. Merge equal rows and map their `count`, or "
+            "choose fewer with `filter`."
+        )
+
+
+def design_of(cohort: Cohort) -> stats.Design:
+    return stats.Design(cohort.count, cohort.cluster)
+
+
+def sample_of(cohort: Cohort) -> stats.Sample:
+    if (scores := len(cohort.scores)) > 1:
+        limit_rows(cohort, MOST_ROWS_TIMES_SCORES // scores, f"A call with {scores} scores")
+    if cohort.cluster is not None:
+        limit_rows(cohort, MOST_CLUSTERED_ROWS, "A call with `cluster`")
+    return stats.Sample(cohort.oriented_scores(), cohort.outcome, design_of(cohort), checkpoint)
+
+
+@contextmanager
+def resampling(options: ResamplingOptions) -> Iterator[stats.Plan]:
+    """The plan of a call's resamples. Work that would outlast a client's patience is refused."""
+    try:
+        yield stats.Plan(options.resamples, options.seed, checkpoint)
+    except stats.resampling.plan.TooMuchWorkError as error:
+        remedy = "Choose fewer rows with `filter`, or a method that does not resample."
+        if error.affordable_resamples >= FEWEST_RESAMPLES:
+            remedy = f"Set `resamples` to {error.affordable_resamples} or fewer."
+        raise InputError(
+            f"{options.resamples:,} resamples of this data would take too long. {remedy}"
+        ) from None

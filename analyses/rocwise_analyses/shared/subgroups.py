@@ -1,0 +1,198 @@
+"""Figures by subgroup, and the test of whether they differ."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from operator import not_
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import Field
+
+from rocwise.plugin import (
+    Capped,
+    Cohort,
+    Context,
+    Detail,
+    Estimate,
+    InputError,
+    Model,
+    Notice,
+    finite,
+    wording,
+)
+from rocwise.plugin.options import SMALL_CLASS
+from rocwise_analyses import stats
+from rocwise_analyses.shared import notices, samples
+from rocwise_analyses.stats.methods import Methods
+
+MOST_GROUPS = 500
+GROUP_ROWS = Capped(30)
+
+
+class Subgroup(Model):
+    """The figures of a subgroup with one class are undefined."""
+
+    name: str
+    n_positive: int
+    n_negative: int
+
+    @property
+    def sizes(self) -> str:
+        return f"{self.n_positive:,} / {self.n_negative:,}"
+
+
+class ClassesSubgroup(Model):
+    """Of an outcome with many classes. Its figures are undefined if it lacks one."""
+
+    name: str
+    n_cases: int
+
+    @property
+    def sizes(self) -> str:
+        return wording.count(self.n_cases)
+
+
+class JointTest(Model):
+    statistic: float | None
+    df: int
+    p_value: float | None
+    methods: Detail[Methods] = ()
+
+    @classmethod
+    def of(cls, joint: stats.Joint | None) -> Self | None:
+        if joint is None:
+            return None
+        statistic, df, p_value, methods = joint
+        return cls(statistic=finite(statistic), df=df, p_value=finite(p_value), methods=methods)
+
+
+T = TypeVar("T")
+RowT = TypeVar("RowT", bound=Subgroup)
+
+# Values that a call without `group` leaves out of its JSON.
+IfGrouped = Annotated[T, Field(exclude_if=not_)]
+# A figure of a row, undefined unless it is given.
+Figure = Annotated[Estimate, Field(default_factory=lambda: Estimate(estimate=None))]
+
+
+@dataclass(frozen=True)
+class Subgroups:
+    """A sample for each value of `group`. There are none if that is not mapped."""
+
+    samples: dict[str, stats.Sample]
+    are_independent: bool
+    warnings: list[Notice]
+
+    @classmethod
+    def of(cls, cohort: Cohort, sample: stats.Sample, most: int = MOST_GROUPS) -> Self:
+        groups = {name: sample.subset(rows) for name, rows in members(cohort, most).items()}
+        # Where all rows are of one class, no subgroup is to blame for it.
+        sizes = {name: min(each.cases) for name, each in groups.items() if all(sample.cases)}
+        is_apart = are_independent(cohort)
+        return cls(groups, is_apart, cautions(sizes, is_apart, cohort.context))
+
+    @property
+    def with_both_classes(self) -> dict[str, stats.Sample]:
+        return {name: each for name, each in self.samples.items() if all(each.cases)}
+
+    def rows(self, row: type[RowT], figures: Mapping[str, Mapping[str, Any]]) -> list[RowT]:
+        """From the fields of each subgroup that has any."""
+        return [
+            row(
+                name=name,
+                n_positive=each.cases[0],
+                n_negative=each.cases[1],
+                **figures.get(name, {}),
+            )
+            for name, each in self.samples.items()
+        ]
+
+    def test(self, joint: Callable[[], stats.Joint | None]) -> JointTest | None:
+        return JointTest.of(joint()) if self.are_independent else None
+
+    def test_of(self, measured: Iterable[stats.Measured], conventional: bool) -> JointTest | None:
+        """That an area is the same in them all."""
+        return self.test(lambda: stats.hypothesis.contrast.across([*measured], conventional))
+
+
+def members(cohort: Cohort, most: int = MOST_GROUPS) -> dict[str, stats.Ints]:
+    """The rows of each subgroup."""
+    if cohort.group is None:
+        return {}
+    every_group = cohort.context.groups
+    names = every_group[:-1] if cohort.context.has_ungrouped else every_group
+    if len(names) > most:
+        raise InputError(
+            f"`{cohort.context.group}` has {len(names):,} values, and this tool takes at most "
+            f"{most} groups. Map a coarser `group`, or choose some with `filter`. If it "
+            "identifies subjects, map it as `cluster`."
+        )
+    return dict(zip(names, stats.arrays.rows_by_code(cohort.group, len(every_group)), strict=False))
+
+
+def are_independent(cohort: Cohort) -> bool:
+    """Whether there are subgroups to test against each other: no cluster may lie in two."""
+    groups = len(cohort.context.groups) - cohort.context.has_ungrouped
+    return cohort.group is not None and not samples.design_of(cohort).links(cohort.group, groups)
+
+
+def cautions(smallest: Mapping[str, int], independent: bool, context: Context) -> list[Notice]:
+    """From the size of each subgroup's smallest class."""
+    found = {}
+    sizes = [(wording.quoted(name), size) for name, size in smallest.items()]
+    if lacking := wording.listing((name for name, size in sizes if size == 0), most=6):
+        found["undefined_subgroup"] = (
+            f"With a class absent from {lacking}, the figures are undefined there."
+            if context.classes
+            else f"With only one class in {lacking}, figures that need both are undefined there."
+        )
+    if small := [name for name, size in sizes if 0 < size < SMALL_CLASS]:
+        found["small_subgroup"] = (
+            f"The figures are rough for {wording.listing(small, most=6)}, with under "
+            f"{SMALL_CLASS} cases in a class."
+        )
+    if context.group and not independent:
+        found["dependent_subgroups"] = (
+            f"Some clusters have rows in more than one {context.group}, so the subgroups "
+            "are not independent and are not tested against each other."
+        )
+    return notices.listed(found)
+
+
+def by_name(rows: Sequence[Subgroup | ClassesSubgroup], field: str) -> dict[str, Estimate]:
+    return {row.name: getattr(row, field) for row in rows}
+
+
+def verdict(
+    subject: str,
+    test: JointTest | None,
+    confidence: float,
+    context: Context,
+    figures: Mapping[str, Estimate] | None = None,
+    style: wording.Formatter = wording.number,
+) -> str:
+    """`subject` reads as in "the AUC". Where subgroups differ, the extreme `figures` are named."""
+    if test is None or test.p_value is None:
+        return f"Whether {subject} differs by {context.group} cannot be tested here."
+    p = wording.p_value(test.p_value)
+    if test.p_value < 1 - confidence:
+        span = extremes(figures or {}, style)
+        finding = f"There is evidence that {subject} differs by {context.group} ({p})"
+        return f"{finding}, {span}." if span else f"{finding}."
+    return (
+        f"There is no clear evidence that {subject} differs by {context.group} ({p}), which "
+        "does not show that it is the same."
+    )
+
+
+def extremes(figures: Mapping[str, Estimate], style: wording.Formatter = wording.number) -> str:
+    """As in `from 0.6 in "a" to 0.8 in "b"`; empty if no figure is defined."""
+    ranked = sorted((f.estimate, name) for name, f in figures.items() if f.estimate is not None)
+    if not ranked:
+        return ""
+    low, high = (
+        f'{wording.interval(figures[name], style)} in "{name}"'
+        for _, name in (ranked[0], ranked[-1])
+    )
+    return f"from {low} to {high}" if ranked[1:] else low

@@ -1,0 +1,5 @@
+"""Choosing a cutoff, and the rates of a rule."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

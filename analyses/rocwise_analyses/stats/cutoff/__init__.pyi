@@ -1,0 +1,9 @@
+from . import assurance as assurance
+from . import criteria as criteria
+from . import cutoff_interval as cutoff_interval
+from . import optima as optima
+from . import paired_rates as paired_rates
+from . import rates as rates
+from . import search as search
+from . import selection as selection
+from . import thresholds as thresholds

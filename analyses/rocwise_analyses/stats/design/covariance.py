@@ -1,0 +1,206 @@
+"""The sampling variance and covariance of measures taken on the same rows."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise_analyses.stats import intervals
+from rocwise_analyses.stats.arrays import Floats, Ints
+from rocwise_analyses.stats.curve import Counts
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.design.sampling import Design, design_effect, sandwich
+from rocwise_analyses.stats.methods import Method
+
+# Stands in for a count of 0, whose deviation is 0 too.
+TINY = 1e-300
+
+
+class Influence(NamedTuple):
+    """How a positive and a negative in each cell move a measure, each up to a constant."""
+
+    positive: Floats
+    negative: Floats
+
+
+class Variance(NamedTuple):
+    """A variance, and the part of it that comes from the positives."""
+
+    total: float
+    of_positives: float = np.nan
+
+    def df(self, units: tuple[int, int]) -> float:
+        """Welch's degrees of freedom from the two parts; else those of the smaller class."""
+        if not self.total or math.isnan(self.of_positives):  # as for clusters and resamples
+            return min(units) - 1
+        parts = self.of_positives, self.total - self.of_positives
+        return intervals.welch_df(parts, [each - 1 for each in units])
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    """Deviations, a row for each measure, scaled so that their inner products are covariances."""
+
+    # From influence values, the first part belongs to the positives and the second to negatives.
+    parts: list[Floats]
+    method: Method = Method.DELONG
+    # For each part, how many cases share each deviation; None where one does.
+    counts: Sequence[Ints | float | None] = (None, None)
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """The inner products of the deviations."""
+        return np.asarray(sum(part @ part.T for part in self.parts))
+
+    def variance(self, measure: int) -> Variance:
+        """The sum of one measure's squared deviations."""
+        squares = [_sum_of_squares(part[measure]) for part in self.parts]
+        return Variance(sum(squares), squares[0] if len(squares) == 2 else np.nan)
+
+    def of_difference(self, first: int, second: int) -> "Covariance":
+        """That of one measure less another."""
+        return replace(self, parts=[(part[first] - part[second])[None] for part in self.parts])
+
+    def third_cumulant(self, measure: int) -> float:
+        """The cases' cubed deviations, summed. One that n cases share is sqrt(n) times theirs."""
+        total = 0.0
+        for part, counts in zip(self.parts, self.counts, strict=False):
+            each = (
+                part[measure]
+                if counts is None
+                else part[measure] / np.sqrt(np.maximum(counts, TINY))
+            )
+            total += float(np.einsum("i,i,i", part[measure], part[measure], each))
+        return total
+
+    def variance_of_difference(self, first: int, second: int) -> float:
+        """var(first) + var(second) - 2 cov(first, second)."""
+        (one, shared), (_, other) = self.matrix[np.ix_([first, second], [first, second])]
+        if (variance := one + other - 2 * shared) > 1e-3 * (one + other):
+            return float(variance)
+        # Most digits have cancelled, so sum the differences themselves.
+        return sum(_sum_of_squares(part[first] - part[second]) for part in self.parts)
+
+
+def of_replicates(replicates: Floats) -> Covariance:
+    """The sample covariance of bootstrap replicates (Efron 1979)."""
+    # Measured from the first, so that figures which never vary have no variance at all.
+    shifted = replicates - replicates[:, :1]
+    deviations = shifted - shifted.mean(axis=1, keepdims=True)
+    # A replicate is one of B draws of the whole estimate, so it counts as 1 / B of a case.
+    size = replicates.shape[1]
+    return Covariance([deviations / np.sqrt(size - 1)], Method.BOOTSTRAP, [1 / size])
+
+
+def of_influence(sample: Sample, influence_on: Callable[[Counts], Influence]) -> Covariance:
+    """DeLong et al. (1988) for the whole area, and the same large-sample form for a part of it."""
+    if not sample.follows_rows:
+        shape = sample.curve.shape
+        return of_cells(shape, influence_on(shape))
+
+    rows = np.flatnonzero(sample.positive), np.flatnonzero(~sample.positive)
+    by_class = [np.empty((len(sample.scores), len(members))) for members in rows]
+    for score, (curve, cells) in enumerate(zip(sample.curves, sample.cells, strict=True)):
+        influence = influence_on(curve.at(slice(None)))
+        for values, members, table in zip(influence, rows, by_class, strict=True):
+            values.take(cells[members], out=table[score])
+    return of_rows(sample, by_class)
+
+
+def of_cells(counts: Counts, influence: Influence) -> Covariance:
+    """For independent cases. The influence values are overwritten."""
+    sizes = [np.diff(side) for side in counts]
+    parts = [_scaled(values[None], size) for values, size in zip(influence, sizes, strict=True)]
+    return Covariance(parts, counts=sizes)
+
+
+def of_rows(sample: Sample, by_class: list[Floats]) -> Covariance:
+    """From the influence of each positive row and each negative one, which is overwritten."""
+    if not sample.design.is_independent:
+        return _of_clusters(sample, by_class)
+    sizes = [sample.frequency[members] for members in (sample.positive, ~sample.positive)]
+    parts = [_scaled(table, size) for table, size in zip(by_class, sizes, strict=True)]
+    return Covariance(parts) if sample.design.count is None else Covariance(parts, counts=sizes)
+
+
+def of_merged_cells(sample: Sample, edges: Ints, influence: Influence) -> tuple[Variance, float]:
+    """From the influence between these points, which is overwritten: its variance and effect."""
+    if sample.design.is_independent:
+        return of_cells(sample.curve.at(edges), influence).variance(0), 1
+    cells = sample.cells_between(edges)
+    sides = zip(influence, (sample.positive, ~sample.positive), strict=True)
+    variance = of_rows(sample, [values[cells[rows]][None] for values, rows in sides]).variance(0)
+    independent = of_cells(sample.curve.at(edges), influence).variance(0).total
+    return variance, design_effect(variance.total, independent, sample.cases[0] / sample.units[0])
+
+
+def effect_on_sum(sample: Sample, influence: Influence, if_independent: float) -> float:
+    """The design effect on a sum over all cases, from the influence in each cell of the curve."""
+    if (design := sample.design).is_independent:
+        return 1
+    totals = design.totals(
+        np.where(sample.positive, *(side[sample.cells[0]] for side in influence))
+    )
+    variance = sandwich(_sum_of_squares(totals), len(totals))
+    return design_effect(variance, if_independent, sum(sample.cases) / len(totals))
+
+
+def within_clusters(sample: Sample, influence: Floats) -> Floats:
+    """What pairs of different cases in a cluster add to the covariance of sums over these rows."""
+    totals = np.array([sample.design.totals(each) for each in influence])
+    return np.asarray(totals @ totals.T - (influence * sample.frequency) @ influence.T)
+
+
+def of_class_means(design: Design, classes: Sequence[Ints], values: Sequence[Floats]) -> Covariance:
+    """Of the sum of each class's mean value. The first class takes the place of the positives."""
+    deviations = []
+    for rows, own in zip(classes, values, strict=True):
+        weight = np.ones(len(rows)) if design.count is None else design.count[rows].astype(float)
+        _centre(centred := own[None].copy(), weight)
+        scale = math.sqrt(sandwich(1.0, design.units_among(rows))) / weight.sum()
+        deviations.append(
+            centred[0] * scale * (np.sqrt(weight) if design.is_independent else weight)
+        )
+    if design.is_independent:
+        return Covariance([deviations[0][None], np.concatenate(deviations[1:])[None]])
+    totals = design.by_cluster(np.concatenate(deviations), np.concatenate(classes))
+    return Covariance([totals[None]], Method.OBUCHOWSKI)
+
+
+def _centre(values: Floats, weight: Floats) -> None:
+    values -= values[:, [weight.argmax()]]  # makes equal values exactly zero
+    values -= np.einsum("ij,j->i", values, weight)[:, None] / weight.sum()
+
+
+def _scaled(values: Floats, counts: np.ndarray) -> Floats:
+    weight = counts.astype(np.float64)
+    total = weight.sum()
+    _centre(values, weight)
+    weight /= total * (total - 1)
+    values *= np.sqrt(weight, out=weight)
+    return values
+
+
+def _of_clusters(sample: Sample, by_class: list[Floats]) -> Covariance:
+    """Obuchowski (1997): sums over clusters take the place of single rows."""
+    clusters = sample.design.n_clusters
+    sums = []
+    for table, rows in zip(by_class, (sample.positive, ~sample.positive), strict=True):
+        weight = sample.frequency[rows].astype(np.float64)
+        _centre(table, weight)
+        table *= weight / weight.sum()
+        sums.append(np.array([sample.design.by_cluster(row, rows) for row in table]))
+    # Her S10, S01 and S11 each have their own small-sample factor; this is their sum as squares.
+    shared = clusters / (clusters - 1)
+    own = [units / (units - 1) - shared for units in sample.units]
+    parts = [np.sqrt(extra) * each for extra, each in zip(own, sums, strict=True)]
+    return Covariance(
+        [*parts, np.sqrt(shared) * (sums[0] + sums[1])], Method.OBUCHOWSKI, [None] * 3
+    )
+
+
+def _sum_of_squares(values: Floats) -> float:
+    return float(np.einsum("i,i", values, values))

@@ -1,0 +1,5 @@
+"""Tests of whether curves, scores or groups differ, and the size of a study."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,193 @@
+"""Curves to be compared: the scores of one sample, which are paired, or one score in several."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rocwise_analyses.stats import intervals
+from rocwise_analyses.stats.choices import Alternative
+from rocwise_analyses.stats.hypothesis import comparison, heterogeneity, non_inferiority
+from rocwise_analyses.stats.hypothesis.comparison import Difference, Joint, PointEstimate
+from rocwise_analyses.stats.hypothesis.heterogeneity import GroupEstimate
+from rocwise_analyses.stats.methods import Method, Methods
+from rocwise_analyses.stats.roc import inference, ties
+from rocwise_analyses.stats.roc.measurement import Measured
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    samples: Sequence[Measured]
+    # On k cases, the bootstrap variance of a region is itself unsure, and a normal test rejects
+    # too often. Student's t on k squared degrees of freedom nearly mends that.
+    allows_for_few_cases: bool = False
+    conventional: bool = False
+
+    @property
+    def is_paired(self) -> bool:
+        return len(self.samples) == 1
+
+    def locate(self, curve: int) -> tuple[Measured, int]:
+        """A curve's sample, and which score of it the curve belongs to."""
+        return (self.samples[0], curve) if self.is_paired else (self.samples[curve], 0)
+
+    def value(self, curve: int) -> float:
+        """The measure of one curve."""
+        measured, score = self.locate(curve)
+        return measured.values[score]
+
+    def covariance(self, first: int, second: int) -> float:
+        """Of the measures of two paired curves; NaN if they are unpaired."""
+        covariance = self.samples[0].covariance
+        return (
+            float(covariance.matrix[first, second]) if self.is_paired and covariance else math.nan
+        )
+
+    def test(
+        self,
+        pair: tuple[int, int],
+        confidence: float,
+        alternative: Alternative = "two_sided",
+        margin: float = 0,
+    ) -> Difference:
+        """Of the first minus the second. With a margin, of non-inferiority."""
+        estimate = self.difference(*pair)
+        if margin and not self.conventional and not math.isnan(estimate.variance):
+            return self._non_inferiority(pair, confidence, margin, alternative != "less")
+        law = Method.DIFFERENCE_WELCH
+        if self.is_paired:
+            law = (
+                Method.DIFFERENCE_NORMAL if estimate.df == math.inf else Method.DIFFERENCE_CLUSTERS
+            )
+        if estimate.df == self._most_df < math.inf:
+            law = Method.DIFFERENCE_SPARSE
+        estimate = estimate._replace(methods=(*estimate.methods, law))
+        return comparison.difference(estimate, confidence, alternative, margin)
+
+    def difference(self, first: int, second: int) -> PointEstimate:
+        """With its variance: DeLong's (1988) if paired, and otherwise the sum of the two."""
+        value = self.value(first) - self.value(second)
+        methods: Methods
+        if not self.is_paired:
+            one, other = (self._independent(self.samples[each]) for each in (first, second))
+            variances = [one.variance, other.variance]
+            df = intervals.welch_df(variances, [one.df, other.df]) if sum(variances) else math.inf
+            methods = one.methods + other.methods
+            return PointEstimate(value, sum(variances), min(df, self._most_df), methods)
+        measured = self.samples[0]
+        if measured.covariance is None:
+            return PointEstimate(value, math.nan, math.inf)
+        variance = measured.covariance.variance_of_difference(first, second)
+        methods = (measured.covariance.method,)
+        if not (variance or self.conventional) and (value or not measured.variance(first).total):
+            # Neither figure can vary in this sample, which does not make their difference known.
+            variance = sum(inference.working_variance(measured, each) for each in (first, second))
+            methods += (Method.IMPLIED_VARIANCE,)
+        return PointEstimate(value, variance, self._paired_df, methods)
+
+    def in_a_group(self, first: int, second: int) -> GroupEstimate:
+        """A paired difference, for comparing with those of other groups."""
+        measured = self.samples[0]
+        variance = (
+            measured.covariance.variance_of_difference(first, second) if measured.covariance else 0
+        )
+        return GroupEstimate(self.difference(first, second), variance, measured.sample.units)
+
+    def ranks_alike(self, first: int, second: int) -> bool:
+        """For whole areas: whether every case has the same placement on both scores."""
+        covariance = self.samples[0].covariance
+        if not self.is_paired or covariance is None or self.value(first) != self.value(second):
+            return False
+        return not covariance.variance_of_difference(first, second)
+
+    def all_equal(self) -> Joint | None:
+        """That the paired scores, or else the groups, have one true value."""
+        if self.is_paired:
+            return self._paired_all_equal() if self.samples[0].values[1:] else None
+        groups = [
+            GroupEstimate(self._independent(each), _unbiased_variance(each), each.sample.units)
+            for each in self.samples
+        ]
+        return heterogeneity.across(groups, self.conventional)
+
+    def _paired_all_equal(self) -> Joint | None:
+        measured = self.samples[0]
+        if (covariance := measured.covariance) is None:
+            return None
+        df = math.inf
+        if not self.conventional:
+            neighbours = [(at, at + 1) for at in range(len(measured.values) - 1)]
+            df = min(self._most_df, sum(map(self._welch_df, neighbours)) / len(neighbours))
+        joint = comparison.all_equal(measured.values, covariance.matrix, df)
+        return joint._replace(methods=(covariance.method, *joint.methods))
+
+    def _non_inferiority(
+        self, pair: tuple[int, int], confidence: float, margin: float, favours_first: bool
+    ) -> Difference:
+        located = [*map(self.locate, pair)]
+        one, other = (measured.covariance for measured, _ in located)
+        assert one is not None
+        assert other is not None
+        if self.is_paired:
+            covariance = one.of_difference(*pair)
+            variance, third = covariance.variance(0).total, covariance.third_cumulant(0)
+        else:
+            variance = one.variance(0).total + other.variance(0).total
+            third = one.third_cumulant(0) - other.third_cumulant(0)
+        value = self.value(pair[0]) - self.value(pair[1])
+        df = min(self._welch_df(pair), self._most_df)
+        blind_spots = [
+            measured.measure.blind_spots(measured.sample.units, measured.values[score])
+            for measured, score in located
+        ]
+        estimate = PointEstimate(value, variance, df, (one.method, other.method))
+        return non_inferiority.test(estimate, third, blind_spots, confidence, margin, favours_first)
+
+    def _welch_df(self, pair: tuple[int, int]) -> float:
+        """Of the variance of a difference, from the sizes of the classes behind it."""
+        measured = self.samples[0]
+        if self.is_paired and measured.covariance:
+            variance = measured.covariance.of_difference(*pair).variance(0)
+            return variance.df(measured.sample.units)
+        groups = [self.samples[each] for each in pair]
+        df = [each.variance(0).df(each.sample.units) for each in groups]
+        return intervals.welch_df([*map(inference.working_variance, groups)], df)
+
+    def _independent(self, measured: Measured) -> PointEstimate:
+        """One group's figure. The degrees of freedom are those of pROC's unpaired test."""
+        sample, variance = measured.sample, measured.variance(0).total
+        methods: Methods = (measured.covariance.method,) if measured.covariance else ()
+        if not (variance or self.conventional):
+            variance = inference.working_variance(measured)
+            methods += (Method.IMPLIED_VARIANCE,)
+        return PointEstimate(measured.values[0], variance, sample.n_units - 1, methods)
+
+    @property
+    def _paired_df(self) -> float:
+        return min(math.inf if self.conventional else self.samples[0].sample.df, self._most_df)
+
+    @property
+    def _most_df(self) -> float:
+        if not self.allows_for_few_cases:
+            return math.inf
+        return min(each.measure.rests_on(each.sample.units) for each in self.samples) ** 2
+
+
+def across(groups: Sequence[Measured], conventional: bool = False) -> Joint | None:
+    """That independent groups have one true value; see `heterogeneity`."""
+    return Contrast(groups, conventional=conventional).all_equal() if groups[1:] else None
+
+
+def _unbiased_variance(measured: Measured) -> float:
+    """Bamber's (1975), where it applies. DeLong's counts the noise of single pairs twice.
+
+    With its parts v1 and v0 from m positives and n negatives, and a share t of tied pairs, it is
+    v1 n / (n - 1) + v0 m / (m - 1) - (A (1 - A) - t / 4) / ((m - 1)(n - 1)).
+    """
+    total, of_positives = measured.variance(0)
+    is_delong = measured.covariance and measured.covariance.method is Method.DELONG
+    if not (is_delong and measured.sample.scores):
+        return total
+    (m, n), auc = measured.sample.cases, measured.values[0]
+    one_pair = auc * (1 - auc) - ties.tied_pairs(measured.sample.curve) / 4
+    both = of_positives * n / (n - 1) + (total - of_positives) * m / (m - 1)
+    return max(0, both - one_pair / ((m - 1) * (n - 1)))

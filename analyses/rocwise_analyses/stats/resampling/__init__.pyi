@@ -1,0 +1,2 @@
+from . import bootstrap as bootstrap
+from . import plan as plan

@@ -1,0 +1,182 @@
+"""How well predicted risks match outcomes: the Brier score, the mean, the intercept and slope."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from rocwise_analyses.stats import intervals, unobserved
+from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.design import covariance, proportions
+from rocwise_analyses.stats.design.covariance import Influence
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.intervals import Interval
+from rocwise_analyses.stats.methods import Method
+from rocwise_analyses.stats.risk import logistic
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """A sample whose score is a probability, as the cells of its curve: highest risk first."""
+
+    sample: Sample
+    confidence: float
+    conventional: bool = False
+
+    @property
+    def allows_intervals(self) -> bool:
+        return self.sample.smallest_class >= 2
+
+    @cached_property
+    def risk(self) -> Floats:
+        return np.ascontiguousarray(self.sample.curve.values)
+
+    @cached_property
+    def events(self) -> Floats:
+        return np.diff(self.sample.curve.tp).astype(np.float64)
+
+    @cached_property
+    def others(self) -> Floats:
+        return np.diff(self.sample.curve.fp).astype(np.float64)
+
+    @cached_property
+    def expected(self) -> float:
+        """The sum of the risks."""
+        return self._total(self.risk, self.risk)
+
+    @cached_property
+    def uncertain(self) -> slice:
+        """The cells strictly between 0 and 1, which alone have log-odds."""
+        return slice(int(self.risk[0] == 1), len(self.risk) - int(self.risk[-1] == 0))
+
+    @cached_property
+    def cells(self) -> logistic.Cells:
+        risk, events, others = (
+            each[self.uncertain] for each in (self.risk, self.events, self.others)
+        )
+        return logistic.Cells(special.logit(risk), events, others)
+
+    @property
+    def certain(self) -> tuple[int, int]:
+        """The cases with a risk of exactly 0 or 1, and those of them with the opposite outcome."""
+        is_one, is_zero = self.risk[0] == 1, self.risk[-1] == 0
+        wrong = is_one * self.others[0] + is_zero * self.events[-1]
+        return int(wrong + is_one * self.events[0] + is_zero * self.others[-1]), int(wrong)
+
+    def padded(self, values: Floats, at_one: float = 0, at_zero: float = 0) -> Floats:
+        """From a value for each uncertain cell to one for every cell."""
+        ends = self.uncertain.start, len(self.risk) - self.uncertain.stop
+        return np.pad(values, ends, constant_values=(at_one, at_zero))
+
+    def brier(self) -> Interval:
+        """Brier's (1950) mean of (outcome - risk)^2, with our own interval or else Wald's."""
+        size = sum(self.sample.cases)
+        losses = (1 - self.risk) ** 2, self.risk**2
+        score = self._total(*losses) / size
+        if not self.allows_intervals:
+            return Interval(score)
+        variance, design_effect = self._variance(*((loss - score) / size for loss in losses))
+        standard_error = math.sqrt(variance * design_effect)
+        if self.conventional:
+            found = intervals.symmetric(
+                score, standard_error, intervals.critical_value(self.confidence)
+            )
+            return found.by(Method.BRIER_WALD, *self.sample.design.methods)
+        critical = intervals.critical_value(self.confidence, self.sample.smallest_class - 1)
+        # The cases that a sample misses are the few that were confidently predicted wrong.
+        extra = unobserved.cases(critical) * design_effect
+        lowered, raised = ((score * size + extra * loss) / (size + extra) for loss in (0, 1))
+        found = unobserved.interval(score, standard_error, critical, lowered, raised)
+        return found.by(Method.BRIER_WIDENED, *self.sample.design.methods)
+
+    def observed_over_expected(self) -> Interval:
+        """The events over the sum of the risks. Its interval is symmetric on the log scale."""
+        observed = self.sample.cases[0]
+        ratio = observed / self.expected
+        if not observed:
+            return self._of_no_events()
+        share = self.risk / self.expected
+        binomial = share * (1 - self.risk)
+        # Sure predictions that all came true show no variance, so allow for one surprise.
+        variance = max(self._total(binomial, binomial) / observed, 1 / observed**2)
+        if self.conventional:  # Debray et al. (2017)
+            variance = (1 - self.sample.prevalence) / observed
+        log_ratio = self._wald(logistic.Coefficient(0, variance, 1 / observed - share, -share))
+        return log_ratio.map(lambda end: ratio * math.exp(min(end, 700)))
+
+    def _of_no_events(self) -> Interval:
+        """Wilson's interval of the observed rate, over the mean risk."""
+        tp, fp, tn, fn = proportions.table_at(self.sample, self.sample.curve.last)
+        rate = proportions.Proportion(tp + fn, fp + tn).interval(self.confidence)
+        if not self.allows_intervals:
+            return Interval(0)
+        return rate.map(lambda end: end * sum(self.sample.cases) / self.expected)
+
+    @property
+    def rate_to_match(self) -> float:
+        """The mean that the uncertain risks must be shifted to, for all to add up to the events."""
+        ones = (self.events[0] + self.others[0]) * (self.risk[0] == 1)
+        return float((self.sample.cases[0] - ones) / np.sum(self.cells.events + self.cells.others))
+
+    def intercept(self) -> Interval:
+        """The shift of the log-odds that makes expected equal observed, with every case counted.
+
+        That is the likelihood's own equation, which stays finite for risks of 0 and 1. Only the
+        total of events enters it, so the uncertain cells can share that out in any way.
+        """
+        cases, rate = self.cells.events + self.cells.others, self.rate_to_match
+        shared = self.cells._replace(events=cases * rate, others=cases * (1 - rate))
+        fit = logistic.intercept(shared, self.sample.progress) if 0 < rate < 1 else None
+        return self._of_fit(fit, surprise=fit.variance) if fit else Interval(math.nan)
+
+    def slope(self) -> Interval:
+        """Cox's (1958) b, in logit P(event) = a + b logit(risk)."""
+        fit = logistic.slope(self.cells, self.sample.progress)
+        return self._of_fit(fit, surprise=0) if fit else Interval(math.nan)
+
+    def _of_fit(self, fit: logistic.Coefficient, surprise: float) -> Interval:
+        """`surprise` is the influence of a case that had the outcome at a risk of 0."""
+        if_event, if_not = (
+            self.padded(fit.if_event, 0, surprise),
+            self.padded(fit.if_not, -surprise),
+        )
+        return self._wald(fit._replace(if_event=if_event, if_not=if_not))
+
+    def _wald(self, figure: logistic.Coefficient) -> Interval:
+        """The wider of the intervals from the model's variance and from the sandwich.
+
+        The first is too small when the predictions are too extreme, the second on little data.
+        """
+        if not self.allows_intervals:
+            return Interval(figure.estimate)
+        sandwich, design_effect = self._variance(figure.if_event, figure.if_not)
+        critical = intervals.critical_value(self.confidence, self.sample.smallest_class - 1)
+        # Only an estimated spread needs Student's t: the sandwich, and the effect of clusters.
+        normal = intervals.critical_value(self.confidence, self.sample.df)
+        half = math.sqrt(max(normal**2 * figure.variance, critical**2 * sandwich) * design_effect)
+        method = Method.CALIBRATION_WIDER_WALD
+        if self.conventional:
+            variance = (
+                figure.variance if self.sample.design.is_independent else sandwich * design_effect
+            )
+            half, method = (
+                intervals.critical_value(self.confidence) * math.sqrt(variance),
+                Method.CALIBRATION_WALD,
+            )
+        estimate = figure.estimate
+        return Interval(
+            estimate, estimate - half, estimate + half, (method, *self.sample.design.methods)
+        )
+
+    def _variance(self, if_event: Floats, if_not: Floats) -> tuple[float, float]:
+        """From each case's influence: the variance of independent cases, and the design effect."""
+        sample, size = self.sample, sum(self.sample.cases)
+        variance = self._total(if_event**2, if_not**2) * size / (size - 1)
+        return variance, covariance.effect_on_sum(sample, Influence(if_event, if_not), variance)
+
+    def _total(self, if_event: Floats, if_not: Floats) -> float:
+        return float(
+            np.einsum("i,i", self.events, if_event) + np.einsum("i,i", self.others, if_not)
+        )

@@ -1,0 +1,141 @@
+"""Whether risks are right, are as right in every group, and were fitted on these very rows.
+
+All are score tests: with residuals y - p and some functions x of the log-odds, the statistic is
+U' V^- U for U = sum x (y - p) and V = sum p (1 - p) x x'. Swapping the classes changes nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.design import covariance
+from rocwise_analyses.stats.design.covariance import Influence
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.hypothesis.comparison import Joint
+from rocwise_analyses.stats.methods import Method
+from rocwise_analyses.stats.risk import logistic
+from rocwise_analyses.stats.risk.calibration import Forecast
+from rocwise_analyses.stats.risk.logistic import BLOCK, Cells
+
+# Each tail that holds under this much of the sum of p (1 - p), about so many cases of the rarer
+# class, is taken as one risk. Otherwise a single case there decides the test.
+TAIL_INFORMATION = 2
+# Risks from elsewhere have a chi-squared on 2 degrees of freedom under this once in 2,000 studies.
+# Fitted ones stay under it even when rounded to two decimals.
+SOLVED = 1e-3
+# A few round risks, such as tenths, can match the observed rates exactly by chance.
+FEWEST_FITTED_VALUES = 5
+
+
+def test(forecast: Forecast) -> Joint | None:
+    """Cox's (1958) test takes a line in the log-odds. Ours takes a cubic, to see the two ends."""
+    if not forecast.allows_intervals or not len(forecast.cells.log_odds):
+        return None
+    cells, risk = forecast.cells, forecast.risk[forecast.uncertain]
+    degree = 1 if forecast.conventional else 3
+    abscissa = _standardized(cells, risk, 0 if forecast.conventional else TAIL_INFORMATION)
+    score, whitening = _whitened_score(cells, risk, abscissa, degree)
+    if not (sample := forecast.sample).design.is_independent:
+        at = forecast.padded(abscissa)[sample.cells[0]]
+        is_uncertain = (sample.scores[0] > 0) & (sample.scores[0] < 1)
+        residual = (sample.positive - sample.scores[0]) * is_uncertain
+        score = _allowing_for_clusters(
+            score, (np.vander(at, degree + 1) @ whitening).T * residual, sample
+        )
+    statistic, df = float(score @ score), len(score)
+    # A sure prediction that fails refutes the risks by itself.
+    p_value = 0 if forecast.certain[1] else float(special.chdtrc(df, statistic))
+    method = Method.CALIBRATION_COX if forecast.conventional else Method.CALIBRATION_CUBIC
+    return Joint(statistic, df, p_value, (method, *sample.design.methods))
+
+
+def across(whole: Forecast, groups: Sequence[Forecast]) -> Joint | None:
+    """Rao's (1948) test for adding the groups to the logistic recalibration of all rows.
+
+    Here p is the recalibrated risk and x a group's indicator, and V loses what the intercept and
+    slope have used up. With clusters, V grows by the mean design effect (Rao and Scott 1981).
+    """
+    if len(groups) < 2 or not whole.allows_intervals:
+        return None
+    if (line := logistic.recalibration(whole.cells, whole.sample.progress)) is None:
+        return None
+    scores, information, effects = map(
+        np.array, zip(*(_residual(each, line) for each in groups), strict=True)
+    )
+    own, shared = information[:, 0, 0], information[:, 0]
+    variance = np.diag(own) - shared @ np.linalg.pinv(_residual(whole, line)[1], 1e-12) @ shared.T
+    sizes, axes = np.linalg.eigh(variance)
+    if not (varies := sizes > 1e-9 * own.max()).any():  # the risks alone tell the groups apart
+        return None
+    statistic = float(np.sum((scores @ axes[:, varies]) ** 2 / sizes[varies]))
+    statistic, df = statistic / float(np.average(effects, weights=own)), int(varies.sum())
+    methods = (Method.GROUPS_RECALIBRATED, *whole.sample.design.methods)
+    return Joint(statistic, df, float(special.chdtrc(df, statistic)), methods)
+
+
+def _residual(forecast: Forecast, line: Floats) -> tuple[float, Floats, float]:
+    """Under this line: sum (y - p), the information for the line, and the design effect."""
+    log_odds, events, others = forecast.cells
+    risk = special.expit(line[0] + line[1] * log_odds)
+    terms = np.array([np.ones_like(risk), log_odds])
+    information = terms * ((events + others) * risk * (1 - risk)) @ terms.T
+    influence = Influence(forecast.padded(1 - risk), forecast.padded(-risk))
+    squares = float(events @ (1 - risk) ** 2 + others @ risk**2)
+    effect = covariance.effect_on_sum(forecast.sample, influence, squares)
+    return float(events @ (1 - risk) - others @ risk), information, effect
+
+
+def was_fitted_here(sample: Sample, risk: Floats) -> bool:
+    """Whether the risks solve the score equations of their own intercept and slope."""
+    expected = sample.design.weighted(risk).sum()
+    if (expected - sample.cases[0]) ** 2 > SOLVED * expected:  # nearly always, after one pass
+        return False
+    forecast = Forecast(
+        Sample([risk], sample.positive, replace(sample.design, cluster=None)),
+        0.95,
+        conventional=True,
+    )
+    if len(forecast.cells.log_odds) < FEWEST_FITTED_VALUES or forecast.certain[1]:
+        return False
+    found = test(forecast)
+    return found is not None and found.statistic < SOLVED
+
+
+def _standardized(cells: Cells, risk: Floats, tail: float) -> Floats:
+    """The falling log-odds, level within each tail, with mean 0 and variance 1 by information."""
+    information = (cells.events + cells.others) * risk * (1 - risk)
+    total = information.sum()
+    tail = min(tail, total / 4)
+    first, last = (each.cumsum().searchsorted(tail) for each in (information, information[::-1]))
+    level = cells.log_odds.clip(cells.log_odds[-1 - last], cells.log_odds[first])
+    if level[0] == level[-1]:
+        return np.zeros(len(level))
+    level -= information @ level / total
+    return np.asarray(level / np.sqrt(information @ level**2 / total))
+
+
+def _whitened_score(
+    cells: Cells, risk: Floats, abscissa: Floats, degree: int
+) -> tuple[Floats, Floats]:
+    """U in units in which V is the identity, and the matrix that turns the powers into those."""
+    score, variance = np.zeros(degree + 1), np.zeros((degree + 1, degree + 1))
+    for start in range(0, len(risk), BLOCK):
+        p, x, events, others = (
+            each[start : start + BLOCK] for each in (risk, abscissa, *cells[1:])
+        )
+        powers = np.vander(x, degree + 1)
+        score += (events * (1 - p) - others * p) @ powers
+        variance += powers.T * ((events + others) * p * (1 - p)) @ powers
+    sizes, axes = np.linalg.eigh(variance)
+    varies = sizes > 1e-10 * sizes[-1]
+    whitening = axes[:, varies] / np.sqrt(sizes[varies])
+    return score @ whitening, whitening
+
+
+def _allowing_for_clusters(score: Floats, by_row: Floats, sample: Sample) -> Floats:
+    """Adds the products of different cases within each cluster to V, which they may only raise."""
+    effects, axes = np.linalg.eigh(covariance.within_clusters(sample, by_row))
+    return np.asarray(score @ axes / np.sqrt(1 + effects.clip(min=0)))

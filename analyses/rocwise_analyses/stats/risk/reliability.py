@@ -1,0 +1,134 @@
+"""Observed against predicted risk: in groups of equal size, and along a moving average.
+
+Both axes are averaged with the same weights, so calibrated risks lie on the diagonal whatever
+the width of a window. Nothing is fitted, so nothing can fail to converge.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rocwise_analyses.stats.arrays import Floats, Ints
+from rocwise_analyses.stats.design.proportions import Proportion
+from rocwise_analyses.stats.intervals import Interval
+from rocwise_analyses.stats.risk.calibration import Forecast
+
+# Tenths of risk, as is usual, but with about ten cases in each at least.
+MOST_GROUPS = 10
+CASES_IN_A_GROUP = 10
+# The moving average weighs so many bins of cases, and is drawn at so many points.
+BINS = 500
+POINTS = 41
+# A window's half-width, on a scale from 0 to 1, is this over the fifth root of the smaller class.
+WIDTH = 0.8
+# Wilson's interval is trusted far into its tails from this many expected cases of each class.
+EXPECTED_FOR_A_TEST = 5
+
+
+class Window(NamedTuple):
+    predicted: float
+    observed: Interval
+
+
+class Group(NamedTuple):
+    lowest: float
+    highest: float
+    cases: int
+    events: int
+    predicted: float
+    observed: Interval
+    # Whether the two differ, allowing for the number of groups (Bonferroni).
+    departs: bool
+    # (observed - expected)^2 over its binomial variance.
+    surprise: float
+
+
+def groups(forecast: Forecast) -> list[Group]:
+    """By rising risk. Equal predictions stay together, and a few values get a group each."""
+    curve = forecast.sample.curve
+    edges = np.arange(curve.last + 1)
+    if curve.last > MOST_GROUPS:
+        count = np.clip(sum(forecast.sample.cases) // CASES_IN_A_GROUP, 2, MOST_GROUPS)
+        edges = _even_edges(curve.tp + curve.fp, int(count))
+    bins = _Bins(forecast, edges)
+    strict = 1 - (1 - forecast.confidence) / len(bins.cases)
+    found = []
+    for at, weights in enumerate(np.eye(len(bins.cases))):
+        predicted, share = bins.window(weights)
+        _, low, high = bins.interval(share, strict).figures
+        is_testable = share.effective_size * min(predicted, 1 - predicted) >= EXPECTED_FOR_A_TEST
+        found.append(
+            Group(
+                lowest=float(forecast.risk[edges[at + 1] - 1]),
+                highest=float(forecast.risk[edges[at]]),
+                cases=int(bins.cases[at]),
+                events=int(bins.events[at]),
+                predicted=predicted,
+                observed=bins.interval(share, forecast.confidence),
+                departs=is_testable and (predicted < low or predicted > high),
+                surprise=share.total
+                * (share.value - predicted) ** 2
+                / max(predicted * (1 - predicted), 1e-300),
+            )
+        )
+    return found[::-1]
+
+
+def smooth(forecast: Forecast) -> list[Window]:
+    """By rising risk; empty where the groups already show every value."""
+    curve = forecast.sample.curve
+    if curve.last <= MOST_GROUPS:
+        return []
+    # Half by rank and half by information: by rank alone, the few high risks of a rare outcome
+    # would all share the last window.
+    cases = curve.tp + curve.fp
+    information = np.diff(cases) * forecast.risk * (1 - forecast.risk)
+    information = np.cumulative_sum(information, include_initial=True)
+    position = (cases / cases[-1] + information / information[-1]) / 2
+    edges = _even_edges(position, BINS)
+    bins, centres = _Bins(forecast, edges), (position[edges[:-1]] + position[edges[1:]]) / 2
+    width = WIDTH / max(1, min(forecast.sample.units)) ** 0.2
+    # The last windows hang over the ends, so that the curve reaches the extreme risks.
+    stops = np.linspace(centres[-1] + width / 3, centres[0] - width / 3, POINTS)
+    kernels = np.maximum(1 - np.abs((centres - stops[:, None]) / width) ** 3, 0) ** 3
+    windows = (bins.window(weights) for weights in kernels if weights.any())
+    return [Window(mean, bins.interval(share, forecast.confidence)) for mean, share in windows]
+
+
+def histogram(forecast: Forecast, bounds: Floats) -> tuple[Ints, Ints]:
+    """The events and the others between rising bounds. The end bins take all that lies beyond."""
+    curve = forecast.sample.curve
+    tp, fp = curve.at(np.r_[curve.last, curve.points_of(bounds[1:-1]), 0])
+    return -np.diff(tp), -np.diff(fp)
+
+
+def _even_edges(position: Floats | Ints, count: int) -> Ints:
+    """The points nearest to even steps along a rising position, with both ends."""
+    stops = np.arange(1, count) * (position[-1] / count)
+    after = position.searchsorted(stops)
+    nearest = after - (stops - position[after - 1] < position[after] - stops)
+    return np.unique(np.r_[0, nearest, len(position) - 1])
+
+
+class _Bins:
+    """The cases between neighbouring points of the curve, and within them by cluster."""
+
+    def __init__(self, forecast: Forecast, edges: Ints) -> None:
+        self._sample = sample = forecast.sample
+        self._has_intervals = forecast.allows_intervals
+        self.events, others = map(np.diff, sample.curve.at(edges))
+        self.cases = (self.events + others).astype(np.float64)
+        expected = (forecast.events + forecast.others) * forecast.risk
+        self._expected = np.add.reduceat(expected, edges[:-1])
+        self._tables = sample.tables_between(edges)
+
+    def window(self, weights: Floats) -> tuple[float, Proportion]:
+        """The mean predicted risk, and the share observed."""
+        # Scaled so that the weighted cases number Kish's effective size.
+        weights = weights * (weights @ self.cases / (weights**2 @ self.cases))
+        self._sample.progress(0)
+        predicted = float(weights @ self._expected / (weights @ self.cases))
+        return predicted, Proportion(*(table @ weights for table in self._tables))
+
+    def interval(self, share: Proportion, confidence: float) -> Interval:
+        return share.interval(confidence) if self._has_intervals else Interval(share.value)

@@ -1,0 +1,10 @@
+from . import areas as areas
+from . import band as band
+from . import binormal as binormal
+from . import inference as inference
+from . import measurement as measurement
+from . import multiclass as multiclass
+from . import outline as outline
+from . import precision as precision
+from . import targets as targets
+from . import ties as ties

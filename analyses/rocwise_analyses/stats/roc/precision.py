@@ -1,0 +1,109 @@
+"""Precision along a curve, and its step-wise average with an interval.
+
+A prevalence reweights the classes. The interval takes it as fixed, the sample's own too.
+"""
+
+import math
+
+import numpy as np
+from scipy import special
+
+from rocwise_analyses.stats import intervals, unobserved
+from rocwise_analyses.stats.arrays import Floats, Ints, as_fraction
+from rocwise_analyses.stats.confusion import class_weights
+from rocwise_analyses.stats.curve import Counts, Curve
+from rocwise_analyses.stats.design import covariance
+from rocwise_analyses.stats.design.covariance import Influence
+from rocwise_analyses.stats.design.sample import Sample
+from rocwise_analyses.stats.intervals import Interval
+from rocwise_analyses.stats.methods import Method
+
+
+def reaching(curve: Curve, recall: float) -> int:
+    """The strictest point with at least this recall."""
+    return int(curve.tp.searchsorted(math.ceil(as_fraction(recall) * curve.positives)))
+
+
+def average(
+    sample: Sample, prevalence: float, confidence: float, conventional: bool = False
+) -> Interval:
+    """The mean, over positives, of the precision of the rule that just flags each."""
+    edges = _edges(sample.curve)
+    counts = sample.curve.at(edges)
+    steps = _Steps(counts, prevalence)
+    estimate = steps.average()
+    if not sample.allows_intervals or sample.curve.last == 1:  # a constant score has the baseline
+        return Interval(estimate)
+    if conventional:
+        return _boyd(estimate, sample.units[0], confidence)
+
+    influence, held_out = steps.jackknife()
+    variance, design_effect = covariance.of_merged_cells(sample, edges, influence)
+    critical = intervals.critical_value(confidence, variance.df(sample.units))
+    extra = unobserved.cases(critical) * design_effect
+    lowered, raised = steps.average(top_negatives=extra), steps.average(top_positives=extra)
+    _, low, high = unobserved.interval(
+        estimate, math.sqrt(variance.total), critical, lowered, raised
+    ).figures
+    if estimate < 1:
+        # Each positive counts in its own precision, which lifts the estimate above the truth.
+        bias = max(0, estimate - held_out) * design_effect / (estimate * (1 - estimate))
+        low = min(low, float(special.expit(special.logit(low) - bias)))
+    return Interval(estimate, low, high, (Method.PRECISION_JACKKNIFE, *sample.design.methods))
+
+
+def _boyd(estimate: float, positives: int, confidence: float) -> Interval:
+    """Boyd, Eng and Page (2013): logit(AP) +- z / sqrt(positives AP (1 - AP))."""
+    if estimate == 1:
+        return Interval(estimate)
+    standard_error = math.sqrt(estimate * (1 - estimate) / positives)
+    return intervals.logit(estimate, standard_error, intervals.critical_value(confidence)).by(
+        Method.PRECISION_LOGIT
+    )
+
+
+class _Steps:
+    """The cells of a curve, and the flagged cases at the end of each."""
+
+    def __init__(self, counts: Counts, prevalence: float) -> None:
+        self._tp, self._fp = (side[1:].astype(np.float64) for side in counts)
+        self._found = np.diff(counts.tp).astype(np.float64)
+        self._prevalence = prevalence
+
+    def average(self, top_positives: float = 0, top_negatives: float = 0) -> float:
+        """With more cases, if given, at the highest score."""
+        tp = self._tp + top_positives
+        precision = self._precision(tp, self._fp + top_negatives)
+        return float(np.average(precision, weights=np.diff(tp, prepend=0)))
+
+    def jackknife(self) -> tuple[Influence, float]:
+        """Pseudo-values for a case in each cell, and the average with no case counting itself.
+
+        Leaving a case out changes the precision from its own cell onwards, so one running sum
+        from the far end gives every pseudo-value.
+        """
+        positives, negatives = self._tp[-1], self._fp[-1]
+        tp, fp = self._tp, self._fp
+        without_positive = self._precision(np.maximum(tp - 1, 0), fp)
+        without_negative = self._precision(tp, np.maximum(fp - 1, 0))
+        gain = self._precision(tp, fp, positives - 1, negatives) - without_positive
+        loss = self._precision(tp, fp, positives, negatives - 1) - without_negative
+        gains, losses = ((self._found * each)[::-1].cumsum()[::-1] for each in (gain, loss))
+        influence = Influence(gains + without_positive, losses * ((negatives - 1) / positives))
+        return influence, float(np.average(without_positive, weights=self._found))
+
+    def _precision(
+        self, tp: Floats, fp: Floats, positives: float = 0, negatives: float = 0
+    ) -> Floats:
+        """Class sizes default to those that the counts end on. Flagging nobody is never wrong."""
+        up, down = class_weights(positives or tp[-1], negatives or fp[-1], self._prevalence)
+        hits: Floats = tp * (up / down)
+        return np.divide(hits, hits + fp, out=np.ones(len(tp)), where=fp > 0)
+
+
+def _edges(curve: Curve) -> Ints:
+    """Both ends of the first cell and of each with a positive. Negatives between them merge."""
+    rises = curve.tp[1:] != curve.tp[:-1]
+    is_edge = np.ones(curve.last + 1, dtype=bool)
+    is_edge[2:-1] = rises[1:-1] | rises[2:]
+    return np.flatnonzero(is_edge)
