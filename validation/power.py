@@ -1,5 +1,6 @@
 """How often true claims are made, by default and by the published method."""
 
+from scipy import special
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -65,6 +66,11 @@ def power(world: World, rng: np.random.Generator) -> Findings:
     understated = replace(cohort, scores=(np.where(risk < np.quantile(risk, 0.3), risk / 3, risk),))
     name = "Calibration, the lowest 30% of risks a third of the truth"
     yield detected(name, lambda r: bool(r.faults), "calibration", understated)
+    log_odds = special.logit(risk)
+    bend = ((log_odds - log_odds.mean()) / log_odds.std()).clip(-2, 2) ** 2 - 0.5
+    bent = replace(cohort, scores=(special.expit(log_odds - bend),))
+    name = "Calibration, too low at both ends and too high between"
+    yield detected(name, lambda r: bool(r.faults), "calibration", bent)
     doubled = replace(cohort, scores=(2 * risk / (1 + risk),))
     yield detected(
         "Calibration, all odds doubled", lambda r: bool(r.faults), "calibration", doubled

@@ -115,7 +115,7 @@ def risks_by_group(world: World, rng: np.random.Generator) -> Findings:
     risk = special.expit(0.3 + 1.2 * special.logit(cohort.scores[0]))
     for groups in (2, 8):
         context = replace(cohort.context, groups=tuple(map(str, range(groups))))
-        group = rng.integers(groups, size=unit.max() + 1)[unit]
+        group = rng.permutation(unit.max() + 1)[unit] % groups
         result = run("calibration", replace(cohort, context=context, scores=(risk,), group=group))
         yield Tested(f"Calibration of {groups} groups", rejects(result.heterogeneity))
 

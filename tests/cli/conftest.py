@@ -3,7 +3,6 @@ from dataclasses import dataclass
 import pytest
 
 from rocwise.cli import main
-from rocwise.tools.registry import Registry
 from tests.serving.toys import toy_registry
 
 
@@ -30,4 +29,5 @@ def rocwise(capsys):
 
 @pytest.fixture
 def toys(monkeypatch):
-    monkeypatch.setattr(Registry, "discover", toy_registry)
+    for command in ("run", "serve"):
+        monkeypatch.setattr(f"rocwise.cli.{command}.discover_tools", toy_registry)

@@ -61,7 +61,7 @@ def test_the_charts_of_a_page_keep_their_own_clip_paths():
 
 
 def test_code_spans_are_the_only_markup_in_prose():
-    assert prose("Set `direction`, *not* `` a`<b ``.") == (
+    assert str(prose("Set `direction`, *not* `` a`<b ``.")) == (
         "Set <code>direction</code>, *not* <code>a`&lt;b</code>."
     )
-    assert prose("it`s <b>") == "it`s &lt;b&gt;"
+    assert str(prose("it`s <b>")) == "it`s &lt;b&gt;"

@@ -68,7 +68,7 @@ TEXTS = {
     ),
     Method.DIFFERENCE_SPARSE: Text(
         "By our own rule, a difference over its standard error was referred to Student's t, on "
-        "the square of the number of cases on which the region rests.",
+        "degrees of freedom that follow the cases on which the region rests.",
         page="compare_rocs",
     ),
     Method.IMPLIED_VARIANCE: Text(

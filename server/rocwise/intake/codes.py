@@ -105,7 +105,8 @@ def _stands_apart(codes: Sequence[float], others: Floats, is_heaped: Callable[[]
         is_common = size > 8 or -1 in codes
         return not _is_scale(codes, others) and (is_common or is_heaped())
     if size < 10:
-        return bool(gap >= max(3, 0.75 * span)) and (-9 in codes or is_heaped())
+        is_in_step = gap <= abs(others[0] - others[1])  # as 9 is after 1 and 5
+        return bool(gap >= max(3, 0.75 * span) and not is_in_step) and (-9 in codes or is_heaped())
     if gap < size / 20:
         return False
     is_off_scale = len(others) > _FINE_SCALE and gap > span / 8

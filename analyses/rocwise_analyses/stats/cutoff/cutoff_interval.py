@@ -53,22 +53,26 @@ def ends(
     if curve.is_separated and 0 < chosen < curve.last:
         # Any cutoff in the gap is as good, however well the resamples agree on its middle.
         found += [End(value, chosen) for value in curve.values[chosen - 1 : chosen + 1].tolist()]
-    found += [_heap(curve, end.point) or end for end in found]
+    found += [heap for heap in _heaps(curve) if heap.point in {end.point for end in found}]
     found.sort(key=lambda end: (end.threshold, -end.point))
     return found[0], found[-1]
 
 
-def _heap(curve: Curve, point: int) -> End | None:
-    """The value at an end of the score, if this point parts a heap there from single cases.
+def _heaps(curve: Curve) -> list[End]:
+    """Each end of the score that is a heap beside single cases, with the point that parts them.
 
     A detection limit lies somewhere in that gap, and the best cutoff often lies just at it.
     """
-    for at, heap, neighbour in ((1, 0, 1), (curve.last - 1, curve.last - 1, curve.last - 2)):
-        if point == at and curve.last > 2:
-            sizes = (np.ptp(np.add(*curve.at(slice(cell, cell + 2)))) for cell in (heap, neighbour))
-            if next(sizes) >= HEAP and next(sizes) == 1:
-                return End(float(curve.values[heap]), point)
-    return None
+
+    def cases(cell: int) -> int:
+        return int(np.ptp(np.add(*curve.at(slice(cell, cell + 2)))))
+
+    lowest = curve.last - 1
+    return [
+        End(float(curve.values[heap]), point)
+        for point, heap, neighbour in ((1, 0, 1), (lowest, lowest, lowest - 1))
+        if curve.last > 2 and cases(heap) >= HEAP and cases(neighbour) == 1
+    ]
 
 
 def _not_shown_worse(
@@ -98,10 +102,14 @@ def _not_shown_worse(
     weights, critical = np.array([*per_unit]), float(special.ndtri(confidence))
     sizes = np.array(sample.cases, dtype=np.float64)
     points = optima.candidates(curve, criterion, summit - critical * math.sqrt(weights @ sizes / 4))
+    limits = np.array([heap.point for heap in _heaps(curve)], dtype=np.int64)
+    points = np.union1d(points, limits) if len(limits) else points
     confusion = curve.confusion(points)
     between = np.abs([confusion.tp - best.tp, confusion.fp - best.fp])
     variance = weights @ (between * (1 - between / sizes[:, None]))
-    close = points[summit - criterion.merit(confusion) <= critical * np.sqrt(variance) + TOLERANCE]
+    # The best was picked from many. Rivals beyond a point make up for that, but a limit has none.
+    allowed = critical * np.sqrt(variance) * np.where(np.isin(points, limits), 2, 1)
+    close = points[summit - criterion.merit(confusion) <= allowed + TOLERANCE]
     return [int(close[0]), int(close[-1])]
 
 

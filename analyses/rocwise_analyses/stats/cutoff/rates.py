@@ -61,12 +61,11 @@ def predictive_values(
 
 
 def _likelihood_ratio(above: Proportion, below: Proportion, confidence: float) -> Interval:
-    """The log interval of Simel et al. (1991). Half a case stands in for an empty cell."""
+    """The log interval of Simel et al. (1991). If a cell is empty, each gets half a case."""
     if above.value == below.value == 0 or not (above.total and below.total):
         return Interval(math.nan)
     estimate = above.value / below.value if below.value else math.inf
-    is_degenerate = 0 in {above.value, below.value} or above.value == below.value == 1
-    extra = 0.5 if is_degenerate else 0
+    extra = 0.5 if {above.value, below.value} & {0, 1} else 0
     shares, variances = [], []
     for share in (above, below):
         size = share.effective_size + 2 * extra

@@ -169,7 +169,11 @@ class Contrast:
     def _most_df(self) -> float:
         if not self.allows_for_few_cases:
             return math.inf
-        return min(each.measure.rests_on(each.sample.units) for each in self.samples) ** 2
+        measure, units = self.samples[0].measure, [each.sample.units for each in self.samples]
+        df = min(map(measure.rests_on, units)) ** 2
+        # At a single place, most of the variance is that of a share of the other class.
+        others = (max(1, each[measure.focus == "sensitivity"] - 1) for each in units)
+        return df if measure.width else min(df, *others)
 
 
 def across(groups: Sequence[Measured], conventional: bool = False) -> Joint | None:

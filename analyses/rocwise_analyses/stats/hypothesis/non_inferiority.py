@@ -60,8 +60,6 @@ def test(
 ) -> Difference:
     """`blind_spots` are those of the first measure and of the second, which is subtracted."""
     value, variance, df, methods = estimate
-    if math.isnan(variance):
-        return Difference(Interval(value))
     below = Shortfall(variance, df, -third_cumulant, blind_spots[0])
     above = Shortfall(variance, df, third_cumulant, blind_spots[1])
     low, high = value - below.distance(confidence), value + above.distance(confidence)

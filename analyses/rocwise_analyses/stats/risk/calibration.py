@@ -108,8 +108,8 @@ class Forecast:
 
     def _of_no_events(self) -> Interval:
         """Wilson's interval of the observed rate, over the mean risk."""
-        tp, fp, tn, fn = proportions.table_at(self.sample, self.sample.curve.last)
-        rate = proportions.Proportion(tp + fn, fp + tn).interval(self.confidence)
+        tp, fp, _, _ = proportions.table_at(self.sample, self.sample.curve.last)
+        rate = proportions.Proportion(tp, fp).interval(self.confidence)
         if not self.allows_intervals:
             return Interval(0)
         return rate.map(lambda end: end * sum(self.sample.cases) / self.expected)
