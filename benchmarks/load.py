@@ -18,12 +18,13 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import anyio
+import psutil
 from mcp import Client
 
 MOST_SECONDS = 900
@@ -108,8 +109,10 @@ class Run:
                     self.seconds[call.kind].append(time.perf_counter() - start)
                 self.outcomes[outcome] += 1
                 if position % 25 == 0:
-                    resident = await anyio.run_process(["ps", "-o", "rss=", "-p", str(self.pid)])
-                    self.megabytes.append(int(resident.stdout) / 1024)
+                    server = psutil.Process(self.pid)
+                    with suppress(psutil.NoSuchProcess):  # a worker that has just ended
+                        family = server, *server.children(recursive=True)
+                        self.megabytes.append(sum(p.memory_info().rss for p in family) / 2**20)
 
 
 async def _answer(client: Client, call: Call) -> str:

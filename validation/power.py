@@ -1,11 +1,11 @@
 """How often true claims are made, by default and by the published method."""
 
-from scipy import special
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from rocwise.plugin import Cohort
 from validation.findings import (

@@ -47,6 +47,7 @@ def test_codes_at_either_end_are_found(others, codes):
         [-1, 1] * 5,
         [*range(-5, 30)] * 3,
         [*range(1, 10)] * 3,
+        [1, 5, 9] * 3,
         [999],
     ],
 )

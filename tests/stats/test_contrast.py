@@ -85,8 +85,9 @@ def test_scores_that_agree_on_every_case_still_have_an_interval_under_a_margin()
     assert found.p_value == 0.5
 
 
-def test_unpaired_non_inferiority_adds_the_cumulants_of_the_two_groups():
-    samples = group(1, 150, 200, 9, 2), group(2, 100, 300, 9, 1)
+@pytest.mark.parametrize("shifts", [(2, 1), (4, 1.5)], ids=str)
+def test_unpaired_non_inferiority_adds_the_cumulants_of_the_two_groups(shifts):
+    samples = group(1, 150, 200, 9, shifts[0]), group(2, 100, 300, 9, shifts[1])
     sides = [*map(sides_of, samples)]
     parts = [*map(witness.delong_parts, sides)]
     own_df = [witness.welch_df(each, s.cases) for each, s in zip(parts, samples, strict=True)]
@@ -123,16 +124,29 @@ def test_a_conventional_margin_shifts_delongs_test():
 
 
 @pytest.mark.parametrize(
-    ("measure", "cases"), [(Measure(low=0.9), 6), (Measure("sensitivity", 0.8, 0.8), 8)]
+    ("measure", "fewest"),
+    [
+        (Measure(low=0.9), 6**2),
+        (Measure(low=0.8), 12**2),
+        (Measure("sensitivity", 0.9, 0.9), 4**2),
+        (Measure("sensitivity", 0.8, 0.8), 60 - 1),
+        (Measure("specificity", 0.8, 0.8), 40 - 1),
+    ],
 )
-def test_a_region_on_k_cases_has_k_squared_degrees_of_freedom(measure, cases):
+def test_k_cases_give_k_squared_degrees_of_freedom_or_at_one_place_the_other_class(measure, fewest):
     measured = measurement.by_bootstrap(paired(40, 60), measure, Plan(200, 1))
     error = np.std(measured.replicates[0] - measured.replicates[1], ddof=1)
     statistic = (measured.values[0] - measured.values[1]) / error
-    for adjusted, df, law in ((True, cases**2, "sparse"), (False, math.inf, "normal")):
+    for adjusted, df, law in ((True, fewest, "sparse"), (False, math.inf, "normal")):
         found = Contrast([measured], adjusted).test((0, 1), 0.95)
         assert found.p_value == pytest.approx(2 * stats.t.sf(abs(statistic), df))
         assert found.interval.methods == ("bootstrap", f"difference_{law}")
+
+
+def test_the_group_with_fewer_cases_in_a_region_sets_the_degrees_of_freedom():
+    samples = group(0, 30, 20, 9), group(1, 30, 90, 9)
+    measured = [measurement.by_formula(each, Measure(low=0.8)) for each in samples]
+    assert Contrast(measured, True).difference(0, 1).df == pytest.approx((20 * 0.2) ** 2)
 
 
 def test_paired_clusters_have_students_t_unless_conventional():
@@ -154,6 +168,7 @@ def test_figures_that_cannot_vary_take_the_variance_of_their_intervals():
     assert of(Sample([score], positive), other).difference(0, 1).variance == pytest.approx(
         one + own
     )
+    assert Method.IMPLIED_VARIANCE in of(other, Sample([score], positive)).difference(0, 1).methods
     as_proc = of(Sample([score], positive), other, conventional=True).difference(0, 1)
     assert (as_proc.variance, as_proc.df) == pytest.approx((own, 22))
 
@@ -247,6 +262,17 @@ def test_separated_groups_differ_only_if_they_point_different_ways():
     assert of(rising, rising, rising).all_equal().p_value == pytest.approx(1)
     assert of(rising, rising, falling).all_equal().p_value < 1e-4
     assert of(rising, rising, falling, conventional=True).all_equal() is None
+
+
+def test_separated_groups_take_their_implied_variances_or_are_left_out_of_cochrans_q():
+    sizes, values = [(5, 9), (20, 12), (8, 30)], np.array([1, 1, 0])
+    groups = [
+        Sample([np.repeat([area, 0.5], each)], np.repeat([True, False], each))
+        for area, each in zip(values, sizes, strict=True)
+    ]
+    variances = [inference.working_variance(measurement.by_formula(each)) for each in groups]
+    assert of(*groups).all_equal()[:3] == pytest.approx(anova_type(values, variances, sizes))
+    assert of(group(0, 12, 20), group(1, 30, 9), groups[0], conventional=True).all_equal().df == 1
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,6 @@ from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
 from rocwise_analyses.stats.resampling.plan import Plan
 from tests import witness
-from tests.analyses.calling import on_scores
 
 
 def widened(sample, criterion, confidence=0.95):
@@ -93,7 +92,8 @@ def test_youdens_holds_those_and_every_cutoff_not_shown_to_be_worse(seed, m, n):
 
 
 @pytest.mark.parametrize("shift", [0.1, 1])
-def test_on_large_classes_only_the_cutoffs_not_shown_to_be_worse_are_added(shift):
+def test_on_large_classes_only_the_cutoffs_not_shown_to_be_worse_are_added(shift, monkeypatch):
+    monkeypatch.setattr(optima, "BLOCK", 2)  # so that the bound for skipping blocks is tight
     score, positive = witness.scores(0, 1000, 1500, decimals=3, shift=shift)
     points = not_shown_worse(score, positive, 1500 / (1.7 * 1000), 0.9)
     assert widened(Sample([score], positive), criteria.cost(1.7, None), 0.9) == [
@@ -129,8 +129,37 @@ def test_the_percentile_ends_are_order_statistics_and_lie_within_the_interval():
     assert low.threshold <= loose.threshold < strict.threshold <= high.threshold
 
 
-@pytest.mark.parametrize(("undetected", "low"), [([1] * 40, 1), (np.linspace(0, 1, 40), 2.5)])
-def test_an_interval_that_reaches_a_detection_limit_holds_the_gap_above_it(undetected, low):
-    positives = np.linspace(4, 11, 40)
-    found = on_scores("optimal_cutoff", positives, [*undetected, 4.5]).values.cutoff_interval
-    assert found.low == pytest.approx(low, abs=0.05)
+def test_the_percentile_ends_leave_out_whole_resamples():
+    reselections = Reselections(np.arange(9.0), np.arange(9), None, None, None, 0)
+    ends = [end.threshold for end in cutoff_interval.percentile_ends(reselections, 0.75)]
+    assert ends == np.quantile(reselections.threshold, [0.125, 0.875]).tolist()
+
+
+def test_many_clusters_widen_it_by_their_design_effects_alone():
+    score, positive = witness.scores(0, 1000, 1500, decimals=3)
+    points = not_shown_worse(score, positive, 1, 0.9, (1000 / 999, 1500 / 1499))
+    tripled = Sample([score], positive, Design(np.full(2500, 3), np.arange(2500)))
+    assert widened(tripled, criteria.YOUDEN, 0.9) == [max(points), min(points)]
+
+
+@pytest.mark.parametrize("m", [999, 1000])
+def test_a_few_more_cases_count_while_either_class_is_under_a_thousand(m):
+    score, positive = witness.scores(0, m, 1500, decimals=9)
+    loose, strict = widened(Sample([score], positive), criteria.min_sensitivity(0.7))
+    assert (loose > strict) == (m < 1000)
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize(("heap", "held"), [(3, True), (2, False)])
+def test_the_gap_at_a_detection_limit_is_held_unless_it_is_twice_as_clearly_worse(
+    heap, held, direction
+):
+    """It loses 9 negatives for no positive: 3 standard errors, between z and 2 z."""
+    negatives, positives = np.r_[[0] * heap, 1:10, 2000:4000], np.r_[10:1010]
+    score, positive = np.r_[positives, negatives] * 1.0, np.arange(len(negatives) + 1000) < 1000
+    sample = Sample([direction * score], positive == (direction > 0))
+    (chosen,) = optima.best_points(sample.curve, criteria.YOUDEN)
+    at = np.array([chosen])
+    resampled = Reselections(np.array([9.5 * direction]), at, None, None, None, 0)
+    ends = cutoff_interval.ends(sample, criteria.YOUDEN, chosen, resampled, 0.95)
+    assert (ends[::direction][0].threshold == 0) == held

@@ -33,3 +33,8 @@ def test_the_band_holds_the_sensitivities_within_z_standard_errors_of_the_curve(
             squares = 40 * (hits - end) ** 2 / (end * (1 - end))
             squares += 70 * (alarms - rates[at]) ** 2 / (rates[at] * (1 - rates[at]))
             assert squares.min() ** 0.5 == pytest.approx(1.96, abs=0.003)
+
+
+def test_a_short_curve_is_shown_from_its_first_value_to_its_last():
+    curve = curve_of(np.arange(5.0), np.arange(5) > 2)
+    assert outline.spaced(curve, 20).tolist() == [1, 2, 3, 4, 5]

@@ -35,6 +35,9 @@ def test_variances_are_exact_under_both_models():
     assert study_size.covariance((0.8, 0.7), 0.6, SIZES) == pytest.approx(
         covariance(0.8, 0.7, 0.6), rel=1e-3
     )
+    assert study_size.covariance((0.95, 0.55), 0.9, SIZES) == pytest.approx(
+        covariance(0.95, 0.55, 0.9), rel=1e-3
+    )
     assert study_size.variance(0.5, SIZES) == pytest.approx(101 / (12 * 2100))
     assert sum(study_size.subtype_parts(0.7, SIZES)) == pytest.approx(subtype_variance(0.7))
 
@@ -50,15 +53,16 @@ def test_power_against_chance_is_a_beta_tail_past_the_critical_area():
     assert study_size.power_against_chance(0.68, SIZES, 0.025) == pytest.approx(expected)
 
 
-def test_a_subtype_marker_must_clear_the_area_at_which_its_own_interval_leaves_chance():
+@pytest.mark.parametrize("tail", [0.025, 1e-4])
+def test_a_subtype_marker_must_clear_the_area_at_which_its_own_interval_leaves_chance(tail):
     def clearance(area):
         parts, misranked = study_size.subtype_parts(area, SIZES), 30 * (1 - area)
         scale = (misranked * sum(parts) / hanley_mcneil(area, *SIZES) + 0.5) / (misranked + 0.5)
-        t = stats.t.ppf(0.975, witness.welch_df(parts, SIZES))
+        t = stats.t.isf(tail, witness.welch_df(parts, SIZES))
         return area - 0.5 - t * math.sqrt(scale * hanley_mcneil(0.5, *SIZES))
 
     expected = beta_tail(witness.root(clearance, 0.5, 0.9), 0.68, subtype_variance(0.68))
-    assert study_size.power_against_chance(0.68, SIZES, 0.025, True) == pytest.approx(
+    assert study_size.power_against_chance(0.68, SIZES, tail, True) == pytest.approx(
         expected, abs=1e-4
     )
 
@@ -80,6 +84,12 @@ def test_the_power_of_a_comparison_is_that_of_the_test_which_will_run(aucs, subt
         assert pair._replace(subtype=subtype).power(SIZES, 0.025) == pytest.approx(
             stats.norm.cdf(clearance)
         )
+
+
+def test_a_planned_interval_under_a_margin_has_no_skew():
+    pair = Pair((0.85, 0.75), 0.5, margin=0.2)
+    reach = score_limit(pair.standard_error(SIZES) ** 2, 0, DF, SIZES)
+    assert pair.interval(SIZES, 0.95).figures == pytest.approx((0.1, 0.1 - reach, 0.1 + reach))
 
 
 def test_the_planned_interval_is_the_default_one_of_a_typical_sample():

@@ -57,6 +57,9 @@ def test_a_likelihood_ratio_has_simels_interval_with_half_a_case_in_an_empty_cel
     assert empty.figures == pytest.approx(
         (math.inf, 26.5 / 42 / (0.5 / 73) * math.exp(-Z * error), math.inf)
     )
+    full = rates.rates_at(counted(20, 14, 58, 0), 1, None, 0.95).lr_positive
+    error = math.sqrt(1 / 20.5 - 1 / 21 + 1 / 14.5 - 1 / 73)
+    assert full.high == pytest.approx(20.5 / 21 / (14.5 / 73) * math.exp(Z * error))
     everyone = rates.rates_at(counted(9, 12, 0, 0), 1, None, 0.95).lr_positive
     error = math.sqrt(1 / 9.5 - 1 / 10 + 1 / 12.5 - 1 / 13)
     assert everyone.high == pytest.approx(9.5 / 10 / (12.5 / 13) * math.exp(Z * error))
@@ -310,3 +313,29 @@ def test_clusters_that_hold_both_classes_raise_the_variance_of_that_test():
         variance += m * n * pooled * (1 - pooled) / (m + n - 1)
     assert effect > 1
     assert homogeneity.of_flagged_shares(tables).statistic == pytest.approx(statistic**2 / variance)
+
+
+def test_a_shuffled_p_value_counts_the_observed_table_among_ten_thousand():
+    found = homogeneity.of_shares(shares_of([4, 0], [4, 4000]))
+    assert found.p_value == 1 / 10_000
+    sparse = [
+        ClusterCounts(*np.array(each, float)[:, None]) for each in [(2, 1, 3, 1), (0, 1, 2, 3)]
+    ]
+    assert homogeneity.of_flagged_shares(sparse).methods[-1] == Method.GROUPS_PERMUTED
+
+
+def test_a_group_without_positives_adds_nothing_to_their_stratum():
+    cells = [(20, 0, 9, 10), (12, 0, 9, 28), (0, 0, 9, 0)]
+    found = homogeneity.of_flagged_shares(
+        [ClusterCounts(*np.array(each, float)[:, None]) for each in cells]
+    )
+    pearson = stats.chi2_contingency([[20, 10], [12, 28]], correction=False).statistic
+    assert found[:2] == pytest.approx((pearson * 69 / 70, 1))
+    assert found.methods == (Method.GROUPS_MANTEL_HAENSZEL,)
+
+
+@pytest.mark.parametrize("is_common", [False, True])
+def test_shuffles_among_billions_of_cases_follow_the_binomial(is_common):
+    sizes, rare = np.array([10**9, 3 * 10**9]), np.array([3, 1])
+    found = homogeneity.of_shares(shares_of(sizes - rare if is_common else rare, sizes))
+    assert found.p_value == pytest.approx(stats.binom.sf(2, 4, 0.25), abs=0.01)

@@ -194,8 +194,9 @@ def average_precision(score, positive, odds, weight=None, counts_itself=True):
 
 
 @designs
-def test_the_interval_of_average_precision_has_its_three_parts(has_clusters):
-    score, positive, cluster = witness.clustered(7)
+@pytest.mark.parametrize("shift", [1, -1])
+def test_the_interval_of_average_precision_has_its_three_parts(has_clusters, shift):
+    score, positive, cluster = witness.clustered(7, shift=shift)
     sample, odds = (
         Sample([score], positive, Design(cluster=cluster if has_clusters else None)),
         0.25,

@@ -120,6 +120,27 @@ def test_a_rate_between_two_levels_comes_with_that_of_the_best_rule():
     )
 
 
+@pytest.mark.parametrize(
+    ("ppv", "rate", "of_best_rule"), [(0.6, 0.8 + 0.2 * 14 / 34, 0.8), (0.4, 1, 1)]
+)
+def test_a_target_may_be_met_within_the_last_level_or_by_flagging_everyone(ppv, rate, of_best_rule):
+    """With a share x of the last level flagged, the PPV is (80 + 20 x) / (110 + 90 x)."""
+    sample = Sample(
+        [np.array([1.0, 0, 1, 0])], np.arange(4) < 2, Design(np.array([80, 20, 30, 70]))
+    )
+    found = targets.rate_at(sample, Target("min_ppv", ppv), 0.95)
+    assert (found.interval.estimate, found.of_best_rule) == pytest.approx((rate, of_best_rule))
+    assert found.focus_rate == pytest.approx(0.7 * (1 - rate) / 0.2)
+
+
+@pytest.mark.parametrize("target", TARGETS[:2], ids=str)
+def test_the_best_rule_is_the_optimum_under_the_target(target):
+    score, positive = witness.scores(1, 120, 200, decimals=0, shift=1.4)
+    (best,) = witness.optima(score, positive, target.name, target=target.value)
+    found = targets.rate_at(Sample([score], positive), target, 0.9)
+    assert found.best_point == witness.rules(score, positive).index(best)
+
+
 def is_assured(target, tp, fp, m, n, worth=1):
     def least(hits, total, tail=0.1):
         return stats.beta.ppf(tail, worth * hits, worth * (total - hits) + 1) if hits else 0

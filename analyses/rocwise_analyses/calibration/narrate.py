@@ -57,11 +57,12 @@ def verdict(result: Calibration) -> str:
 def subgroup_sentences(result: Calibration, context: Context) -> list[str]:
     if not result.subgroups:
         return []
-    subject, test = "observed over expected", result.heterogeneity
     ratios = subgroups.by_name(result.subgroups, "observed_over_expected")
-    return [
-        subgroups.verdict(subject, test, result.confidence, context, ratios, wording.coefficient)
-    ]
+    span = subgroups.span(ratios, wording.coefficient)
+    test = subgroups.verdict(
+        "average calibration", result.heterogeneity, result.confidence, context
+    )
+    return [test, *([f"Observed over expected {span}."] if span else [])]
 
 
 def figure(estimate: Estimate, confidence: float | None = None) -> str:

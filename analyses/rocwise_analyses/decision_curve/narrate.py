@@ -70,12 +70,12 @@ def lead(pair: Difference, result: DecisionCurve) -> str:
 
 
 def subgroup_sentences(result: DecisionCurve, context: Context) -> list[str]:
-    if not (span := subgroups.extremes(result.by_subgroup(result.best))):
+    if not (span := subgroups.span(result.by_subgroup(result.best))):
         return []
-    own = "" if result.prevalence else ", each at its own prevalence, which alone can part them"
+    own = subgroups.prevalence_remark(result.prevalence)
     return [
         f"By {context.group}, the net benefit of {result.curves[result.best].name} at a threshold "
-        f"of {wording.level(result.thresholds[result.example])} is {span}{own}."
+        f"of {wording.level(result.thresholds[result.example])} {span}.{own}"
     ]
 
 

@@ -65,10 +65,10 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
 
 
 def subgroup_sentences(result: OptimismCorrect, context: Context) -> list[str]:
-    if not (span := subgroups.extremes(result.corrected_by_subgroup())):
+    if not (span := subgroups.span(result.corrected_by_subgroup())):
         return []
     return [
-        f"If each {context.group} gets a cutoff of its own, the corrected Youden index is {span}; "
+        f"If each {context.group} gets a cutoff of its own, the corrected Youden index {span}; "
         "optimal_cutoff tests whether one cutoff acts alike in them all."
     ]
 

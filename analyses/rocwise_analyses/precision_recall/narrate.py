@@ -45,10 +45,10 @@ def subgroup_sentences(result: PrecisionRecall, context: Context) -> list[str]:
     if not result.subgroups:
         return []
     test = subgroups.verdict("the ROC AUC", result.heterogeneity, result.confidence, context)
-    if not (span := subgroups.extremes(subgroups.by_name(result.subgroups, "average_precision"))):
+    if not (span := subgroups.span(subgroups.by_name(result.subgroups, "average_precision"))):
         return [test]
-    own = "" if result.prevalence else ", each at its own prevalence, which alone can part them"
-    return [f"By {context.group}, average precision is {span}{own}.", test]
+    own = subgroups.prevalence_remark(result.prevalence)
+    return [f"By {context.group}, average precision {span}.{own}", test]
 
 
 def _rules(result: PrecisionRecall) -> list[str]:

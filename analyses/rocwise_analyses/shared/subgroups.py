@@ -177,22 +177,29 @@ def verdict(
         return f"Whether {subject} differs by {context.group} cannot be tested here."
     p = wording.p_value(test.p_value)
     if test.p_value < 1 - confidence:
-        span = extremes(figures or {}, style)
+        ends = _extremes(figures or {}, style)
         finding = f"There is evidence that {subject} differs by {context.group} ({p})"
-        return f"{finding}, {span}." if span else f"{finding}."
+        return f"{finding}, from {' to '.join(ends)}." if ends else f"{finding}."
     return (
         f"There is no clear evidence that {subject} differs by {context.group} ({p}), which "
         "does not show that it is the same."
     )
 
 
-def extremes(figures: Mapping[str, Estimate], style: wording.Formatter = wording.number) -> str:
-    """As in `from 0.6 in "a" to 0.8 in "b"`; empty if no figure is defined."""
-    ranked = sorted((f.estimate, name) for name, f in figures.items() if f.estimate is not None)
-    if not ranked:
-        return ""
-    low, high = (
-        f'{wording.interval(figures[name], style)} in "{name}"'
-        for _, name in (ranked[0], ranked[-1])
+def span(figures: Mapping[str, Estimate], style: wording.Formatter = wording.number) -> str:
+    """As in `runs from 0.6 in "a" to 0.8 in "b"`; empty if no figure is defined."""
+    ends = _extremes(figures, style)
+    return f"{'runs from' if ends[1:] else 'is'} {' to '.join(ends)}" if ends else ""
+
+
+def prevalence_remark(prevalence: float | None) -> str:
+    """What follows a figure that depends on prevalence."""
+    return (
+        "" if prevalence else " Each is at its own prevalence, so they can differ for that alone."
     )
-    return f"from {low} to {high}" if ranked[1:] else low
+
+
+def _extremes(figures: Mapping[str, Estimate], style: wording.Formatter) -> list[str]:
+    ranked = sorted((f.estimate, name) for name, f in figures.items() if f.estimate is not None)
+    names = dict.fromkeys(name for _, name in ranked[:1] + ranked[-1:])
+    return [f'{wording.interval(figures[name], style)} in "{name}"' for name in names]
