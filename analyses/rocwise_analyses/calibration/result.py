@@ -7,13 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from rocwise.plugin import Detail, Estimate, Model, Result
-from rocwise_analyses.shared.subgroups import (
-    GROUP_ROWS,
-    Figure,
-    IfGrouped,
-    JointTest,
-    Subgroup,
-)
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfGrouped, JointTest, Subgroup
 
 Verdict = Literal["calibrated", "unclear", "slightly_off", "off", "unknown"]
 Fault = Literal["too_high", "too_low", "too_extreme", "too_timid", "backwards", "uneven"]

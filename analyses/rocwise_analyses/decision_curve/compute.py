@@ -8,14 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from rocwise.plugin import (
-    Cohort,
-    Estimate,
-    InputError,
-    Notice,
-    checkpoint,
-    wording,
-)
+from rocwise.plugin import Cohort, Estimate, InputError, Notice, checkpoint, wording
 from rocwise_analyses import stats
 from rocwise_analyses.decision_curve.options import Options
 from rocwise_analyses.decision_curve.result import (

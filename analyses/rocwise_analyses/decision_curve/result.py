@@ -5,11 +5,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from rocwise.plugin import Capped, Detail, Estimate, Model, Result
-from rocwise_analyses.shared.subgroups import (
-    GROUP_ROWS,
-    IfGrouped,
-    Subgroup,
-)
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, IfGrouped, Subgroup
 
 T = TypeVar("T")
 

@@ -7,11 +7,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from rocwise.plugin import (
-    Binning,
-    InputError,
-    Label,
-)
+from rocwise.plugin import Binning, InputError, Label
 from rocwise_analyses.shared.conventional import ConventionalOptions
 from rocwise_analyses.shared.points import Prevalence
 

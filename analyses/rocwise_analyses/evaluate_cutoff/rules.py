@@ -5,13 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from rocwise.plugin import (
-    Context,
-    InputError,
-    Scale,
-    find_label,
-    wording,
-)
+from rocwise.plugin import Context, InputError, Scale, find_label, wording
 from rocwise_analyses import stats
 from rocwise_analyses.evaluate_cutoff.options import Options
 from rocwise_analyses.shared.trace import Cut, Trace

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from pydantic import Field
 
-from rocwise.plugin import (
-    Labels,
-)
+from rocwise.plugin import Labels
 from rocwise_analyses.shared.conventional import ConventionalOptions
 
 

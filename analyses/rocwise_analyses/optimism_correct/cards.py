@@ -4,25 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
-from rocwise.plugin import (
-    Card,
-    ChartCard,
-    Context,
-    Estimate,
-    MethodCard,
-    TableCard,
-    wording,
-)
+from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
 from rocwise_analyses.optimism_correct import chart
 from rocwise_analyses.optimism_correct.narrate import SCOPE, subgroup_sentences
 from rocwise_analyses.optimism_correct.result import Corrected, OptimismCorrect
-from rocwise_analyses.shared import (
-    methods,
-    papers,
-    points,
-    subgroup_cards,
-    targets,
-)
+from rocwise_analyses.shared import methods, papers, points, subgroup_cards, targets
 
 
 def cards(result: OptimismCorrect, context: Context) -> list[Card]:

@@ -7,10 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rocwise.plugin import (
-    Cohort,
-    finite,
-)
+from rocwise.plugin import Cohort, finite
 from rocwise_analyses import stats
 from rocwise_analyses.optimism_correct.options import Options
 from rocwise_analyses.optimism_correct.result import Corrected, OptimismCorrect, SubgroupOptimism

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from rocwise.plugin import (
-    Context,
-    wording,
-)
+from rocwise.plugin import Context, wording
 from rocwise_analyses.optimism_correct.result import OptimismCorrect
 from rocwise_analyses.shared import choosing, notices, points, subgroups, targets
 

@@ -6,19 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rocwise.plugin import (
-    Detail,
-    Estimate,
-    Model,
-)
+from rocwise.plugin import Detail, Estimate, Model
 from rocwise_analyses.optimism_correct.options import Options
 from rocwise_analyses.shared import targets
 from rocwise_analyses.shared.choosing import CriterionName
-from rocwise_analyses.shared.subgroups import (
-    GROUP_ROWS,
-    IfGrouped,
-    Subgroup,
-)
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, IfGrouped, Subgroup
 from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.methods import Methods
 

@@ -4,15 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from rocwise.plugin import (
-    Card,
-    ChartCard,
-    Context,
-    MethodCard,
-    Metric,
-    MetricsCard,
-    wording,
-)
+from rocwise.plugin import Card, ChartCard, Context, MethodCard, Metric, MetricsCard, wording
 from rocwise_analyses.partial_auc import chart
 from rocwise_analyses.partial_auc.narrate import area_style, mean_rate_sentence, subgroup_sentences
 from rocwise_analyses.partial_auc.result import PartialAuc

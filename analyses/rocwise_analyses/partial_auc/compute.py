@@ -6,13 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rocwise.plugin import (
-    Cohort,
-    Estimate,
-    Notice,
-    finite,
-    wording,
-)
+from rocwise.plugin import Cohort, Estimate, Notice, finite, wording
 from rocwise.plugin.options import SMALL_CLASS
 from rocwise_analyses import stats
 from rocwise_analyses.partial_auc.options import Options

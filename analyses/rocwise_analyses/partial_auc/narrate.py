@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from rocwise.plugin import (
-    Context,
-    wording,
-)
+from rocwise.plugin import Context, wording
 from rocwise_analyses.partial_auc.result import PartialAuc
 from rocwise_analyses.shared import grades, notices, regions, subgroups
 

@@ -6,20 +6,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rocwise.plugin import (
-    Detail,
-    Estimate,
-    Result,
-)
+from rocwise.plugin import Detail, Estimate, Result
 from rocwise_analyses.partial_auc.options import Options
 from rocwise_analyses.shared import regions
-from rocwise_analyses.shared.subgroups import (
-    GROUP_ROWS,
-    Figure,
-    IfGrouped,
-    JointTest,
-    Subgroup,
-)
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfGrouped, JointTest, Subgroup
 from rocwise_analyses.shared.trace import Trace
 
 

@@ -1,11 +1,6 @@
 """precision_recall: of the cases that a score flags, how many are right?"""
 
-from rocwise.plugin import (
-    Analysis,
-    Clustered,
-    Grouped,
-    OneScore,
-)
+from rocwise.plugin import Analysis, Clustered, Grouped, OneScore
 from rocwise_analyses.precision_recall.options import Options
 from rocwise_analyses.precision_recall.result import PrecisionRecall
 from rocwise_analyses.shared.steps import steps_in

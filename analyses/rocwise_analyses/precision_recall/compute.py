@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from rocwise.plugin import (
-    Cohort,
-    Estimate,
-    Notice,
-)
+from rocwise.plugin import Cohort, Estimate, Notice
 from rocwise_analyses import stats
 from rocwise_analyses.precision_recall.options import Options
 from rocwise_analyses.precision_recall.result import AtRecall, PrecisionRecall, SubgroupPrecision

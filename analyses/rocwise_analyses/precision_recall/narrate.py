@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from rocwise.plugin import (
-    Context,
-    wording,
-)
+from rocwise.plugin import Context, wording
 from rocwise_analyses.precision_recall.result import PrecisionRecall
 from rocwise_analyses.shared import grades, methods, notices, points, subgroups
 

@@ -6,19 +6,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rocwise.plugin import (
-    Detail,
-    Estimate,
-    Model,
-    Result,
-)
-from rocwise_analyses.shared.subgroups import (
-    GROUP_ROWS,
-    Figure,
-    IfGrouped,
-    JointTest,
-    Subgroup,
-)
+from rocwise.plugin import Detail, Estimate, Model, Result
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfGrouped, JointTest, Subgroup
 from rocwise_analyses.shared.trace import Trace
 
 

@@ -6,12 +6,7 @@ from rocwise.plugin import wording
 from rocwise_analyses.roc_curve.result import Binormal, RocCurve
 from rocwise_analyses.shared.charts import axis, parts
 from rocwise_analyses.shared.charts.parts import Spec
-from rocwise_analyses.shared.charts.square import (
-    LINE,
-    POINTS_IN_A_CURVE,
-    curve_layer,
-    square,
-)
+from rocwise_analyses.shared.charts.square import LINE, POINTS_IN_A_CURVE, curve_layer, square
 from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.arrays import Floats
 from rocwise_analyses.stats.roc import outline

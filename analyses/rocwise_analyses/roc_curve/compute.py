@@ -4,12 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rocwise.plugin import (
-    Cohort,
-    Estimate,
-    InputError,
-    finite,
-)
+from rocwise.plugin import Cohort, Estimate, InputError, finite
 from rocwise_analyses import stats
 from rocwise_analyses.roc_curve.options import Options
 from rocwise_analyses.roc_curve.result import Binormal, RocCurve, SubgroupArea

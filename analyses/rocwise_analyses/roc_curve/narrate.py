@@ -1,9 +1,6 @@
 """The narrative of roc_curve."""
 
-from rocwise.plugin import (
-    Context,
-    wording,
-)
+from rocwise.plugin import Context, wording
 from rocwise_analyses.roc_curve.result import RocCurve
 from rocwise_analyses.shared import grades, methods, notices, points, subgroups
 

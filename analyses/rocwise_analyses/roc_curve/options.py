@@ -6,9 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from rocwise.plugin import (
-    ResamplingOptions,
-)
+from rocwise.plugin import ResamplingOptions
 from rocwise_analyses.shared.conventional import ConventionalOptions
 from rocwise_analyses.shared.points import Prevalence
 from rocwise_analyses.stats.choices import AucMethod

@@ -4,12 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rocwise.plugin import (
-    Detail,
-    Estimate,
-    Model,
-    Result,
-)
+from rocwise.plugin import Detail, Estimate, Model, Result
 from rocwise_analyses.roc_curve.options import Options
 from rocwise_analyses.shared import grades
 from rocwise_analyses.shared.points import Point

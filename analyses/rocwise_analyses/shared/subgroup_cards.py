@@ -6,15 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from rocwise.plugin import (
-    Card,
-    ChartCard,
-    Context,
-    Estimate,
-    Model,
-    TableCard,
-    wording,
-)
+from rocwise.plugin import Card, ChartCard, Context, Estimate, Model, TableCard, wording
 from rocwise_analyses.shared.charts import forest
 from rocwise_analyses.shared.subgroups import ClassesSubgroup, Subgroup
 

@@ -8,14 +8,7 @@ from numpy.typing import NDArray
 from rocwise.core.arguments import BinaryArguments
 from rocwise.intake.classes import Classes
 from rocwise.intake.rows import MOST_SPELLINGS, Rows
-from rocwise.intake.sides import (
-    Sides,
-    choose_sides,
-    side_keys,
-    side_labels,
-    side_name,
-    sole_side,
-)
+from rocwise.intake.sides import Sides, choose_sides, side_keys, side_labels, side_name, sole_side
 from rocwise.plugin import Context, InputError, wording
 from rocwise.plugin.cohort import CasesDropped
 from rocwise.sources.parsing.arrow import Mask

@@ -14,9 +14,7 @@ from rocwise.intake.counts import read_counts
 from rocwise.intake.declared import Declared
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import DASHES, SPELLINGS, Missing, as_labels
-from rocwise.intake.sides import (
-    keys_of,
-)
+from rocwise.intake.sides import keys_of
 from rocwise.intake.vocabulary import positive_of
 from rocwise.plugin import InputError, Roles
 from rocwise.plugin.roles import Kind, Mapped

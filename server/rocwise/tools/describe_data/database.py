@@ -10,13 +10,7 @@ import pyarrow.compute as pc
 from rocwise.core.arguments import TableArguments
 from rocwise.intake.declared import Declared
 from rocwise.intake.missing import Missing
-from rocwise.sources.databases.source import (
-    ROWS,
-    DatabaseSource,
-    Expression,
-    number,
-    repeats_of,
-)
+from rocwise.sources.databases.source import ROWS, DatabaseSource, Expression, number, repeats_of
 from rocwise.sources.layout import Request
 from rocwise.sources.parsing import arrow
 from rocwise.tools.describe_data.answer import Profile
