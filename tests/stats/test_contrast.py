@@ -10,7 +10,7 @@ from rocwise_analyses.stats.curve import curve_of
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
 from rocwise_analyses.stats.hypothesis import comparison, heterogeneity
-from rocwise_analyses.stats.hypothesis.contrast import Contrast
+from rocwise_analyses.stats.hypothesis.contrast import Contrast, across
 from rocwise_analyses.stats.methods import Method
 from rocwise_analyses.stats.resampling.plan import Plan
 from rocwise_analyses.stats.roc import inference, measurement
@@ -143,10 +143,20 @@ def test_k_cases_give_k_squared_degrees_of_freedom_or_at_one_place_the_other_cla
         assert found.interval.methods == ("bootstrap", f"difference_{law}")
 
 
-def test_the_group_with_fewer_cases_in_a_region_sets_the_degrees_of_freedom():
-    samples = group(0, 30, 20, 9), group(1, 30, 90, 9)
+def test_a_groups_region_has_at_least_the_variance_that_its_interval_implies():
+    samples = group(0, 30, 20, 9), group(1, 30, 90, 9), group(2, 30, 40, 9)
     measured = [measurement.by_formula(each, Measure(low=0.8)) for each in samples]
-    assert Contrast(measured, True).difference(0, 1).df == pytest.approx((20 * 0.2) ** 2)
+    limits = [inference.of_region(each, 0.95) for each in measured]
+    implied = np.array([((each.high - each.low) / (2 * 1.959964)) ** 2 for each in limits])
+    assert all(implied > [each.variance(0).total for each in measured])
+    assert Contrast(measured, True).difference(0, 1).variance == pytest.approx(implied[:2].sum())
+
+    weights = np.array([30 * n / (30 + n) for n in (20, 90, 40)])
+    values = np.array([each.estimate for each in limits])
+    between = weights @ (values - np.average(values, weights=weights)) ** 2
+    within = weights * (1 - weights / weights.sum()) @ implied
+    assert across(measured).statistic == pytest.approx(2 * between / within)
+    assert Method.REGION_VARIANCE_FLOOR not in across(measured, conventional=True).methods
 
 
 def test_paired_clusters_have_students_t_unless_conventional():

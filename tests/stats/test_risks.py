@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 from scipy.special import expit, logit
+from scipy.stats import binomtest
 
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
@@ -236,3 +237,27 @@ def test_the_interval_of_average_precision_has_its_three_parts(has_clusters, shi
     assert found.figures == pytest.approx((estimate, expit(logit(low) - bias), high))
     boyd = expit(logit(estimate) + Z / math.sqrt(sample.units[0] * scale))
     assert precision.average(sample, 0.2, 0.95, conventional=True).high == pytest.approx(boyd)
+
+
+@pytest.mark.parametrize(
+    ("tp", "fn", "fp", "tn", "side"), [(4, 16, 20, 180, 1), (170, 30, 1, 19, 0)]
+)
+def test_average_precision_of_two_values_spans_the_limits_of_its_two_rates(tp, fn, fp, tn, side):
+    sizes, share = [tp, fn, fp, tn], (tp + fn) / (tp + fn + fp + tn)
+    sample = Sample(
+        [np.repeat([1.0, 0, 1, 0], sizes)], np.repeat([True, True, False, False], sizes)
+    )
+    found = precision.average(sample, share, 0.95)
+
+    def average(recall, alarms):
+        return recall**2 * share / (recall * share + alarms * (1 - share)) + (1 - recall) * share
+
+    recall, alarms = tp / (tp + fn), fp / (fp + tn)
+    recalls, false_rates = (
+        binomtest(hits, hits + rest).proportion_ci(0.95, "wilson")
+        for hits, rest in ((tp, fn), (fp, tn))
+    )
+    moves = [average(recalls[side], alarms), average(recall, false_rates[1 - side])]
+    reach = math.hypot(*np.subtract(moves, average(recall, alarms)))
+    # Student's t, in place of 1.96, adds up to a tenth.
+    assert reach <= abs((found.low, found.high)[side] - found.estimate) <= 1.12 * reach

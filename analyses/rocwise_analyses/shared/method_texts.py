@@ -52,6 +52,11 @@ TEXTS = {
         (papers.BOYD,),
         "precision_recall",
     ),
+    Method.PRECISION_MOVER: Text(
+        "As the score has two values, it also spans the limits recovered from Wilson's intervals "
+        "of the two rates.",
+        (papers.WILSON, papers.ZOU),
+    ),
     Method.PRECISION_LOGIT: Text("Its interval is Boyd's logit interval.", (papers.BOYD,)),
     Method.DIFFERENCE_NORMAL: Text(
         "A paired difference over its standard error was referred to the normal distribution."
@@ -69,6 +74,10 @@ TEXTS = {
     Method.DIFFERENCE_SPARSE: Text(
         "By our own rule, a difference over its standard error was referred to Student's t, on "
         "degrees of freedom that follow the cases on which the region rests.",
+        page="compare_rocs",
+    ),
+    Method.REGION_VARIANCE_FLOOR: Text(
+        "By our own rule, each group's variance was raised to the one that its interval implies.",
         page="compare_rocs",
     ),
     Method.IMPLIED_VARIANCE: Text(

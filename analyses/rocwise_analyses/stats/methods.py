@@ -25,6 +25,7 @@ class Method(StrEnum):
     REGION_WALD = auto()
     REGION_PERCENTILE = auto()
     PRECISION_JACKKNIFE = auto()
+    PRECISION_MOVER = auto()
     PRECISION_LOGIT = auto()
     # Comparisons of curves.
     DIFFERENCE_NORMAL = auto()
@@ -32,6 +33,7 @@ class Method(StrEnum):
     DIFFERENCE_CLUSTERS = auto()
     DIFFERENCE_SPARSE = auto()
     IMPLIED_VARIANCE = auto()
+    REGION_VARIANCE_FLOOR = auto()
     NON_INFERIORITY_SCORE = auto()
     VENKATRAMAN_PAIRED = auto()
     VENKATRAMAN_UNPAIRED = auto()

@@ -18,7 +18,8 @@ from rocwise_analyses.stats.roc.measurement import Measured
 class Contrast:
     samples: Sequence[Measured]
     # On k cases, the bootstrap variance of a region is itself unsure, and a normal test rejects
-    # too often. Student's t on k squared degrees of freedom nearly mends that.
+    # too often. Paired, Student's t on k squared degrees of freedom mends that. Unpaired, no
+    # sample's variance may fall under the one that its interval implies.
     allows_for_few_cases: bool = False
     conventional: bool = False
 
@@ -72,7 +73,7 @@ class Contrast:
             variances = [one.variance, other.variance]
             df = intervals.welch_df(variances, [one.df, other.df]) if sum(variances) else math.inf
             methods = one.methods + other.methods
-            return PointEstimate(value, sum(variances), min(df, self._most_df), methods)
+            return PointEstimate(value, sum(variances), df, methods)
         measured = self.samples[0]
         if measured.covariance is None:
             return PointEstimate(value, math.nan, math.inf)
@@ -103,10 +104,11 @@ class Contrast:
         """That the paired scores, or else the groups, have one true value."""
         if self.is_paired:
             return self._paired_all_equal() if self.samples[0].values[1:] else None
-        groups = [
-            GroupEstimate(self._independent(each), _unbiased_variance(each), each.sample.units)
-            for each in self.samples
-        ]
+        groups = []
+        for each in self.samples:
+            estimate = self._independent(each)
+            variance = estimate.variance if self.allows_for_few_cases else _unbiased_variance(each)
+            groups.append(GroupEstimate(estimate, variance, each.sample.units))
         return heterogeneity.across(groups, self.conventional)
 
     def _paired_all_equal(self) -> Joint | None:
@@ -156,7 +158,11 @@ class Contrast:
         """One group's figure. The degrees of freedom are those of pROC's unpaired test."""
         sample, variance = measured.sample, measured.variance(0).total
         methods: Methods = (measured.covariance.method,) if measured.covariance else ()
-        if not (variance or self.conventional):
+        if self.allows_for_few_cases and measured.covariance:
+            _, low, high = inference.of_measure(measured, 0.95).figures
+            variance = max(variance, ((high - low) / 2 / intervals.critical_value(0.95)) ** 2)
+            methods += (Method.REGION_VARIANCE_FLOOR,)
+        elif not (variance or self.conventional):
             variance = inference.working_variance(measured)
             methods += (Method.IMPLIED_VARIANCE,)
         return PointEstimate(measured.values[0], variance, sample.n_units - 1, methods)
@@ -178,7 +184,10 @@ class Contrast:
 
 def across(groups: Sequence[Measured], conventional: bool = False) -> Joint | None:
     """That independent groups have one true value; see `heterogeneity`."""
-    return Contrast(groups, conventional=conventional).all_equal() if groups[1:] else None
+    if not groups[1:]:
+        return None
+    is_region = groups[0].measure.width < 1
+    return Contrast(groups, is_region and not conventional, conventional).all_equal()
 
 
 def _unbiased_variance(measured: Measured) -> float:

@@ -16,7 +16,7 @@ from rocwise_analyses.stats.design import covariance
 from rocwise_analyses.stats.design.covariance import Influence
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.intervals import Interval
-from rocwise_analyses.stats.methods import Method
+from rocwise_analyses.stats.methods import Method, Methods
 
 
 def reaching(curve: Curve, recall: float) -> int:
@@ -49,7 +49,33 @@ def average(
         # Each positive counts in its own precision, which lifts the estimate above the truth.
         bias = max(0, estimate - held_out) * design_effect / (estimate * (1 - estimate))
         low = min(low, float(special.expit(special.logit(low) - bias)))
-    return Interval(estimate, low, high, (Method.PRECISION_JACKKNIFE, *sample.design.methods))
+    methods: Methods = (Method.PRECISION_JACKKNIFE,)
+    if sample.curve.last == 2:
+        below, above = _of_two_rates(counts, prevalence, critical * math.sqrt(design_effect))
+        low, high = max(0, min(low, estimate - below)), min(1, max(high, estimate + above))
+        methods += (Method.PRECISION_MOVER,)
+    return Interval(estimate, low, high, (*methods, *sample.design.methods))
+
+
+def _of_two_rates(counts: Counts, prevalence: float, critical: float) -> tuple[float, float]:
+    """How far the limits lie for a score of two values, whose variance moves with its estimate.
+
+    AP = recall x precision + (1 - recall) x prevalence. Each rate in turn goes to its Wilson
+    limits, and the changes add in quadrature (Zou and Donner 2008).
+    """
+
+    def at(recall: float, alarms: float) -> float:
+        hits = prevalence * recall
+        return recall * hits / (hits + (1 - prevalence) * alarms or 1) + (1 - recall) * prevalence
+
+    recall, alarms = (intervals.wilson(side[1] / side[2], side[2], critical) for side in counts)
+    changes = np.array(
+        [
+            [at(each, alarms.estimate) for each in recall.figures],
+            [at(recall.estimate, each) for each in alarms.figures],
+        ]
+    ) - at(recall.estimate, alarms.estimate)
+    return math.hypot(*changes.min(axis=1)), math.hypot(*changes.max(axis=1))
 
 
 def _boyd(estimate: float, positives: int, confidence: float) -> Interval:
