@@ -4,6 +4,7 @@ Needs R with pROC and data.table, and the `bench` extra.
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import pandas as pd
 import polars as pl
@@ -115,6 +117,33 @@ def from_a_file(folder: Path) -> Iterator[Row]:
     yield row(work, f"{rows:,}", statistics.median(times), "pandas and scikit-learn", theirs, 2)
 
 
+def preparing(folder: Path) -> Iterator[Row]:
+    """With the cache off, so that every call reads its files."""
+    rows, paths = 10_000_000, [folder / name for name in ("first.parquet", "second.parquet")]
+    table = pl.from_pandas(tables.plain(rows, scores=2))
+    table = table.with_columns(id=pl.int_range(rows), sparse_id=1009 * pl.int_range(rows))
+    table.write_parquet(paths[0])
+    second = table.select("id", "sparse_id", ill="y").sample(fraction=1, shuffle=True, seed=0)
+    second.write_parquet(paths[1])
+
+    def timed(actual: str, score: str, *steps: dict[str, Any]) -> float:
+        call = {"column_mapping": {"actual": actual, "score": score}, "prepare": steps}
+        with mock.patch.dict(os.environ, ROCWISE_MAX_CACHE_BYTES="0"):
+            work = partial(rocwise.run, "roc_curve", data=paths[0], chart=False, **call)
+            return median_seconds([work] * 5)
+
+    def with_polars(key: str) -> None:
+        first, second = map(pl.scan_parquet, paths)
+        first.join(second, key, "left").select("s0", "ill").collect()
+
+    plain, ratio = timed("y", "s0"), timed("y", "r", {"derive": "r", "as": "s0 / s1"})
+    yield row("`roc_curve` of a derived ratio", f"{rows:,}", ratio, "a stored column", plain, 0.833)
+    for key, kind in (("id", "serial numbers"), ("sparse_id", "other whole numbers")):
+        ours = timed("ill", "s0", {"join": str(paths[1]), "on": [key]}) - plain
+        theirs = median_seconds([partial(with_polars, key)] * 5)
+        yield row(f"What a join by {kind} adds", f"{rows:,}", ours, "polars' join", theirs, 0.5)
+
+
 def starting(folder: Path) -> Iterator[Row]:
     def until_listed(command: list[Any]) -> float:
         started: list[Server] = []
@@ -129,7 +158,8 @@ def starting(folder: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (against_proc, against_polars, from_a_file, starting)}
+    every_part = against_proc, against_polars, from_a_file, preparing, starting
+    parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     chosen = parser.parse_args().only

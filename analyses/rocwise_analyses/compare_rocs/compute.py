@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import json
 import math
 from collections.abc import Iterable
 from functools import partial
@@ -128,10 +129,12 @@ def _check_design(cohort: Cohort, groups: Subgroups, options: Options) -> None:
             "to compare. Map another `group`."
         )
     elif scores == 1 and not groups.are_independent:
+        step = {"spread": context.score.name, "by": context.group, "id": [context.cluster]}
         raise InputError(
             f"Some values of `{context.cluster}` have rows in more than one `{context.group}`, "
             "so the groups are not independent. If each subject was measured in every group, "
-            "put the measurements in columns and map them as `scores`."
+            "make a column of each group, and map those as `scores`: add "
+            f"`{json.dumps(step, ensure_ascii=False)}` to `prepare`."
         )
 
 

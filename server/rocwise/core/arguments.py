@@ -1,12 +1,10 @@
 """The arguments that every analysis of a table takes beside its own options."""
 
 import json
-import os
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     Discriminator,
     Field,
@@ -17,6 +15,8 @@ from pydantic import (
     model_validator,
 )
 
+from rocwise.core.read_options import Data, ReadOptions
+from rocwise.core.steps import Steps
 from rocwise.plugin import (
     Analysis,
     Direction,
@@ -27,28 +27,12 @@ from rocwise.plugin import (
     Roles,
     SeveralScores,
 )
-from rocwise.plugin.labels import LABEL_SCHEMA, label_key, label_text
+from rocwise.plugin.labels import LABEL_SCHEMA, label_key
 
-LOWEST_HEADER_ROW = 100_000
-
-
-def _path_or_frame(data: Any) -> Any:
-    if isinstance(data, str | os.PathLike):
-        return os.fspath(data)
-    if not hasattr(data, "columns"):
-        raise InputError(
-            "`data` is a file's path, `example:NAME` or `DATABASE:table` (in Python, also a "
-            "DataFrame). To send rows, put them in `csv` as text."
-        )
-    return data
-
-
-Source = Annotated[Any, AfterValidator(_path_or_frame), WithJsonSchema({"type": "string"})]
 OneOrMoreLabels = Annotated[
     Labels,
     WithJsonSchema({"anyOf": [*LABEL_SCHEMA["anyOf"], {"type": "array", "items": LABEL_SCHEMA}]}),
 ]
-DateOrder = Literal["day_first", "month_first", "year_first"]
 
 
 def _object_in_text(given: Any) -> Any:
@@ -89,27 +73,15 @@ class Condition(Model):
         return self
 
 
-class ReadOptions(Model):
-    sheet: Annotated[str, BeforeValidator(label_text)] | None = None
-    header_row: int | None = Field(None, ge=0, description="From 1; 0 if none.")
-    encoding: str | None = None
-    decimal: Literal[".", ","] | None = None
-    date_order: DateOrder | None = None
-    id_case: Literal["matters", "ignored"] | None = None
-
-    @field_validator("header_row")
-    @classmethod
-    def _near_the_top(cls, row: int | None) -> int | None:
-        if row and row > LOWEST_HEADER_ROW:
-            raise InputError(f"`read_options.header_row` can be at most {LOWEST_HEADER_ROW:,}.")
-        return row
-
-
 class TableArguments(Model):
     """Which table to read, and how."""
 
-    data: Source = Field(None, description="Path, example:NAME or DATABASE:table.")
+    data: Data = Field(None, description="File, folder, glob, example:NAME or DATABASE:table.")
     csv: str | None = Field(None, description="A small table as text, instead of data.")
+    prepare: Steps = Field(
+        default_factory=list,
+        description='Shape the table first; see describe_data. [{"derive": "r", "as": "a / b"}]',
+    )
     missing_values: ColumnValues = Field(
         default_factory=list, description="More codes for missing, or {column: codes}."
     )

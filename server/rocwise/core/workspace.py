@@ -16,6 +16,7 @@ CONNECTION_PREFIX = "ROCWISE_CONNECTION_"
 @dataclass(frozen=True)
 class Limits:
     file_bytes: int = 8 * 2**30
+    files: int = 10_000
     rows: int = 200_000_000
     columns: int = 20_000
     inline_characters: int = 2_000_000

@@ -1,5 +1,6 @@
 """Merges the spellings of a column's labels into classes, in an order that rows cannot change."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,11 +22,13 @@ from rocwise.sources.parsing.numerals import plain_values
 # A column with more labels is likely to hold identifiers or free text, which no message shows.
 MOST_LISTED = 50
 PRIVATE = "the column looks like identifiers or free text"
+# As `bands` writes them: <60, 60 to <70, >=70.
+_BAND = re.compile(r"(?:<|(?:>=)?(-?[\d.]+(?:e[-+]\d+)?)(?: to <|$))\S*")
 
 
 @dataclass(frozen=True)
 class Classes:
-    """The labels of the rows that are in: numbers by value, then words by alphabet."""
+    """The labels of the rows that are in: numbers or bands by value, then words by alphabet."""
 
     # The column's name.
     title: str
@@ -52,6 +55,11 @@ class Classes:
         checkpoint()
         order = arrow.to_numpy(pc.sort_indices(merged.dictionary))
         order = order[np.argsort(plain_values(merged.dictionary)[order], kind="stable")]
+        if len(order) <= MOST_LISTED:
+            bands = [*map(_BAND.fullmatch, merged.dictionary.to_pylist())]
+            edges = [band and number_in(band[1] or "-inf") for band in bands]
+            if None not in edges:
+                order = order[np.argsort(np.array(edges)[order], kind="stable")]
         index[used] = np.argsort(order)[arrow.to_numpy(merged.indices)]
         return cls(
             title, column, merged.dictionary.take(arrow.from_numpy(order)).to_pylist(), index, tally

@@ -10,7 +10,7 @@ from typing import cast
 
 from dateutil import parser  # type: ignore[import-untyped]
 
-from rocwise.core.arguments import DateOrder
+from rocwise.core.read_options import DateOrder
 from rocwise.intake.missing import number_in
 from rocwise.plugin import InputError, checkpoint
 

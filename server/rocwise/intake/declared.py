@@ -45,6 +45,7 @@ class Declared:
         labels = self._value_labels.get(position, {})
         # 99 is as good a count, or a patient's number, as any other.
         is_exempt = "count" in self._kinds.get(position, ()) or self.is_identifier(position)
+        is_exempt |= position in self._layout.computed
         given = self._missing.get(position, () if is_exempt else self._missing.get(None, ()))
         kept = {*map(label_key, self._kept.get(position, self._kept.get(None, ())))}
         for pair in labels.items():
@@ -60,5 +61,10 @@ class Declared:
     ) -> dict[int | None, Sequence[str]]:
         """None stands for all columns."""
         if isinstance(given, Mapping):
-            return {self._layout.find(name): values for name, values in given.items()}
+            layout = self._layout
+            return {
+                layout.find(name): values
+                for name, values in given.items()
+                if layout.has(name) or name not in layout.former_names
+            }
         return {None: given}

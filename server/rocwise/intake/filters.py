@@ -8,7 +8,8 @@ from datetime import date, datetime, time
 
 import numpy as np
 
-from rocwise.core.arguments import CohortArguments, Condition, ReadOptions
+from rocwise.core.arguments import CohortArguments, Condition
+from rocwise.core.read_options import ReadOptions
 from rocwise.intake.classes import Classes
 from rocwise.intake.dates import Dates, iso_moment, read_dates
 from rocwise.intake.declared import Declared
@@ -168,7 +169,7 @@ def _among_numbers(name: str, column: NumberColumn, condition: Condition, ledger
         refuse_words(name, column, doubtful, ledger, "Give `filter` the labels that it holds.")
         return np.isin(column.values, numbers)
     compare, (number,) = ORDERINGS[condition.op], numbers
-    verdicts = {code: _verdict(column.bounds.get(code), condition.op, number) for code in words}
+    verdicts = {code: settles(column.bounds.get(code), condition.op, number) for code in words}
     refuse_words(
         name,
         column,
@@ -182,7 +183,7 @@ def _among_numbers(name: str, column: NumberColumn, condition: Condition, ledger
     return met
 
 
-def _verdict(bound: Bound | None, op: str, number: float) -> bool | None:
+def settles(bound: Bound | None, op: str, number: float) -> bool | None:
     """Whether a result such as >89 meets the condition, if both ends of its range agree."""
     if bound is None:
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rocwise.core.arguments import ReadOptions
+from rocwise.core.read_options import ReadOptions
 from rocwise.plugin import InputError
 from rocwise.plugin.labels import label_key
 from rocwise.sources.parsing.columns import LabelColumn

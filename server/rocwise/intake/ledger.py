@@ -23,6 +23,7 @@ class Ledger:
     notes: list[str] = field(default_factory=list)
     # None while every row is in.
     kept: Mask | None = None
+    is_in_order: bool = True
 
     @property
     def rows_left(self) -> int:
@@ -60,8 +61,8 @@ class Ledger:
         return len(positions) if self.repeats is None else int(self.repeats[positions].sum())
 
     def place(self, position: int | np.integer[Any]) -> str:
-        """As in " in data row 7". Merged rows have no place."""
-        return f" in data row {position + 1:,}" if self.repeats is None else ""
+        """As in " in data row 7". Merged or reshaped rows have no place."""
+        return f" in data row {position + 1:,}" if self.is_in_order and self.repeats is None else ""
 
     def take(self, column: NDArray[Any]) -> NDArray[Any]:
         return column if self.kept is None else column[self.kept]

@@ -26,6 +26,7 @@ _CATEGORY = Hint(
     "site center centre hospital clinic ward department lab laboratory school store branch region "
     "country state city study trial cohort dataset arm group subgroup class label category type "
     "outcome diagnosis disease target treatment drug test assay marker gene species model method "
+    "probe protein metabolite feature variable analyte "
     "modality scanner device batch fold split product segment channel campaign"
 )
 _IDENTIFIER = Hint(

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocwise.intake.classes import Classes
-from rocwise.intake.codes import refuse_codes
 from rocwise.intake.identifiers import as_identifiers, refuse_doubtful_case
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.rows import Rows
@@ -33,7 +32,7 @@ def read_numbers(rows: Rows, mapped: Mapped, counts: NDArray[np.int64] | None) -
     )
     refuse_words(name, column, present_words(column, present), present, remedy)
     cases = None if counts is None else present.take(counts)
-    refuse_codes(name, present.take(column.values), rows.missing(mapped.column), cases)
+    rows.refuse_codes(mapped.column, present.take(column.values), cases)
     values = rows.ledger.take(np.where(gaps, np.nan, column.values))
     return values, Variable(name, has_missing=present.rows_left < rows.ledger.rows_left)
 
@@ -83,7 +82,7 @@ def read_scores(
         name, column = extract.name(given), extract.numbers(given)
         values, scale = read_score(name, column, way, levels, rows.ledger, constant)
         if not scale.ordinal:
-            refuse_codes(name, values, rows.missing(given), cases)
+            rows.refuse_codes(given, values, cases)
         read.append((values, scale))
     if levels and not any(scale.ordinal for _, scale in read):
         raise InputError(

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rocwise.core.arguments import CohortArguments
 from rocwise.intake.classes import Classes
+from rocwise.intake.codes import refuse_codes
 from rocwise.intake.counts import read_counts
 from rocwise.intake.declared import Declared
 from rocwise.intake.ledger import Ledger
@@ -19,7 +20,7 @@ from rocwise.intake.vocabulary import positive_of
 from rocwise.plugin import InputError, Roles
 from rocwise.plugin.roles import Kind, Mapped
 from rocwise.sources.parsing.arrow import Mask
-from rocwise.sources.parsing.columns import Form
+from rocwise.sources.parsing.columns import Floats, Form
 from rocwise.sources.source import Extract, Need
 
 # Spellings of a label, before any filter. More are refused without a closer look.
@@ -141,6 +142,10 @@ class Rows:
                 f"`column_mapping.{role}` takes categories; a subject's id is a `cluster`. If "
                 "these are categories, name those that you want in a `filter` with op `in`."
             )
+
+    def refuse_codes(self, given: str, values: Floats, cases: NDArray[np.int64] | None) -> None:
+        if self.extract.layout.find(given) not in self.extract.layout.computed:
+            refuse_codes(self.extract.name(given), values, self.missing(given), cases)
 
     def limit(self, given: str, role: str, labels: int, most: int) -> None:
         if labels > most:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import not_
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field, computed_field, model_validator
@@ -32,11 +33,23 @@ class CasesDropped(Model):
     unknown: int = Field(0, description="With no outcome, or one that is on neither side.")
 
 
+class PreparedStep(Model):
+    """What one step of `prepare` did."""
+
+    rows_before: int
+    rows_after: int
+    rows_dropped: int = Field(0, description="Of those before, for lacking a key.")
+    words: str
+    # The user's text among those words.
+    names: Detail[tuple[str, ...]] = ()
+
+
 class DataSummary(Model):
     """What became of every row, and how the table was understood."""
 
     source: str
-    rows_read: int
+    prepared: list[PreparedStep] = Field(default_factory=list, exclude_if=not_)
+    rows_read: int = Field(description="After `prepare`.")
     rows_used: int
     rows_filtered: int = 0
     rows_dropped: dict[str, int] = Field(default_factory=dict, description="By reason.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 
-from rocwise.core.arguments import ReadOptions
+from rocwise.core.read_options import ReadOptions
 from rocwise.core.workspace import Limits
 from rocwise.plugin import checkpoint
 from rocwise.sources.layout import Request

@@ -47,6 +47,10 @@ class Layout:
     extra_header_rows: int = 0
     # Set if the text is not Unicode and the caller named no encoding, so that it may be garbled.
     assumed_encoding: str | None = None
+    # Of a table that `prepare` has made: the positions of its calculated columns, which hold no
+    # codes, and the names that its columns had on the way.
+    computed: frozenset[int] = frozenset()
+    former_names: frozenset[str] = frozenset()
 
     def notes(self) -> list[str]:
         if self.header_row == 0:
@@ -54,6 +58,9 @@ class Layout:
         if self.extra_header_rows:
             return [f"Skipped {wording.count(self.extra_header_rows, 'further header row')}."]
         return []
+
+    def has(self, name: str) -> bool:
+        return label_key(name) in self._by_key or name in self._by_shown
 
     def find(self, name: str) -> int:
         """The position of a column, in whatever letter case its name is given."""

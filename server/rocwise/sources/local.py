@@ -1,13 +1,14 @@
 """The source for a file, a text or a frame, whose rows are read in this process."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from rocwise.core.arguments import ReadOptions, TableArguments
+from rocwise.core.arguments import TableArguments
 from rocwise.core.memory import reserve
+from rocwise.core.read_options import ReadOptions
 from rocwise.core.workspace import Limits, Workspace
 from rocwise.plugin import InputError, Notice, wording
 from rocwise.sources.files.cache import Cache, Version
@@ -17,6 +18,7 @@ from rocwise.sources.gathering import gather
 from rocwise.sources.layout import Layout, Request
 from rocwise.sources.parsing.columns import Column
 from rocwise.sources.source import Extract, Need
+from rocwise.sources.table import Table
 
 CACHE = Cache()
 
@@ -32,7 +34,7 @@ class _Stored(NamedTuple):
 
 @dataclass(frozen=True)
 class LocalSource:
-    # A path, a text or a frame.
+    # A path, the parts of a folder or a glob, a text or a frame.
     content: Any
     title: str
     options: ReadOptions
@@ -54,9 +56,10 @@ class LocalSource:
         wanted = tuple(dict.fromkeys(column for column, _ in needs))
         table = cache(lambda: open_tables(content, wanted, options, limits)[0])
         with explaining_faults(self.title):
-            version = Version.of(content) if isinstance(content, Path) else None
+            versions = self._versions()
+            is_settled = versions and all(each.is_settled() for each in versions)
             # Nothing is kept under a key of None, so a frame or a text always misses.
-            key = (version, options, limits) if version and version.is_settled() else None
+            key = (content, versions, options, limits) if is_settled else None
             layout: Layout = CACHE.get((key, wanted)) or table().layout
             requests = [Request(layout.find(column), form) for column, form in needs]
             # Comparing the names themselves for each column would be quadratic in a wide table.
@@ -71,7 +74,7 @@ class LocalSource:
                     stored[request] = _Stored(
                         column, tuple(read.notes), tuple(read.warnings), labels
                     )
-            if version and version != Version.of(content):
+            if versions != self._versions():
                 raise InputError("The file changed while it was being read. Call again.")
         if key:
             CACHE.put(
@@ -83,4 +86,21 @@ class LocalSource:
         reserve(sum(column.nbytes for column in columns.values()))
         value_labels = {request.position: each.value_labels for request, each in stored.items()}
         first = stored[requests[0]]
-        return Extract(self.title, layout, columns, first.notes, first.warnings, value_labels)
+        return Extract(
+            self.title,
+            layout,
+            columns,
+            first.notes,
+            first.warnings,
+            value_labels,
+            is_in_order=len(versions) < 2,
+        )
+
+    def tables(self, wanted: Collection[str] = ()) -> Sequence[Table]:
+        with explaining_faults(self.title):
+            return open_tables(self.content, wanted, self.options, self.limits)
+
+    def _versions(self) -> tuple[Version, ...]:
+        if isinstance(self.content, tuple):
+            return tuple(Version.of(part.path) for part in self.content)
+        return (Version.of(self.content),) if isinstance(self.content, Path) else ()

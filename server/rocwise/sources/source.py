@@ -27,6 +27,8 @@ class Extract:
     labels_by_position: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
     # How many of the table's rows each row stands for, if the source has merged like rows.
     repeats: NDArray[np.int64] | None = None
+    # Whether row i is the i-th of a table that the caller can open.
+    is_in_order: bool = True
 
     @property
     def length(self) -> int:

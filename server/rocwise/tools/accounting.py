@@ -37,6 +37,7 @@ def rows_dropped(data: DataSummary) -> list[Notice]:
 
 def narrate(data: DataSummary, context: Context) -> list[str]:
     sentences = [notice.message for notice in data.warnings if notice.code == "scores_binned"]
+    sentences += [step.words for step in data.prepared]
     if data.rows_filtered:
         sentences.append(
             f"The filter removed {data.rows_filtered:,} of {wording.count(data.rows_read, 'row')}."
@@ -67,7 +68,7 @@ def card(data: DataSummary, context: Context) -> MetricsCard:
     return MetricsCard(
         id="preprocessing",
         title="Data",
-        interpretation=" ".join([used, *data.notes]),
+        interpretation=" ".join([*(step.words for step in data.prepared), used, *data.notes]),
         metrics=[Metric(label=label, value=value) for label, value in facts.items()],
     )
 

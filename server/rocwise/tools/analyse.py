@@ -111,6 +111,8 @@ def _names(context: Context, data: DataSummary | None) -> list[str]:
     """Every piece of the user's text that a sentence might hold."""
     names = [context.actual, context.positive, context.negative, *context.classes]
     names += data.rows_dropped if data else ()
+    for step in data.prepared if data else ():
+        names += step.names
     for variable in chain(*context.variables.values()):
         names += [variable.name, *(variable.labels or ())]
     for scale in context.scores:

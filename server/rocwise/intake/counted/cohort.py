@@ -144,5 +144,5 @@ class _Query:
     def _refusal(self, reason: str) -> InputError:
         return InputError(
             f"{self.source.too_many([*self.names], self.most)} {reason} Choose fewer rows with "
-            "`filter`, or use a view that rounds the scores."
+            '`filter`, or round the scores in `prepare`: {"derive": "s", "as": "round(score, 3)"}.'
         )

@@ -67,7 +67,8 @@ def select(source: DatabaseSource, arguments: CohortArguments) -> Selection:
     if counts is None:
         raise InputError(
             f"{source.too_many([*names], most)} Use `filter` on numbers, dates or columns of "
-            "fewer labels, or make a view of the rows."
+            'fewer labels, or on one made in `prepare`: {"derive": "keep", "as": "a > 1 AND b < '
+            '2"}.'
         )
     if not len(counts):
         return Selection()

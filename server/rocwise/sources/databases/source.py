@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from rocwise.core.arguments import ReadOptions, TableArguments
+from rocwise.core.arguments import TableArguments
+from rocwise.core.read_options import ReadOptions
 from rocwise.core.workspace import Limits, Workspace
 from rocwise.plugin import InputError, wording
 from rocwise.sources.databases import Address
@@ -45,6 +46,8 @@ class DatabaseSource:
     layout: Layout
     options: ReadOptions
     limits: Limits
+    # Where the table's columns are not called as the layout has them.
+    stored_as: Mapping[Request, str] = field(default_factory=dict)
 
     def extract(self, needs: Collection[Need]) -> Extract:
         """A row for each combination of these columns, with its `repeats`."""
@@ -55,6 +58,12 @@ class DatabaseSource:
         if not could_fit or (counts := self.counted(rows, keys, most)) is None:
             raise TooManyRowsError(self.too_many([*names], most))
         return self.parsed(counts, names)
+
+    def beside(self, table: str, title: str) -> Self:
+        """Another table of the same connection."""
+        found = self.database.table(table)
+        self.limits.enforce("columns", len(found.columns), "The table's column count")
+        return replace(self, title=title, table=found, layout=Layout(tuple(found.columns)))
 
     def where(self, clauses: Sequence[Expression]) -> Self:
         return replace(self, table=self.table.filter(clauses)) if clauses else self
@@ -68,9 +77,12 @@ class DatabaseSource:
     def name(self, request: Request) -> str:
         return wording.shown(self.layout.names[request.position])
 
+    def column(self, request: Request) -> Expression:
+        return self.table[self.stored_as.get(request, self.layout.names[request.position])]
+
     def cells(self, request: Request) -> Expression:
         """A column in a type that reaches the client unchanged, with null for NaN."""
-        column = self.table[self.layout.names[request.position]]
+        column = self.column(request)
         kind = column.type()
         if kind.is_integer():
             return column.cast("float64") if request.form == "numbers" else column
@@ -126,10 +138,8 @@ def open_database(
     options, limits = arguments.read_options, workspace.limits
     refuse_ignored(options, "a database", "sheet", "encoding", "header_row")
     with closing(Database(address.connection, workspace)) as database:
-        table = database.table(address.table)
-        limits.enforce("columns", len(table.columns), "The table's column count")
-        title = wording.shown(arguments.data)
-        yield DatabaseSource(database, title, table, Layout(tuple(table.columns)), options, limits)
+        connected = DatabaseSource(database, "", None, Layout(()), options, limits)
+        yield connected.beside(address.table, wording.shown(arguments.data))
 
 
 def aliases(requests: Sequence[Request]) -> dict[Request, str]:

@@ -9,16 +9,19 @@ import weakref
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rocwise.core.arguments import ReadOptions
 from rocwise.core.isolation import WorkerError
 from rocwise.core.memory import reserve
+from rocwise.core.read_options import ReadOptions
 from rocwise.core.workspace import Limits
 from rocwise.plugin import InputError, wording
+from rocwise.plugin.labels import label_key
 from rocwise.sources.files import archive, unsupported
 from rocwise.sources.files.locate import JSON_SUFFIXES, R_SUFFIXES, STATISTICAL_SUFFIXES, suffix_of
+from rocwise.sources.files.parts import Part, PartsTable
 from rocwise.sources.files.text.decoding import Text
 from rocwise.sources.files.text.delimited import DelimitedTable
 from rocwise.sources.files.text.records import RecordsTable
@@ -37,11 +40,15 @@ _BYTES_HELD_PER_JSON_BYTE = 4
 def open_tables(
     source: Any, wanted: Collection[str], options: ReadOptions, limits: Limits
 ) -> Sequence[Table]:
-    """The table of a path, a text or a frame. A workbook has several while no names are wanted."""
+    """Of a path, parts, a text or a frame. A workbook has several while no names are wanted."""
     tables: Sequence[Table]
     if isinstance(source, Path):
         limits.enforce("file_bytes", source.stat().st_size, "The file's size in bytes")
         tables = _open_file(source, wanted, options, limits)
+    elif isinstance(source, tuple):
+        in_folders = {label_key(key) for key in source[0].partition}
+        stored = [name for name in wanted if label_key(name) not in in_folders]
+        return [PartsTable.open(source, partial(_open_part, stored, options, limits))]
     elif isinstance(source, str):
         limits.enforce("inline_characters", len(source), "The length of `csv`")
         refuse_ignored(options, "`csv`", "sheet", "encoding")
@@ -77,6 +84,14 @@ def explaining_faults(name: str) -> Iterator[None]:
             f"{wording.quoted(name)} cannot be read ({' '.join(cause.split())[:200]}). If it is "
             "damaged or locked, save it again or as CSV, and give that as `data`."
         ) from None
+
+
+def _open_part(wanted: Collection[str], options: ReadOptions, limits: Limits, part: Part) -> Table:
+    try:
+        with explaining_faults(str(part.relative)):
+            return open_tables(part.path, wanted, options, limits)[0]
+    except InputError as error:
+        raise InputError(f"In {wording.quoted(str(part.relative))}: {error}") from None
 
 
 def _open_file(

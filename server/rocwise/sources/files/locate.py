@@ -1,9 +1,9 @@
-"""Finds the file that `data` names, and keeps a server within its data folders."""
+"""Finds the files that `data` names, and keeps a server within its data folders."""
 
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, takewhile
 from pathlib import Path, PureWindowsPath
@@ -13,6 +13,7 @@ from rocwise.core.validation import suggest
 from rocwise.core.workspace import Workspace
 from rocwise.plugin import InputError, checkpoint, wording
 from rocwise.sources.files import unsupported
+from rocwise.sources.files.parts import Part, Parts
 
 TEXT_SUFFIXES = frozenset({".csv", ".tsv", ".txt", ".tab", ".psv", ".dat", ".data"})
 JSON_SUFFIXES = frozenset({".json", ".jsonl", ".ndjson"})
@@ -31,6 +32,9 @@ SUFFIXES = TEXT_SUFFIXES.union(
 _ATTACHMENTS = ("/mnt/user-data", "/mnt/data", "/home/claude", "sandbox:")
 _NOT_DATA_FOLDERS = frozenset({"node_modules", "__pycache__", "site-packages"})
 _SEARCHED_FOR_A_NEAR_NAME = 5_000
+_WILDCARD = re.compile(r"[*?[]")
+# For each file that may be read, so many others may be passed over.
+_PASSED_OVER = 20
 # Windows and macOS also hide a file by a mark on it.
 _HAS_MARKS = any(hasattr(os.stat_result, marks) for marks in ("st_file_attributes", "st_flags"))
 
@@ -39,24 +43,27 @@ def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def locate(data: str, workspace: Workspace) -> Path:
-    """The real path of a file that may be read."""
+def locate(data: str, workspace: Workspace) -> Path | Parts:
+    """The real path of a file that may be read, or the files of a folder or a glob."""
     if data.startswith(examples.PREFIX):
         return examples.path_of(data)
     if "://" in data:
         raise InputError("`data` cannot be a URL. Download the file, and give its path.")
-    try:
-        given = Path(data).expanduser()
-        folders = [Path()] if given.is_absolute() else workspace.data_dirs or [Path()]
-        # Judged before the file is looked for, so that no answer tells what exists elsewhere.
-        near = [
-            folder / given for folder in folders if _may_resolve(data, folder / given, workspace)
-        ]
-        allowed = [real for real in set(map(_real, near)) if may_read(real, workspace)]
-        found = [real for real in allowed if real.exists()]
-    except (OSError, RuntimeError, ValueError):
-        raise InputError(f"`data` is no valid path: {wording.quoted(data)}.") from None
-    name = wording.quoted(data)
+    allowed, found = _candidates(data, workspace)
+    name, given, pattern = wording.quoted(data), Path(data), Path()
+    if not found and _WILDCARD.search(data) and ".." not in given.parts:
+        fixed = [*takewhile(lambda part: not _WILDCARD.search(part), given.parts)]
+        pattern = Path(*given.parts[len(fixed) :])
+        allowed, found = _candidates(str(Path(*fixed)), workspace)
+        if parts := [
+            each
+            for folder in found
+            if (each := _parts(folder, _matches(folder, pattern), workspace))
+        ]:
+            if len(parts) == 1:
+                return parts[0]
+        else:
+            found = []
     if not allowed:
         raise InputError(
             f"{name} is hidden, or outside the data folders.{_whereabouts(data, workspace)}"
@@ -67,8 +74,12 @@ def locate(data: str, workspace: Workspace) -> Path:
         )
     if len(found) > 1:
         raise InputError(f"More than one data folder has {name}. Give `data` the full path.")
+    if found[0].is_dir() and (in_folder := _parts(found[0], _partitioned(found[0]), workspace)):
+        return in_folder
     if not found[0].is_file():
-        raise InputError(f"{name} is not a file. describe_data without `data` lists the tables.")
+        raise InputError(
+            f"{name} is no file, and holds no table. describe_data without `data` lists the tables."
+        )
     if workspace.confined and suffix_of(found[0]) not in SUFFIXES:
         unsupported.refuse_by_suffix(suffix_of(found[0]))
         raise InputError(
@@ -76,6 +87,63 @@ def locate(data: str, workspace: Workspace) -> Path:
             f"{', '.join(sorted(SUFFIXES))}, with .gz after it if it is compressed text."
         )
     return found[0]
+
+
+def _candidates(data: str, workspace: Workspace) -> tuple[list[Path], list[Path]]:
+    """The real paths that it could mean and that may be read, and those of them that exist."""
+    try:
+        given = Path(data).expanduser()
+        folders = [Path()] if given.is_absolute() else workspace.data_dirs or [Path()]
+        # Judged before the file is looked for, so that no answer tells what exists elsewhere.
+        near = [
+            folder / given for folder in folders if _may_resolve(data, folder / given, workspace)
+        ]
+        allowed = [real for real in set(map(_real, near)) if may_read(real, workspace)]
+        return allowed, [real for real in allowed if real.exists()]
+    except (OSError, RuntimeError, ValueError):
+        raise InputError(f"`data` is no valid path: {wording.quoted(data)}.") from None
+
+
+def _matches(folder: Path, pattern: Path) -> Iterator[Path]:
+    """A folder that fits stands for its files."""
+    try:
+        for path in folder.glob(str(pattern)):
+            yield from _partitioned(path) if path.is_dir() else [path]
+    except ValueError:
+        raise InputError("In a glob, `**` stands alone between slashes: `logs/**/*.csv`.") from None
+
+
+def _partitioned(folder: Path) -> Iterator[Path]:
+    """A folder's files, and those of its folders named key=value."""
+    for path in folder.iterdir():
+        is_partition = "=" in path.name and path.is_dir() and not path.is_symlink()
+        yield from _partitioned(path) if is_partition else [path]
+
+
+def _parts(folder: Path, paths: Iterable[Path], workspace: Workspace) -> Parts:
+    limits, found = workspace.limits, {}
+    for seen, path in enumerate(paths):
+        checkpoint()
+        relative, real = path.relative_to(folder), _real(path)
+        # Spark and Delta start the names of their own files and folders with an underscore.
+        is_aside = any(part.startswith((".", "_")) and "=" not in part for part in relative.parts)
+        if (
+            not is_aside
+            and may_read(real, workspace)
+            and is_table(real, workspace)
+            and real.stat().st_size
+        ):
+            found[real] = Part(real, relative)
+        limits.enforce("files", max(len(found), seen // _PASSED_OVER), "The number of files")
+    if (folder / "_delta_log").is_dir():
+        raise InputError(
+            "This is a Delta table, whose files also hold rows that were deleted. Read it through "
+            "a Spark connection, or export it to Parquet."
+        )
+    limits.enforce(
+        "file_bytes", sum(real.stat().st_size for real in found), "The files' size in bytes"
+    )
+    return tuple(sorted(found.values(), key=lambda part: part.relative))
 
 
 def may_read(real: Path, workspace: Workspace) -> bool:

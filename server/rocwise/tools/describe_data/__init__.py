@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from rocwise.core.arguments import TableArguments
+from rocwise.core.steps import EXAMPLES, Steps
 from rocwise.core.tool import Tool
 from rocwise.core.workspace import Workspace
 from rocwise.tools.describe_data.answer import Description
@@ -12,6 +13,18 @@ class Arguments(TableArguments):
     name: str | None = Field(
         None, description="List only columns, or tables, with this in their name."
     )
+    by: str | None = Field(None, description="A column of classes: gives a paper's Table 1.")
+    prepare: Steps = Field(
+        default_factory=list,
+        description=(
+            "Steps that shape the table, in order; every tool takes them. "
+            f"{' '.join(EXAMPLES.values())} Expressions are SQL: arithmetic, comparisons, AND OR "
+            "NOT IN BETWEEN IS NULL CASE, \"a column\", 'a label', ln log10 exp sqrt power abs "
+            "round least greatest coalesce lower "
+            "year month quarter days_between(from, to) bands(age, 60, 70). Summaries: min max mean "
+            "sum count, first or last(x ORDER BY y)."
+        ),
+    )
 
 
 def _run(arguments: Arguments, workspace: Workspace) -> Description:
@@ -20,7 +33,7 @@ def _run(arguments: Arguments, workspace: Workspace) -> Description:
 
     if arguments.data is None and arguments.csv is None:
         return list_tables(arguments.name, workspace).fitted()
-    return describe_table(arguments, arguments.name, workspace).fitted()
+    return describe_table(arguments, arguments.name, arguments.by, workspace).fitted()
 
 
 TOOL = Tool(
@@ -31,8 +44,8 @@ TOOL = Tool(
         "and examples at hand. With it, gives the sheets, the row count and each column's kind, "
         "missing count, and range or labels with counts, then the likely outcome and scores as "
         "arguments ready to send to roc_curve. Reads CSV, Excel, Parquet, Feather, JSON, SPSS, "
-        "Stata, SAS and R files, and a zip of one. "
-        "Shows no rows, and no values of identifiers or free text."
+        "Stata, SAS and R files, and a zip of one. Shows no rows, and no values of identifiers "
+        "or free text."
     ),
     arguments=Arguments,
     answer=Description,

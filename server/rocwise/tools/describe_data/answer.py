@@ -25,6 +25,33 @@ class Sheet(Model):
     columns: int
 
 
+class InClass(Model):
+    """A column within one class of `by`."""
+
+    count: int = Field(description="Rows with a value.")
+    missing: int
+    median: float | None = None
+    q1: float | None = None
+    q3: float | None = None
+    labels: dict[str, int] | None = None
+    percents: dict[str, float] | None = Field(None, description="Of `count`.")
+
+    def cells(self) -> dict[str, str]:
+        """By what each row of a Table 1 adds to the column's name."""
+        if self.labels is None:
+            median, low, high = (
+                "?" if each is None else f"{each:.6g}" for each in (self.median, self.q1, self.q3)
+            )
+            cells = {", median (quartiles)": f"{median} ({low} to {high})"}
+        else:
+            percents = self.percents or {}
+            cells = {
+                f": {label}": f"{rows:,} ({percents[label]}%)" if percents else "0"
+                for label, rows in self.labels.items()
+            }
+        return cells | {", count (missing)": f"{self.count:,} ({self.missing:,})"}
+
+
 class Profile(Model):
     name: str
     kind: Kind
@@ -34,6 +61,7 @@ class Profile(Model):
     high: float | str | None = None
     labels: dict[str, int] | None = Field(None, description="Rows with each label.")
     words: dict[str, int] | None = Field(None, description="Rows with each word among numbers.")
+    by: dict[str, InClass] | None = None
 
     def summary(self) -> str:
         parts = [f"{label} ({rows:,})" for label, rows in (self.labels or {}).items()]
@@ -59,6 +87,7 @@ class Description(Answer):
     outcomes: list[str] | None = Field(None, description="Likeliest first.")
     scores: list[str] | None = None
     column_mapping: dict[str, str] | None = None
+    prepare: list[dict[str, Any]] | None = Field(None, description="Steps to try, in full.")
     read_options: dict[str, str | int] | None = Field(None, description="To send with it.")
 
     def structured(self) -> dict[str, Any]:
@@ -85,8 +114,9 @@ class Description(Answer):
 
     def _blocks(self) -> Iterator[str]:
         yield self.narrative
-        if self.column_mapping:
-            call = self.model_dump(include={"column_mapping", "read_options"}, exclude_none=True)
+        if self.column_mapping or self.prepare:
+            shown = {"column_mapping", "prepare", "read_options"}
+            call = self.model_dump(include=shown, exclude_none=True)
             yield f"    {json.dumps(call, ensure_ascii=False)}"
         if self.tables:
             rows = [
@@ -104,3 +134,9 @@ class Description(Answer):
                 [each.name, each.kind, f"{each.missing:,}", each.summary()] for each in self.columns
             ]
             yield markdown.table(["Column", "Kind", "Missing", "Values"], rows)
+        if by_class := [(each.name, each.by) for each in self.columns or () if each.by]:
+            rows = []
+            for name, classes in by_class:
+                cells = [each.cells() for each in classes.values()]
+                rows += [[name + part, *(each[part] for each in cells)] for part in cells[0]]
+            yield markdown.table(["Column", *by_class[0][1]], rows)

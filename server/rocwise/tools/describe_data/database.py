@@ -36,7 +36,9 @@ def survey_database(source: DatabaseSource, arguments: TableArguments) -> Survey
             f"Counts and ranges are those of the first {first:,} rows in the database's own "
             "order, which may be unlike the rest."
         )
-    return Survey(source.title, rows, first, columns, profiles, notes, arguments.read_options)
+    return Survey(
+        source.title, rows, first, columns, profiles, notes, source.options, source.layout
+    )
 
 
 def _profiles(
@@ -59,7 +61,7 @@ def _profiles(
 
 
 def _cells(source: DatabaseSource, position: int) -> Expression:
-    is_decimal = source.table[source.layout.names[position]].type().is_decimal()
+    is_decimal = source.column(Request(position, "numbers")).type().is_decimal()
     return source.cells(Request(position, "numbers" if is_decimal else "labels"))
 
 

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocwise.core.arguments import ReadOptions
+from rocwise.core.read_options import ReadOptions
 from rocwise.intake import names
 from rocwise.intake.classes import Classes
 from rocwise.intake.dates import looks_like_date, read_dates
 from rocwise.intake.disclosure import MOST_NUMBERS_AS_LABELS, may_show_words, private_kind
 from rocwise.intake.missing import Missing
 from rocwise.plugin import InputError, Notice, finite, wording
+from rocwise.sources.layout import Layout
 from rocwise.sources.parsing.columns import Floats, LabelColumn, NumberColumn
-from rocwise.tools.describe_data.answer import Profile
+from rocwise.tools.describe_data.answer import Profile, Sheet
 
 MOST_LABELS = 20
 
@@ -38,8 +39,9 @@ class Survey(NamedTuple):
     profiles: list[Profile]
     notes: list[str]
     options: ReadOptions
-    sheet: str | None = None
+    layout: Layout
     warnings: Sequence[Notice] = ()
+    sheets: Sequence[Sheet] = ()
 
 
 def profile(column: Examined, missing: Missing, options: ReadOptions) -> Profile:

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 import pyarrow as pa
 
-from rocwise.core.arguments import ReadOptions
+from rocwise.core.read_options import ReadOptions
 from rocwise.core.workspace import Limits
 from rocwise.plugin import checkpoint
 from rocwise.sources.gathering import checked_batches

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import compress
+from typing import Any
 
 from rocwise.core import markdown
 from rocwise.core.arguments import TableArguments
@@ -12,9 +14,12 @@ from rocwise.intake.declared import Declared
 from rocwise.plugin import wording
 from rocwise.plugin.labels import label_key
 from rocwise.sources.files.formats import explaining_faults, open_tables
+from rocwise.sources.layout import Layout
 from rocwise.sources.local import LocalSource
 from rocwise.sources.opening import open_source
+from rocwise.sources.source import Source
 from rocwise.sources.table import Table
+from rocwise.tools.describe_data import breakdown, layouts
 from rocwise.tools.describe_data.answer import Description, Sheet
 from rocwise.tools.describe_data.database import survey_database
 from rocwise.tools.describe_data.profiles import Examined, Survey, profile
@@ -23,23 +28,55 @@ from rocwise.tools.describe_data.suggestions import advice, likely_outcomes, lik
 
 MOST_SUGGESTED = 10
 MOST_SHEETS = 30
+COLUMNS_PER_READ = 25
 # A longer list of columns may be cut, so its likely outcomes and scores go first.
 MOST_IN_TABLE_ORDER = 50
 
 
 def describe_table(
-    arguments: TableArguments, name: str | None, workspace: Workspace
+    arguments: TableArguments, name: str | None, by: str | None, workspace: Workspace
 ) -> Description:
     with open_source(arguments, workspace) as source:
-        if not isinstance(source, LocalSource):
-            return _description(survey_database(source, arguments), name)
+        layout, told = None, []
+        if arguments.prepare:
+            from rocwise.intake.prepare.pipeline import Pipeline  # slow to import
+
+            pipeline = Pipeline(source, arguments, workspace)
+            source, layout = pipeline.whole(), pipeline.layout
+        if isinstance(source, LocalSource):
+            survey = _survey_file(source, arguments, name, layout)
+            source = replace(source, options=survey.options)
+        else:
+            survey = survey_database(source, arguments)
+        if arguments.prepare:
+            told = [each for step in pipeline.account for each in step.names]
+            survey = survey._replace(
+                notes=[
+                    *(step.words for step in pipeline.account),
+                    *pipeline.call.notes,
+                    *survey.notes,
+                ],
+                warnings=[*pipeline.call.warnings, *survey.warnings],
+                options=arguments.read_options,
+            )
+        if by is not None:
+            survey = _with_breakdown(survey, source, arguments, name, by)
+    return _description(
+        survey, name, told, [step.model_dump(exclude_none=True) for step in arguments.prepare]
+    )
+
+
+def _survey_file(
+    source: LocalSource, arguments: TableArguments, name: str | None, prepared: Layout | None
+) -> Survey:
     title, options, limits = source.title, source.options, source.limits
     with explaining_faults(title):
         tables = open_tables(source.content, (), options, limits)
         sized = [(each, count_rows(each, limits)) for each in tables]
         table, rows = max(sized, key=partial(_merit, name))
         columns, examined = examine(table, rows, options, limits)
-    declared = Declared(arguments, table.layout, table.value_labels)
+    layout = prepared or table.layout
+    declared = Declared(arguments, layout, table.value_labels)
     profiles = [profile(each, declared.missing(at), options) for at, each in enumerate(columns)]
     if len(sized) > 1:
         options = options.model_copy(update={"sheet": table.layout.sheet})
@@ -48,14 +85,52 @@ def describe_table(
     notes = list(table.notes)
     if examined < rows:
         notes.append(f"Counts and ranges are those of {examined:,} rows drawn at random.")
-    survey = Survey(
-        title, rows, examined, columns, profiles, notes, options, table.layout.sheet, table.warnings
+    return Survey(
+        title,
+        rows,
+        examined,
+        columns,
+        profiles,
+        notes,
+        options,
+        layout,
+        table.warnings,
+        _sheets(sized),
     )
-    return _description(survey, name).model_copy(update={"sheets": _sheets(sized) or None})
 
 
-def _description(survey: Survey, name: str | None) -> Description:
-    title, rows, examined, columns, profiles, notes, options, sheet, warnings = survey
+def _with_breakdown(
+    survey: Survey, source: Source, arguments: TableArguments, name: str | None, by: str
+) -> Survey:
+    uses, key = (
+        Counter(each.name for each in survey.profiles),
+        survey.profiles[survey.layout.find(by)],
+    )
+    chosen = [
+        each for each in survey.profiles if uses[each.name] == 1 and _is_named(each.name, name)
+    ]
+    # An engine counts combinations, which multiply with each column.
+    at_once = COLUMNS_PER_READ if isinstance(source, LocalSource) else 1
+    done = {
+        each.name: each
+        for each in breakdown.broken_down(chosen, key, source, survey.layout, arguments, at_once)
+    }
+    notes = [
+        f"The figures by {key.name} are of all rows that have one. A quartile is not given for "
+        f"under {breakdown.FEWEST_FOR_QUARTILES} values, or where a result that is no number "
+        "could move it."
+    ]
+    if len(done) == breakdown.MOST_COLUMNS:
+        notes.append(f"They cover at most {len(done)} columns; choose others with `name`.")
+    profiles = [done.get(each.name, each) for each in survey.profiles]
+    return survey._replace(profiles=profiles, notes=[*survey.notes, *notes])
+
+
+def _description(
+    survey: Survey, name: str | None, told: Sequence[str], steps: list[dict[str, Any]]
+) -> Description:
+    """`told` is the user's text in the account of the `steps`."""
+    title, rows, examined, columns, profiles, notes, options, layout, warnings, sheets = survey
     listed = list(compress(profiles, (_is_named(column.name, name) for column in columns)))
     # A name that stands twice cannot be mapped.
     uses = Counter(each.name for each in profiles)
@@ -74,7 +149,9 @@ def _description(survey: Survey, name: str | None) -> Description:
     if name:
         sentences.append(f"Columns with {wording.quoted(name)} in the name: {len(listed):,}.")
     sentences += [*_faults(columns, uses), *advice(outcome, scores, profiles, examined)]
-    spoken = [title, name or "", sheet or "", *uses]
+    if proposed := layouts.proposal(profiles, examined):
+        sentences.append(f"{proposed.reason}: describe it again with the `prepare` given here.")
+    spoken = [title, name or "", layout.sheet or "", *uses, *told]
     spoken += (outcome and outcome.labels) or ()
     spoken += [word for score in scores[:1] for word in score.words or ()]
     return Description(
@@ -89,7 +166,9 @@ def _description(survey: Survey, name: str | None) -> Description:
         total_columns=len(profiles),
         outcomes=outcome_names,
         scores=score_names,
-        column_mapping=mapping,
+        sheets=[*sheets] or None,
+        column_mapping=None if proposed else mapping,
+        prepare=[*steps, proposed.step] if proposed else steps or None,
         read_options=options.model_dump(exclude_none=True) or None,
     )
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pyarrow as pa
 
-from rocwise.core.arguments import ReadOptions
+from rocwise.core.read_options import ReadOptions
 from rocwise.core.workspace import Limits
 from rocwise.plugin import InputError, find_label, wording
 from rocwise.sources.files.binary.epochs import R_DATE, R_TIME

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-from rocwise.core.arguments import ReadOptions
+from rocwise.core.read_options import ReadOptions
 from rocwise.core.workspace import Limits
 from rocwise.plugin import InputError, wording
 from rocwise.sources.files.binary.sheets import Sheet, read_sheets

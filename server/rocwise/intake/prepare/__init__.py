@@ -1,0 +1,25 @@
+"""Shapes the table by the steps of `prepare`, in the engine if the source has one."""
+
+from collections.abc import Collection
+
+from rocwise.core.arguments import TableArguments
+from rocwise.core.workspace import Workspace
+from rocwise.plugin.cohort import PreparedStep
+from rocwise.sources.databases.source import DatabaseSource
+from rocwise.sources.local import LocalSource
+from rocwise.sources.source import Need, Source
+
+
+def prepared(
+    source: LocalSource | DatabaseSource,
+    arguments: TableArguments,
+    workspace: Workspace,
+    needs: Collection[Need],
+) -> tuple[Source, list[PreparedStep]]:
+    """A source of these columns, and what each step did."""
+    if not arguments.prepare:
+        return source, []
+    from rocwise.intake.prepare.pipeline import Pipeline  # its libraries are slow to import
+
+    pipeline = Pipeline(source, arguments, workspace, [name for name, _ in needs])
+    return pipeline.source_of(needs), pipeline.account

@@ -1,0 +1,34 @@
+"""The keys by which rows are matched or grouped, which may be too many to judge one by one."""
+
+import narwhals as nw
+
+from rocwise.intake import names
+from rocwise.intake.missing import DASHES, SPELLINGS
+from rocwise.intake.prepare.relation import Field, Frame, Relation, only_if
+from rocwise.plugin import InputError
+
+
+def is_number(frame: Frame, field: Field) -> bool:
+    return bool(frame.collect_schema()[field.alias].is_numeric())
+
+
+def key_of(relation: Relation, frame: Frame, field: Field, as_text: bool = False) -> nw.Expr:
+    """Null where it is missing. As in a label, padding, case and a zero fraction do not count."""
+    if is_number(frame, field) and not as_text:
+        return field.column
+    call, name = relation.call, relation.layout.names[field.position]
+    text = field.column.cast(nw.String).str.strip_chars()
+    is_whole = text.str.contains(r"^-?[0-9]+[.]0+$")
+    text = nw.when(is_whole).then(text.str.replace_all(r"[.]0+$", "")).otherwise(text)
+    folded, case = text.str.to_lowercase(), call.arguments.read_options.id_case
+    if case is None and names.is_identifier(name):
+        spellings = frame.select(text=text, folded=folded).unique()
+        if call.count(spellings.select("folded").unique()) < call.count(spellings):
+            raise InputError(
+                f"Some identifiers in `{relation.name(field.position)}` differ only in letter "
+                "case. Set "
+                '`read_options.id_case` to "matters" if they are different, or to "ignored" if '
+                "they are the same."
+            )
+    gaps = (SPELLINGS | DASHES) - call.missing(relation.layout, field.position).spared
+    return only_if(~folded.is_in(sorted(gaps)), text if case == "matters" else folded)
