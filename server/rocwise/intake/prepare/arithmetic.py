@@ -28,9 +28,8 @@ def _power(base: nw.Expr, exponent: nw.Expr) -> tuple[nw.Expr, nw.Expr]:
 
 def _exp(x: nw.Expr) -> tuple[nw.Expr, nw.Expr]:
     """Held at its extremes, so that 1 / (1 + exp(-x)) is a risk for every x."""
-    return ~x.is_null() | nw.lit(True), only_if(
-        ~x.is_null(), x.clip(-LARGEST_EXPONENT, LARGEST_EXPONENT).exp()
-    )
+    held = x.clip(-LARGEST_EXPONENT, LARGEST_EXPONENT)
+    return held <= LARGEST_EXPONENT, only_if(~x.is_null(), held.exp())
 
 
 def _ln(x: nw.Expr) -> tuple[nw.Expr, nw.Expr]:

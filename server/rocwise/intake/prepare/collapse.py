@@ -174,7 +174,7 @@ class Widened(_Collapsed):
         operands.frame = operands.frame.filter(~by.is_null())
         self._is_keyed, columns = self.call.count(operands.frame), {}
         cells = operands.frame.select(*groups.names, by=by.str.strip_chars().str.to_lowercase())
-        if self.call.count(cells.unique()) < self._is_keyed:
+        if self.call.distinct(cells, cells.columns) < self._is_keyed:
             raise InputError(
                 f"Some values of {self._key_names()} have several rows for one "
                 f"`{self.parent.name(self._by.position)}`. Add the column that tells them apart to "

@@ -8,7 +8,7 @@ from rocwise.core.steps import Derive
 from rocwise.intake.prepare import syntax
 from rocwise.intake.prepare.evaluation import Evaluator, fields_of
 from rocwise.intake.prepare.operands import Operands
-from rocwise.intake.prepare.relation import Field, Shaped, Stage, moved, moved_labels
+from rocwise.intake.prepare.relation import Field, Frame, Shaped, Stage, moved, moved_labels
 from rocwise.plugin import wording
 from rocwise.plugin.labels import label_key
 from rocwise.sources.layout import Layout
@@ -37,11 +37,8 @@ class Derived(Stage):
         if own:
             evaluator = Evaluator(operands := Operands(self.parent, shaped))
             result = operands.hold(evaluator.stored(evaluator.value(self._tree)))
-            if (
-                operands.frame.select(result).collect_schema().dtypes()[0].is_float()
-                and not self.call.query
-            ):
-                result = operands.hold(result.fill_nan(None))
+            if not self.call.query:
+                result = _without_nan(operands, result)
             frame = operands.frame
             columns |= {each.alias: result for each in own}
             remark = self._undefined(frame, result, evaluator.undefined)
@@ -56,15 +53,20 @@ class Derived(Stage):
             moved_labels(shaped, self._kept),
         )
 
-    def _undefined(self, frame: object, result: nw.Expr, undefined: list[nw.Expr]) -> str:
-        is_lost = (
-            result.is_null() & nw.any_horizontal(*undefined, ignore_nulls=False)
-            if undefined
-            else None
-        )
-        if is_lost is None or not (rows := self.call.count(frame, is_lost)):
+    def _undefined(self, frame: Frame, result: nw.Expr, undefined: list[nw.Expr]) -> str:
+        if not (undefined and self.call.count(frame, result.is_null())):
+            return ""
+        is_lost = result.is_null() & nw.any_horizontal(*undefined, ignore_nulls=False)
+        if not (rows := self.call.count(frame, is_lost)):
             return ""
         return (
             f", and is missing in {wording.count(rows, 'row')} where that is undefined, as is a "
             "division by 0"
         )
+
+
+def _without_nan(operands: Operands, result: nw.Expr) -> nw.Expr:
+    """Infinity less infinity is missing, as it is when it comes from an engine."""
+    column = operands.frame.select(result=result)["result"]
+    has_nan = column.dtype.is_float() and column.is_nan().any()
+    return operands.hold(result.fill_nan(None)) if has_nan else result

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from typing import Any
 
 import narwhals as nw
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from rocwise.core.steps import Join
 from rocwise.intake.prepare.keys import is_number, key_of
@@ -17,6 +19,8 @@ from rocwise.sources.layout import Layout
 SUFFIX = "_joined"
 # Whole keys whose range is at most so many times their number are their own addresses.
 DENSE = 4
+
+Integers = NDArray[np.signedinteger[Any]]
 
 
 class Joined(Stage):
@@ -90,10 +94,10 @@ class Joined(Stage):
         return Shaped(frame, first.rows, {**first.value_labels, **labels})
 
     def _matched(self, left: Frame, right: Frame, keys: list[str]) -> tuple[Frame, int]:
-        if not self.call.query and len(keys) == 1 and (found := _by_address(left, right, keys[0])):
+        if not self.call.query and len(keys) == 1 and (found := _by_position(left, right, keys[0])):
             return found
         right = right.drop_nulls(keys)
-        if self.call.count(right.select(keys).unique()) < self.call.count(right):
+        if self.call.distinct(right, keys) < self.call.count(right):
             raise InputError(
                 f"Some values of {self._key_names('`')} stand in several rows of {self._title}, so "
                 "the join would repeat rows. Add the column that tells them apart to `on`, or take "
@@ -138,28 +142,32 @@ class Joined(Stage):
         return wording.listing(f"{mark}{self.name(key.position)}{mark}" for key in self._keys[0])
 
 
-def _by_address(left: Frame, right: Frame, key: str) -> tuple[Frame, int] | None:
-    """The same join without hashing, for distinct whole keys such as serial numbers."""
+def _by_position(left: Frame, right: Frame, key: str) -> tuple[Frame, int] | None:
+    """The same join for distinct whole keys, several times as fast as Arrow's own."""
     wanted, held = (side.to_native()[key] for side in (left, right))
     if not pa.types.is_integer(held.type) or wanted.null_count or held.null_count or not len(held):
         return None
-    wanted, held = wanted.to_numpy(), held.to_numpy()
+    if (rows := _positions(wanted.to_numpy(), held.to_numpy())) is None:
+        return None
+    unmatched = int(np.count_nonzero(rows < 0))
+    positions = pa.array(rows, mask=rows < 0 if unmatched else None)
+    table, taken = left.to_native(), right.to_native().drop_columns(key).take(positions)
+    for name in taken.column_names:
+        table = table.append_column(name, taken[name])
+    return nw.from_native(table), len(rows) - unmatched
+
+
+def _positions(wanted: Integers, held: Integers) -> Integers | None:
+    """Where each wanted key is held, or -1. None if a key is held twice."""
     low, high = int(held.min()), int(held.max())
     if high - low > DENSE * len(held):
-        return None
+        import pandas as pd
+
+        index = pd.Index(held)
+        return index.get_indexer(pd.Index(wanted)) if index.is_unique else None
     # A key out of range lands on one of the two empty ends.
     row_of = np.full(high - low + 3, -1, dtype=np.min_scalar_type(-len(held)))
     row_of[held - (low - 1)] = np.arange(len(held), dtype=row_of.dtype)
     if np.count_nonzero(row_of >= 0) < len(held):
         return None
-    rows = row_of.take(wanted - (low - 1), mode="clip")
-    unmatched = int(np.count_nonzero(rows < 0))
-    taken = (
-        right.to_native()
-        .drop_columns(key)
-        .take(pa.array(rows, mask=rows < 0 if unmatched else None))
-    )
-    table = left.to_native()
-    for name in taken.column_names:
-        table = table.append_column(name, taken[name])
-    return nw.from_native(table), len(rows) - unmatched
+    return row_of.take(wanted - (low - 1), mode="clip")

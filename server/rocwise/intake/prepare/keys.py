@@ -22,8 +22,8 @@ def key_of(relation: Relation, frame: Frame, field: Field, as_text: bool = False
     text = nw.when(is_whole).then(text.str.replace_all(r"[.]0+$", "")).otherwise(text)
     folded, case = text.str.to_lowercase(), call.arguments.read_options.id_case
     if case is None and names.is_identifier(name):
-        spellings = frame.select(text=text, folded=folded).unique()
-        if call.count(spellings.select("folded").unique()) < call.count(spellings):
+        spellings = frame.select(text=text, folded=folded)
+        if call.distinct(spellings, ["folded"]) < call.distinct(spellings, ["text"]):
             raise InputError(
                 f"Some identifiers in `{relation.name(field.position)}` differ only in letter "
                 "case. Set "

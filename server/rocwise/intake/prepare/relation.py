@@ -72,6 +72,9 @@ class Call:
             frame = frame.select(counted=condition).filter("counted")
         return int(self.figures(frame, nw.len())[0]) if self.query else len(frame)
 
+    def distinct(self, frame: Frame, keys: Sequence[str]) -> int:
+        return self.count(frame.group_by(keys).agg(nw.len()))
+
     def missing(self, layout: Layout, position: int) -> Missing:
         """What the call says of a column. The names that it gives may belong to other steps."""
         given = self.arguments.missing_values, self.arguments.keep_values
