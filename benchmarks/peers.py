@@ -122,7 +122,7 @@ def preparing(folder: Path) -> Iterator[Row]:
     rows, paths = 10_000_000, [folder / name for name in ("first.parquet", "second.parquet")]
     table = pl.from_pandas(tables.plain(rows, scores=2))
     table = table.with_columns(id=pl.int_range(rows), sparse_id=1009 * pl.int_range(rows))
-    table.write_parquet(paths[0])
+    table.with_columns(ratio=pl.col("s0") / pl.col("s1")).write_parquet(paths[0])
     second = table.select("id", "sparse_id", ill="y").sample(fraction=1, shuffle=True, seed=0)
     second.write_parquet(paths[1])
 
@@ -136,8 +136,11 @@ def preparing(folder: Path) -> Iterator[Row]:
         first, second = map(pl.scan_parquet, paths)
         first.join(second, key, "left").select("s0", "ill").collect()
 
-    plain, ratio = timed("y", "s0"), timed("y", "r", {"derive": "r", "as": "s0 / s1"})
-    yield row("`roc_curve` of a derived ratio", f"{rows:,}", ratio, "a stored column", plain, 0.833)
+    stored, ratio = timed("y", "ratio"), timed("y", "r", {"derive": "r", "as": "s0 / s1"})
+    yield row(
+        "`roc_curve` of a derived ratio", f"{rows:,}", ratio, "the ratio, stored", stored, 0.833
+    )
+    plain = timed("y", "s0")
     for key, kind in (("id", "serial numbers"), ("sparse_id", "other whole numbers")):
         ours = timed("ill", "s0", {"join": str(paths[1]), "on": [key]}) - plain
         theirs = median_seconds([partial(with_polars, key)] * 5)

@@ -10,7 +10,7 @@ from tests.prepare.shaping import shaped
 
 NUMBERS = st.one_of(st.just(np.nan), st.integers(-40, 40).map(lambda quarters: quarters / 4))
 # Values that would pass for codes for missing.
-CODES = [-9, -8, -7, -1, 9]
+CODES = [*range(-10, 11)]
 KEYS = st.integers(1, 6)
 few = settings(max_examples=25, deadline=None)
 

@@ -116,7 +116,7 @@ class Operands:
         for code in missing.numbers():
             values = self.hold(only_if(values != number(code), values))
         if field.position not in self.relation.layout.computed:
-            ends = self.call.figures(self.frame, values.min(), values.max())
+            ends = self._ends(values)
             if None not in ends and (missing.value_labels or any(map(looks_like_code, ends))):
                 found, cases = self._tally(values, field, self.call.limits.database_rows)
                 refuse_codes(self._name(field), np.array(found), missing, cases)
@@ -159,6 +159,13 @@ class Operands:
         self.call.notes += [note for note in read.notes if note not in self.call.notes]
         table = dict(zip(labels.texts, map(date_number, filter(None, read.moments)), strict=True))
         return Value("date", self.looked_up(labels.expr, table, nw.Float64))
+
+    def _ends(self, values: nw.Expr) -> list[Any]:
+        if self.call.query:
+            return self.call.figures(self.frame, values.min(), values.max())
+        # NumPy finds them several times as fast as Arrow.
+        known = self.frame.select(values=values)["values"].drop_nulls().to_numpy()
+        return [float(known.min()), float(known.max())] if len(known) else [None]
 
     def _from_text(self, field: Field, tests: Sequence[Test]) -> nw.Expr:
         name, (column, ledger) = self._name(field), self._written(field)
