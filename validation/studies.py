@@ -106,6 +106,13 @@ def regions_by_group(world: World, rng: np.random.Generator) -> Findings:
         yield Tested(f"Partial AUCs of {groups} groups", rejects(result.heterogeneity))
 
 
+def region_gaps_by_group(world: World, rng: np.random.Generator) -> Findings:
+    for groups in (2, 4):
+        cohort = world.draw(rng, (world, world.weaker), groups=groups)
+        result = run("compare_rocs", cohort, measure="partial_auc", **resampled(rng, 100))
+        yield Tested(f"Paired partial AUCs in {groups} groups", rejects(result.heterogeneity))
+
+
 def risks_by_group(world: World, rng: np.random.Generator) -> Findings:
     """The risks are too high and too extreme, but equally so in every group."""
     if world.auc == 0.5:
@@ -321,6 +328,7 @@ STUDIES = [
     Study(tiny_groups, 3),
     Study(gaps_by_group, 8),
     Study(regions_by_group, 8),
+    Study(region_gaps_by_group, 12),
     Study(risks_by_group, 7),
     Study(classes_by_group, 12),
     Study(partial, 4),

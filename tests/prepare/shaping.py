@@ -14,7 +14,7 @@ def shaped(table, *steps, workspace=None, **given):
     arguments = TableArguments.model_validate({source: table, "prepare": steps, **given})
     workspace = workspace or Workspace.local()
     with open_source(arguments, workspace) as opened:
-        return Pipeline(opened, arguments, workspace).whole().content.to_pandas()
+        return Pipeline(opened, arguments, workspace).whole()[0].content.to_pandas()
 
 
 def derived(table, expression, **given):

@@ -159,6 +159,16 @@ def test_a_groups_region_has_at_least_the_variance_that_its_interval_implies():
     assert Method.REGION_VARIANCE_FLOOR not in across(measured, conventional=True).methods
 
 
+def test_a_groups_paired_regions_add_the_mean_of_what_their_intervals_imply():
+    measured = measurement.by_formula(paired(30, 20), Measure(low=0.8))
+    limits = [inference.of_region(measured, 0.95, score=each) for each in (0, 1)]
+    implied = sum(((each.high - each.low) / (2 * 1.959964)) ** 2 for each in limits)
+    (one, shared), (_, other) = measured.covariance.matrix
+    expected = one + other - 2 * shared + (implied - one - other) / 2
+    found = Contrast([measured], True).in_a_group(0, 1)
+    assert (found.estimate.variance, found.unbiased_variance) == pytest.approx((expected, expected))
+
+
 def test_paired_clusters_have_students_t_unless_conventional():
     score, positive, cluster = witness.clustered(2)
     sample = Sample([score, score + np.sin(9 * score)], positive, Design(cluster=cluster))

@@ -54,6 +54,20 @@ def test_it_describes_the_prepared_table(asah_path):
     assert "band was derived as" in described.narrative
 
 
+def test_a_step_leaves_the_other_columns_as_they_were_described():
+    table = (
+        "code;ok;crp;seen\n007;True;1,5;03/02/2024\n7;False;<1;04/02/2024\n7;True;2;\n08;True;;\n"
+    )
+    given = {"csv": table, "read_options": {"date_order": "day_first"}}
+    *others, _ = describe(**given, prepare=[{"derive": "one", "as": "1"}]).columns
+    assert others == describe(**given).columns
+
+
+def test_by_without_a_table_is_refused():
+    with pytest.raises(InputError, match="need a table"):
+        describe(by="y")
+
+
 LAYOUTS = {
     "stack": (
         pd.DataFrame({"Controls": RANDOM.random(30), "Patients": RANDOM.random(30)}),

@@ -91,7 +91,13 @@ class Contrast:
         variance = (
             measured.covariance.variance_of_difference(first, second) if measured.covariance else 0
         )
-        return GroupEstimate(self.difference(first, second), variance, measured.sample.units)
+        estimate = self.difference(first, second)
+        if self.allows_for_few_cases and measured.covariance:
+            # The mean, which is what two figures that correlate at 0.5 add to their difference.
+            variance += sum(_unseen_variance(measured, each) for each in (first, second)) / 2
+            methods = (*estimate.methods, Method.REGION_VARIANCE_FLOOR)
+            estimate = estimate._replace(variance=variance, methods=methods)
+        return GroupEstimate(estimate, variance, measured.sample.units)
 
     def ranks_alike(self, first: int, second: int) -> bool:
         """For whole areas: whether every case has the same placement on both scores."""
@@ -159,8 +165,7 @@ class Contrast:
         sample, variance = measured.sample, measured.variance(0).total
         methods: Methods = (measured.covariance.method,) if measured.covariance else ()
         if self.allows_for_few_cases and measured.covariance:
-            _, low, high = inference.of_measure(measured, 0.95).figures
-            variance = max(variance, ((high - low) / 2 / intervals.critical_value(0.95)) ** 2)
+            variance += _unseen_variance(measured, 0)
             methods += (Method.REGION_VARIANCE_FLOOR,)
         elif not (variance or self.conventional):
             variance = inference.working_variance(measured)
@@ -188,6 +193,13 @@ def across(groups: Sequence[Measured], conventional: bool = False) -> Joint | No
         return None
     is_region = groups[0].measure.width < 1
     return Contrast(groups, is_region and not conventional, conventional).all_equal()
+
+
+def _unseen_variance(measured: Measured, score: int) -> float:
+    """By how much (half the 95% interval / 1.96)^2 exceeds the variance that the sample shows."""
+    _, low, high = inference.of_measure(measured, 0.95, score).figures
+    implied = ((high - low) / 2 / intervals.critical_value(0.95)) ** 2
+    return max(0, implied - measured.variance(score).total)
 
 
 def _unbiased_variance(measured: Measured) -> float:

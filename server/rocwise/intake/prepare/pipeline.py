@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import get_args
+
+import narwhals as nw
+import pyarrow as pa
 
 from rocwise.core import steps
 from rocwise.core.arguments import TableArguments
@@ -22,9 +25,14 @@ from rocwise.sources.databases import address_of
 from rocwise.sources.databases.source import DatabaseSource
 from rocwise.sources.frames import FrameTable
 from rocwise.sources.gathering import gather
-from rocwise.sources.layout import Request, suspecting_encoding
+from rocwise.sources.layout import Layout, Request, suspecting_encoding
 from rocwise.sources.local import LocalSource
+from rocwise.sources.parsing.columns import Form
 from rocwise.sources.source import Extract, Need, Source
+
+# So few different numbers in so many first rows may be categories.
+_MOST_CODES, _GLANCE = 25, 1_000
+_CODE = r"(?i)^\s*(0\d+|true|false)\s*$"
 
 _STAGES: dict[type[steps.Step], type[Stage]] = {
     steps.Derive: Derived,
@@ -101,37 +109,50 @@ class Pipeline:
             )
         )
 
-    def whole(self) -> LocalSource | DatabaseSource:
+    def whole(self) -> tuple[LocalSource | DatabaseSource, Layout]:
         """Every column that can be had, under its own name."""
         names = self.layout.names
         uses = Counter(names)
         fields, shaped = self._obtainable(
             [Field(at, "numbers") for at, name in enumerate(names) if uses[name] == 1]
         )
-        if shaped.value_labels:
-            fields = [
-                each._replace(form="labels") if each.position in shaped.value_labels else each
-                for each in fields
-            ]
-            shaped = self._last.select(fields)
-        table = shaped.frame.select(*(each.alias for each in fields)).to_native()
         kept = [names[each.position] for each in fields]
-        computed = frozenset(
-            at for at, each in enumerate(fields) if each.position in self.layout.computed
-        )
-        self.layout = replace(
+        computed = {at for at, each in enumerate(fields) if each.position in self.layout.computed}
+        layout = replace(
             self.layout,
             names=(*kept,),
-            computed=computed,
+            computed=frozenset(computed),
             former_names=self.layout.former_names | {*names},
         )
-        if isinstance(self._source, LocalSource):
-            return replace(self._source, content=table.rename_columns(kept), options=ReadOptions())
-        forms: Any = "numbers", "labels"
-        stored_as = {
-            Request(at, form): each.alias for at, each in enumerate(fields) for form in forms
+        if isinstance(self._source, DatabaseSource):
+            stored_as = {
+                Request(at, form): each._replace(form=form)
+                for at, each in enumerate(fields)
+                for form in get_args(Form)
+            }
+            frame = self._last.select([*stored_as.values()]).frame
+            aliases = {request: each.alias for request, each in stored_as.items()}
+            table = frame.select(*aliases.values()).to_native()
+            return replace(self._source, table=table, layout=layout, stored_as=aliases), layout
+        table = self._as_written(fields, shaped).rename_columns(kept)
+        options = ReadOptions(date_order=self._source.options.date_order)
+        return replace(self._source, content=table, options=options), layout
+
+    def _as_written(self, fields: Sequence[Field], shaped: Shaped) -> pa.Table:
+        """As numbers, but for categories that only pass for them: 007, true, a labelled code."""
+        head = shaped.frame.head(_GLANCE)
+        spelt = {
+            each: each._replace(form="labels")
+            for each in fields
+            if each.position in shaped.value_labels
+            or (head[each.alias].dtype.is_numeric() and head[each.alias].n_unique() <= _MOST_CODES)
         }
-        return replace(self._source, table=table, layout=self.layout, stored_as=stored_as)
+        frame = self._last.select([*fields, *spelt.values()]).frame if spelt else shaped.frame
+        for each, labels in spelt.items():
+            is_code = frame[labels.alias].cast(nw.String).str.contains(_CODE)
+            if each.position in shaped.value_labels or is_code.any():
+                frame = frame.with_columns(labels.column.alias(each.alias))
+        return frame.select(*(each.alias for each in fields)).to_native()
 
     def _obtainable(self, fields: list[Field]) -> tuple[list[Field], Shaped]:
         try:

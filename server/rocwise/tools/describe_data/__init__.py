@@ -6,6 +6,7 @@ from rocwise.core.arguments import TableArguments
 from rocwise.core.steps import EXAMPLES, Steps
 from rocwise.core.tool import Tool
 from rocwise.core.workspace import Workspace
+from rocwise.plugin import InputError
 from rocwise.tools.describe_data.answer import Description
 
 
@@ -32,6 +33,8 @@ def _run(arguments: Arguments, workspace: Workspace) -> Description:
     from rocwise.tools.describe_data.table import describe_table
 
     if arguments.data is None and arguments.csv is None:
+        if arguments.by or arguments.prepare:
+            raise InputError("`by` and `prepare` need a table: give `data` or `csv`.")
         return list_tables(arguments.name, workspace).fitted()
     return describe_table(arguments, arguments.name, arguments.by, workspace).fitted()
 

@@ -42,7 +42,7 @@ def describe_table(
             from rocwise.intake.prepare.pipeline import Pipeline  # slow to import
 
             pipeline = Pipeline(source, arguments, workspace)
-            source, layout = pipeline.whole(), pipeline.layout
+            source, layout = pipeline.whole()
         if isinstance(source, LocalSource):
             survey = _survey_file(source, arguments, name, layout)
             source = replace(source, options=survey.options)
