@@ -52,6 +52,8 @@ def power(world: World, rng: np.random.Generator) -> Findings:
     yield detected(
         "One weaker group of four", lambda r: rejects(r.heterogeneity), "roc_curve", groups
     )
+    name, options = "One weaker group of four, in a region", resampled(rng, 100)
+    yield detected(name, lambda r: rejects(r.heterogeneity), "partial_auc", groups, **options)
 
     if world.form.levels or world.form.undetected:  # these cannot shift, and have few risks
         return

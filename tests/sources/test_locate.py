@@ -69,7 +69,7 @@ def test_at_their_own_shell_people_may_name_any_file(folder):
         ("trial.csv", "Did you mean `old/trial.csv`"),
         ("/mnt/user-data/uploads/study.csv", "Chat attachments do not reach this server"),
         ("key.pem", "not named as a table"),
-        ("old", "not a file"),
+        ("old", "holds no table"),
         ("https://example.org/study.csv", "cannot be a URL"),
         ("a\0b.csv", "no valid path"),
         ("example:iris", "example:breast_cancer"),

@@ -50,20 +50,9 @@ def locate(data: str, workspace: Workspace) -> Path | Parts:
     if "://" in data:
         raise InputError("`data` cannot be a URL. Download the file, and give its path.")
     allowed, found = _candidates(data, workspace)
-    name, given, pattern = wording.quoted(data), Path(data), Path()
-    if not found and _WILDCARD.search(data) and ".." not in given.parts:
-        fixed = [*takewhile(lambda part: not _WILDCARD.search(part), given.parts)]
-        pattern = Path(*given.parts[len(fixed) :])
-        allowed, found = _candidates(str(Path(*fixed)), workspace)
-        if parts := [
-            each
-            for folder in found
-            if (each := _parts(folder, _matches(folder, pattern), workspace))
-        ]:
-            if len(parts) == 1:
-                return parts[0]
-        else:
-            found = []
+    name = wording.quoted(data)
+    if allowed and not found and (globbed := _globbed(Path(data), workspace)):
+        return globbed
     if not allowed:
         raise InputError(
             f"{name} is hidden, or outside the data folders.{_whereabouts(data, workspace)}"
@@ -102,6 +91,21 @@ def _candidates(data: str, workspace: Workspace) -> tuple[list[Path], list[Path]
         return allowed, [real for real in allowed if real.exists()]
     except (OSError, RuntimeError, ValueError):
         raise InputError(f"`data` is no valid path: {wording.quoted(data)}.") from None
+
+
+def _globbed(given: Path, workspace: Workspace) -> Parts:
+    """The files that fit, under the folder that the path names before its first wildcard."""
+    fixed = [*takewhile(lambda part: not _WILDCARD.search(part), given.parts)]
+    pattern = Path(*given.parts[len(fixed) :])
+    if not pattern.parts or pattern.anchor or ".." in pattern.parts:
+        return ()
+    _, folders = _candidates(str(Path(*fixed)), workspace)
+    found = [
+        parts for each in folders if (parts := _parts(each, _matches(each, pattern), workspace))
+    ]
+    if found[1:]:
+        raise InputError("More than one data folder has such files. Give `data` the full path.")
+    return found[0] if found else ()
 
 
 def _matches(folder: Path, pattern: Path) -> Iterator[Path]:
