@@ -91,7 +91,7 @@ def test_a_worker_shares_no_stream_with_its_parent(capfd):
 
 def test_an_unguarded_script_runs_once_and_leaves_no_worker_however_it_ends(tmp_path):
     (tmp_path / "script.py").write_text(
-        "import os; from rocwise import isolation\n"
+        "import os; from rocwise.core import isolation\n"
         "print(isolation.run(os.getpid, seconds=60, memory_bytes=2**30), flush=True)\n"
         "os._exit(0)"
     )

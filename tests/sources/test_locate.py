@@ -99,6 +99,7 @@ def test_a_server_with_no_folder_reads_only_the_example(folder, monkeypatch):
     [
         r"\\host\share\x.csv",
         "//host/share/x.csv",
+        "//host/share/*.csv",
         r"/\host\share\x.csv",
         r"\\?\UNC\host\share\x.csv",
         r"\??\UNC\host\share\x.csv",

@@ -59,7 +59,7 @@ def locate(data: str, workspace: Workspace) -> Path | Parts:
         )
     if not found:
         raise InputError(
-            f"There is no file {name}.{_near(given, workspace)}{_whereabouts(data, workspace)}"
+            f"There is no file {name}.{_near(Path(data), workspace)}{_whereabouts(data, workspace)}"
         )
     if len(found) > 1:
         raise InputError(f"More than one data folder has {name}. Give `data` the full path.")
