@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
-from rocwise_analyses.stats.curve import Counts, curve_of
+from rocwise_analyses.stats.curve import Counts, curve_and_cells, curve_of
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
 from rocwise_analyses.stats.resampling.plan import Plan, TooMuchWorkError
 from rocwise_analyses.stats.roc import measurement
 from rocwise_analyses.stats.roc.areas import AUC, Measure
+from rocwise_analyses.stats.threads import ROWS_WORTH_A_THREAD
 from tests import witness
 
 REGIONS = [("specificity", 0.9, 1), ("specificity", 0.3, 0.65), ("sensitivity", 0.8, 0.95)]
@@ -92,3 +93,10 @@ def test_past_the_budget_a_rate_at_one_place_is_refused():
     sample = Sample(*two_scores(100, 100, 2))
     with pytest.raises(TooMuchWorkError):
         measurement.by_bootstrap(sample, Measure("specificity", 0.9, 0.9), Plan(2000, 1, budget=10))
+
+
+def test_a_curve_sorted_on_two_threads_is_the_curve_that_follows_rows():
+    score, positive = witness.scores(0, ROWS_WORTH_A_THREAD, 1000, 2)
+    threaded, (plain, _) = curve_of(score, positive), curve_and_cells(score, positive, None)
+    for part in ("values", "tp", "fp"):
+        assert np.array_equal(getattr(threaded, part), getattr(plain, part))

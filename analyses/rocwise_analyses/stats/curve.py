@@ -1,12 +1,13 @@
 """A score reduced by one sort to its distinct values, with cumulative counts for each class."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rocwise_analyses.stats import threads
 from rocwise_analyses.stats.arrays import Bools, Floats, Ints, running_total
 from rocwise_analyses.stats.confusion import Confusion
 
@@ -91,12 +92,14 @@ def curve_of(score: Floats, positive: Bools) -> Curve:
     # runs is a single merge.
     by_class = np.empty_like(score)
     n_positive = np.count_nonzero(positive)
-    for members, run in ((positive, by_class[:n_positive]), (~positive, by_class[n_positive:])):
-        np.compress(members, score, out=run)
-        run.sort()
+    sorts = [
+        partial(_sort_into, by_class[:n_positive], score, positive),
+        partial(_sort_into, by_class[n_positive:], score, ~positive),
+    ]
+    threads.run_all(sorts, lambda _: None, threaded=len(score) > threads.ROWS_WORTH_A_THREAD)
     order = by_class.argsort(kind="stable")
     rising, is_positive = by_class[order], order < n_positive
-    del by_class, order
+    del by_class, order, sorts
     starts = _starts_of_values(rising)
     rising = _where(starts, rising)
     # One array at a time, since at a hundred million rows each is most of a gigabyte.
@@ -122,6 +125,11 @@ def curve_and_cells(score: Floats, positive: Bools, count: Ints | None) -> tuple
     cells[falling_order] = running_total(starts[:0:-1])
     is_point = np.append(True, starts[::-1])
     return Curve(_where(starts, rising)[::-1], *(_where(is_point, side) for side in counts)), cells
+
+
+def _sort_into(run: Floats, score: Floats, members: Bools) -> None:
+    np.compress(members, score, out=run)
+    run.sort()
 
 
 def _starts_of_values(rising: Floats) -> Bools:

@@ -13,6 +13,8 @@ Progress = Callable[[float], None]
 
 # Capped, since each thread holds a chunk of resamples in memory.
 THREADS = min(os.cpu_count() or 1, 8)
+# With fewer rows, a sort is over before a second thread has started.
+ROWS_WORTH_A_THREAD = 20_000
 
 
 def run_all(pieces: Sequence[Callable[[], T]], progress: Progress, threaded: bool) -> list[T]:

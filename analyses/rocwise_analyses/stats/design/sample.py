@@ -11,10 +11,7 @@ import numpy as np
 from rocwise_analyses.stats.arrays import Bools, Floats, Ints
 from rocwise_analyses.stats.curve import Curve, curve_and_cells, curve_of
 from rocwise_analyses.stats.design.sampling import Design
-from rocwise_analyses.stats.threads import Progress, run_all
-
-# With fewer rows, a sort is over before a second thread has started.
-ROWS_WORTH_A_THREAD = 20_000
+from rocwise_analyses.stats.threads import ROWS_WORTH_A_THREAD, Progress, run_all
 
 
 @dataclass(frozen=True, eq=False)
