@@ -14,7 +14,7 @@ from rocwise_analyses.stats.arrays import Floats, Ints
 from rocwise_analyses.stats.choices import AucMethod
 from rocwise_analyses.stats.curve import curve_and_cells
 from rocwise_analyses.stats.design import covariance
-from rocwise_analyses.stats.design.sample import ROWS_WORTH_A_THREAD, Sample
+from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
 from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.roc import inference, ties
@@ -22,7 +22,7 @@ from rocwise_analyses.stats.roc.areas import AUC, placements
 from rocwise_analyses.stats.roc.inference import Inference
 from rocwise_analyses.stats.roc.measurement import Measured
 from rocwise_analyses.stats.roc.ties import Ties
-from rocwise_analyses.stats.threads import Progress, run_all
+from rocwise_analyses.stats.threads import ROWS_WORTH_A_THREAD, Progress, run_all
 
 # A figure is held for each row against each class, which bounds time and memory.
 MOST_ROWS_TIMES_CLASSES = 50_000_000
