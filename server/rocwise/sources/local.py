@@ -96,9 +96,9 @@ class LocalSource:
             is_in_order=len(versions) < 2,
         )
 
-    def tables(self, wanted: Collection[str] = ()) -> Sequence[Table]:
+    def tables(self) -> Sequence[Table]:
         with explaining_faults(self.title):
-            return open_tables(self.content, wanted, self.options, self.limits)
+            return open_tables(self.content, (), self.options, self.limits)
 
     def _versions(self) -> tuple[Version, ...]:
         if isinstance(self.content, tuple):

@@ -67,19 +67,17 @@ class Joined(Stage):
         second = self._second.select({*added.values(), *self._keys[1]})
         left, right = {}, {}
         for at, (one, other) in enumerate(zip(*self._keys, strict=True)):
-            as_text = not (is_number(first.frame, one) and is_number(second.frame, other))
-            left[f"key_{at}"] = key_of(self.parent, first.frame, one, as_text)
-            right[f"key_{at}"] = key_of(self._second, second.frame, other, as_text)
-            if not as_text:
+            if is_number(first.frame, one) and is_number(second.frame, other):
                 kinds = (
                     first.frame.collect_schema()[one.alias],
                     second.frame.collect_schema()[other.alias],
                 )
                 common = nw.Int64 if all(kind.is_integer() for kind in kinds) else nw.Float64
-                left[f"key_{at}"], right[f"key_{at}"] = (
-                    one.column.cast(common),
-                    other.column.cast(common),
-                )
+                left[f"key_{at}"] = one.column.cast(common)
+                right[f"key_{at}"] = other.column.cast(common)
+            else:
+                left[f"key_{at}"] = key_of(self.parent, first.frame, one, as_text=True)
+                right[f"key_{at}"] = key_of(self._second, second.frame, other, as_text=True)
         frame, matched = self._matched(
             first.frame.select(*(each.alias for each in own), **left),
             second.frame.select(**right, **{each.alias: was.column for each, was in added.items()}),

@@ -72,13 +72,13 @@ class Pipeline:
                 else:
                     self._last = _STAGES[type(step)](number, step, self._last)
                 layouts.append(self._last.layout)
-        given = arguments.missing_values, arguments.keep_values
-        named = (name for each in given if isinstance(each, dict) for name in each)
         self.layout = replace(
             self._last.layout,
             assumed_encoding=next(filter(None, (each.assumed_encoding for each in layouts)), None),
             former_names=frozenset(
-                name for name in named if any(each.has(name) for each in layouts)
+                name
+                for name in self.call.declared_columns
+                if any(each.has(name) for each in layouts)
             ),
         )
 

@@ -75,12 +75,20 @@ class Call:
     def distinct(self, frame: Frame, keys: Sequence[str]) -> int:
         return self.count(frame.group_by(keys).agg(nw.len()))
 
+    @property
+    def declared_columns(self) -> frozenset[str]:
+        """Those that `missing_values` or `keep_values` name."""
+        given = self.arguments.missing_values, self.arguments.keep_values
+        return frozenset(name for each in given if isinstance(each, dict) for name in each)
+
     def missing(self, layout: Layout, position: int) -> Missing:
         """What the call says of a column. The names that it gives may belong to other steps."""
-        given = self.arguments.missing_values, self.arguments.keep_values
-        named = frozenset(name for each in given if isinstance(each, dict) for name in each)
-        table = TableArguments.model_construct(missing_values=given[0], keep_values=given[1])
-        return Declared(table, replace(layout, former_names=named)).missing(position)
+        table = TableArguments.model_construct(
+            missing_values=self.arguments.missing_values, keep_values=self.arguments.keep_values
+        )
+        return Declared(table, replace(layout, former_names=self.declared_columns)).missing(
+            position
+        )
 
 
 class Relation(ABC):

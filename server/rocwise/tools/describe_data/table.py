@@ -13,7 +13,7 @@ from rocwise.core.workspace import Workspace
 from rocwise.intake.declared import Declared
 from rocwise.plugin import wording
 from rocwise.plugin.labels import label_key
-from rocwise.sources.files.formats import explaining_faults, open_tables
+from rocwise.sources.files.formats import explaining_faults
 from rocwise.sources.layout import Layout
 from rocwise.sources.local import LocalSource
 from rocwise.sources.opening import open_source
@@ -70,8 +70,8 @@ def _survey_file(
     source: LocalSource, arguments: TableArguments, name: str | None, prepared: Layout | None
 ) -> Survey:
     title, options, limits = source.title, source.options, source.limits
+    tables = source.tables()
     with explaining_faults(title):
-        tables = open_tables(source.content, (), options, limits)
         sized = [(each, count_rows(each, limits)) for each in tables]
         table, rows = max(sized, key=partial(_merit, name))
         columns, examined = examine(table, rows, options, limits)
