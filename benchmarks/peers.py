@@ -1,6 +1,6 @@
 """Times rocwise beside its peers, in one run, and prints the ratios.
 
-Needs R with pROC and data.table, and the `bench` extra.
+Needs R with pROC, riskRegression and data.table, and the `bench` extra.
 """
 
 import argparse
@@ -90,6 +90,37 @@ def against_proc(folder: Path) -> Iterator[Row]:
             yield row(work, f"{rows:,}", ours, peer, in_proc(job, rows, folder), target)
 
 
+def in_r(script: str, table: pd.DataFrame, folder: Path, *arguments: str) -> float:
+    pl.from_pandas(table).write_csv(path := folder / "table.csv")
+    command = ["Rscript", Path(__file__).with_name(script), path, *arguments]
+    return float(subprocess.check_output(command))
+
+
+def at_a_horizon(folder: Path) -> Iterator[Row]:
+    def timed(tool: str, rows: int, times: int) -> float:
+        run = partial(rocwise.run, tool, column_mapping=ONE | {"time": "t"}, horizon=1, chart=False)
+        run(data=tables.followed(200, 1))  # imports
+        frames = (tables.followed(rows, 1, seed) for seed in range(times))
+        return median_seconds(partial(run, data=frame) for frame in frames)
+
+    for rows, target in ((100_000, 3), (1_000_000, 5)):
+        ours, theirs = (
+            timed("roc_curve", rows, 5),
+            in_r("follow_up.R", tables.followed(rows, 1), folder),
+        )
+        yield row(
+            "`roc_curve` at a horizon",
+            f"{rows:,}",
+            ours,
+            "`Score` and `concordance`",
+            theirs,
+            target,
+        )
+    for rows, times, limit in ((10_000, 5, 1), (1_000_000, 1, 60)):
+        ours = timed("optimal_cutoff", rows, times)
+        yield row("`optimal_cutoff` at a horizon", f"{rows:,}", ours, "its limit", limit, 1)
+
+
 def against_polars(_: Path) -> Iterator[Row]:
     for rows, target in ((1_000_000, 1.5), (10_000_000, 2)):
         frames = map(pl.from_pandas, fresh_frames(rows, 1))
@@ -161,7 +192,7 @@ def starting(folder: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    every_part = against_proc, against_polars, from_a_file, preparing, starting
+    every_part = against_proc, at_a_horizon, against_polars, from_a_file, preparing, starting
     parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

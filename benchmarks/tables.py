@@ -37,3 +37,10 @@ def billions(rows: int, scores: int) -> pd.DataFrame:
 
 def clustered(rows: int, scores: int) -> pd.DataFrame:
     return plain(rows, scores=scores).assign(subject=np.arange(rows) // 5)
+
+
+def followed(rows: int, scores: int, seed: int = 0) -> pd.DataFrame:
+    """Unrounded times `t`. By a horizon of 1, about a third have the event and as many are lost."""
+    table, rng = plain(rows, seed, scores), np.random.default_rng([seed, 1])
+    event, lost = rng.exponential(0.6 / table.s0), rng.exponential(2.2, rows)
+    return table.assign(y=(event <= lost).astype(np.int64), t=np.minimum(event, lost))

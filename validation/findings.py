@@ -1,6 +1,6 @@
 """What one simulated study finds, and how a study is run."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rocwise.plugin import Cohort, Estimate
-from validation.worlds import World
+from validation.worlds import World, worlds
 
 # Fewer than the tools' default, to keep the run short. More would only steady the intervals.
 RESAMPLES = 300
@@ -51,6 +51,15 @@ class Study(NamedTuple):
     # It runs in one world of so many, and with so many samples at first.
     one_in: int
     samples: int = 250
+    worlds: Callable[[int], Sequence[World]] = worlds
+    # Each design has tables of its own.
+    design: str = "plain"
+
+    @property
+    def name(self) -> str:
+        return (
+            self.once.__name__ if self.design == "plain" else f"{self.design}.{self.once.__name__}"
+        )
 
 
 def run(tool: str, cohort: Cohort, **options: Any) -> Any:

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from validation import follow_up
 from validation.findings import Covered, Detected, Study, Tested
 from validation.power import POWER
 from validation.studies import STUDIES
-from validation.worlds import World, worlds
+from validation.worlds import World
 
 # The goals: a 95% interval misses at most this often, and a test errs so many times its level.
 MOST_MISSED, MOST_EXCESS = 0.07, 1.3
@@ -21,6 +22,8 @@ MOST_MISSED, MOST_EXCESS = 0.07, 1.3
 SAMPLES_NEAR_A_GOAL, SAMPLES_PAST_A_GOAL = 1000, 2000
 # A world is said to miss its goal when it does so by this many standard errors.
 MARGIN = 2
+
+EVERY_STUDY = {study.name: study for study in (*STUDIES, POWER, *follow_up.STUDIES)}
 
 
 def simulate(study: Study, world: World) -> list[dict[str, Any]]:
@@ -41,7 +44,7 @@ def simulate(study: Study, world: World) -> list[dict[str, Any]]:
         worst = max((row.get("shortfall", -math.inf) for row in judged), default=-math.inf)
         if worst > -1:
             wanted = min(2 * done, SAMPLES_PAST_A_GOAL if worst > 0 else SAMPLES_NEAR_A_GOAL)
-    return rows
+    return [row | {"design": study.design} for row in rows]
 
 
 def _summary(found: list[Any]) -> dict[str, Any]:
@@ -112,21 +115,21 @@ def report(results: pd.DataFrame) -> str:
 
 
 def main() -> None:
-    names = {study.once.__name__: study for study in (*STUDIES, POWER)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=names, default=list(names))
+    parser.add_argument("--only", nargs="+", choices=EVERY_STUDY, default=list(EVERY_STUDY))
     parser.add_argument("--csv", help="also write the figures of every world here")
     arguments = parser.parse_args()
     with ProcessPoolExecutor() as pool:
         runs = [
             pool.submit(simulate, study, world)
-            for study in map(names.__getitem__, arguments.only)
-            for world in worlds(study.one_in)
+            for study in map(EVERY_STUDY.__getitem__, arguments.only)
+            for world in study.worlds(study.one_in)
         ]
         results = pd.DataFrame([row for run in runs for row in run.result()])
     if arguments.csv:
         results.to_csv(arguments.csv, index=False)
-    print(report(results))
+    for design, own in results.groupby("design", sort=False):
+        print(f"## {design}\n\n{report(own.dropna(axis=1, how='all'))}")
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ height, breadth = cache(World.mean_sensitivity), cache(World.mean_specificity)
 def auc(world: World, rng: np.random.Generator) -> Findings:
     result = run("roc_curve", world.draw(rng))
     yield Covered("AUC", result.auc, height(world))
-    if plain := result.other_intervals.get("DeLong, as pROC"):
+    if not world.form.is_clustered and (plain := next(iter(result.other_intervals.values()), None)):
         yield Covered("AUC, `conventional`", plain, height(world))
     if abs(height(world) - 0.5) < 1e-4:
         yield Tested("AUC against chance", rejects(result))
@@ -201,7 +201,7 @@ def under_a_target(world: World, rng: np.random.Generator) -> Findings:
     sample = samples.sample_of(cohort := world.draw(rng, fixed_sizes=False))
     trace = Trace.of(sample, cohort.context.score)
     for name, (options, truth, meets) in _targets(world).items():
-        if not len(best := optima.best_points(sample.curve, options.objective())):
+        if not len(best := optima.best_points(sample.curve, options.objective(sample))):
             continue
         found = targets.measure(sample, trace, int(best[0]), None, options, Plan(0, 0))
         yield Covered(f"`at_target`, {name}", found["at_target"], truth)

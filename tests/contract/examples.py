@@ -14,6 +14,8 @@ TOOLS = discover_tools().tools
 ONE, TWO, THREE = {"score": "a"}, {"scores": ["a", "b"]}, {"scores": ["a", "b", "c"]}
 SITE, SUBJECT = {"group": "site"}, {"cluster": "subject"}
 FEW = {"resamples": 200}
+# The outcome is then `end`, in which 2 is a competing event.
+TIME, AT = {"actual": "end", "time": "stay"}, {"horizon": 10, "competing_classes": [2]}
 
 # Each is a tool, its columns beside `actual`, and its options.
 CALLS = [
@@ -52,6 +54,22 @@ CALLS = [
     ("precision_recall", ONE | SITE, {}),
     ("calibration", ONE | SITE | SUBJECT, {}),
     ("decision_curve", TWO | SITE, {}),
+    ("roc_curve", ONE | TIME | SITE, {"horizons": [8, 11], **AT}),
+    ("roc_curve", ONE | TIME | SUBJECT, {"ci_method": "bootstrap", **AT, **FEW}),
+    ("optimal_cutoff", ONE | TIME | SITE, AT | FEW),
+    ("optimal_cutoff", ONE | TIME, {"criterion": "max_flagged_share", "target": 0.3, **AT, **FEW}),
+    ("optimism_correct", ONE | TIME, {"criterion": "min_sensitivity", "target": 0.8, **AT, **FEW}),
+    ("optimism_correct", ONE | TIME | SUBJECT, AT | FEW),
+    ("partial_auc", ONE | TIME | SITE, AT | FEW),
+    ("compare_rocs", THREE | TIME, {"margin": 0.1, **AT}),
+    ("compare_rocs", TWO | TIME | SUBJECT, {"measure": "partial_auc", **AT, **FEW}),
+    ("evaluate_cutoff", ONE | TIME | SITE | SUBJECT, {"cutoff": 0.5, **AT}),
+    ("evaluate_cutoff", ONE | TIME, {"rule_out": 0.3, "rule_in": 0.7, "prevalence": 0.1, **AT}),
+    ("evaluate_cutoff", TWO | TIME, {"cutoffs": [0.5, 0.6], **AT}),
+    ("precision_recall", ONE | TIME | SUBJECT, AT),
+    ("calibration", ONE | TIME | SITE, AT),
+    ("calibration", ONE | TIME | SUBJECT, AT),
+    ("decision_curve", TWO | TIME | SITE | SUBJECT, AT),
     ("sample_size", {}, {"auc": 0.75}),
     ("sample_size", {}, {"auc": 0.85, "other_auc": 0.75, "correlation": 0.5}),
     ("sample_size", {}, {"auc": 0.8, "other_auc": 0.8, "margin": 0.1}),
@@ -75,6 +93,11 @@ def table(seed=0, rows=120, strength=1.2, decimals=2):
     subject = np.arange(rows) // 2
     site = np.array(["north", "south", "west"])[subject % 3]
     columns = {"a": a, "b": b, "c": c, "site": site, "subject": subject}
+    # An event, a competing event and two who outlast the horizon come first, so all are there.
+    end = np.where(rng.random(rows) < 0.3, 0, np.array([0, 2, 1])[grade])
+    stay = np.where(end, rng.integers(1, 13, rows), rng.integers(1, 25, rows))
+    end[:4], stay[:4] = [1, 2, 0, 0], [3, 5, 20, 20]
+    columns |= {"end": end, "stay": stay}
     return pd.DataFrame({"ill": (grade == 2) * 1, "grade": grade, **columns})
 
 
@@ -84,6 +107,10 @@ def arguments(call, data):
         return options
     actual = "ill" if ANALYSES[tool].outcome == "binary" else "grade"
     return {"data": data, "column_mapping": {"actual": actual} | columns, **options}
+
+
+def takes(tool, role):
+    return role in ANALYSES[tool].roles.model_fields
 
 
 def name(call):

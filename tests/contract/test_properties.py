@@ -169,6 +169,8 @@ small_tables = st.sampled_from([cells, cells, odd_cells]).flatmap(
                 **dict.fromkeys(SCORES, score),
                 "ill": st.integers(0, 1),
                 "grade": st.integers(0, 2),
+                "end": st.integers(0, 2),
+                "stay": st.sampled_from([0, 3, 3, 8, 10, 10, 20, 20]),
                 "site": st.sampled_from(["north", "south"]),
                 "subject": st.integers(0, 5),
                 "n": st.sampled_from([0, 1, 1, 2, 40, 10**12]),

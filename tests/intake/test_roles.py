@@ -127,5 +127,5 @@ def test_any_source_that_gives_columns_by_name_makes_a_cohort():
             return Extract("counted", Layout(("y", "s")), columns, repeats=np.array([3, 4]))
 
     arguments = Arguments(data="counted", column_mapping={"actual": "y", "score": "s"})
-    _, summary = cohort_of(Counted(), arguments)
+    _, summary = cohort_of(Counted().extract([("y", "labels"), ("s", "numbers")]), arguments)
     assert (summary.n_positive, summary.n_negative, summary.rows_read) == (3, 4, 7)

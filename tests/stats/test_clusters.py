@@ -7,7 +7,6 @@ import pytest
 from scipy import stats
 
 from rocwise_analyses.stats.cutoff import assurance, paired_rates
-from rocwise_analyses.stats.design import proportions
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
 from rocwise_analyses.stats.methods import Method
@@ -16,6 +15,7 @@ from rocwise_analyses.stats.risk.calibration import Forecast
 from rocwise_analyses.stats.roc import precision, targets
 from rocwise_analyses.stats.roc.targets import Target
 from tests import witness
+from tests.stats.tallies import share_of_clusters
 
 SCORE, POSITIVE, CLUSTER = witness.clustered(1, shift=2)
 RISK = stats.logistic.cdf(SCORE - 1)
@@ -71,10 +71,8 @@ def test_a_rate_at_a_target_takes_its_degrees_of_freedom_from_the_class_with_few
 def test_clusters_in_which_no_case_differs_count_at_kishs_size():
     cluster, positive = np.repeat(np.arange(5), [1, 2, 5, 3, 3]), np.arange(14) < 8
     sample, size = Sample([positive * 1.0], positive, Design(cluster=cluster)), 8**2 / (1 + 4 + 25)
-    assert proportions.Proportion(
-        np.zeros(3), np.array([1.0, 2, 5])
-    ).effective_size == pytest.approx(size)
-    assert proportions.Proportion(np.array([3.0, 0]), np.array([1.0, 0])).effective_size == 1
+    assert share_of_clusters([0, 0, 0], [1, 2, 5]).effective_size == pytest.approx(size)
+    assert share_of_clusters([3, 0], [1, 0]).effective_size == 1
     assert paired_rates.within_class(sample, positive, positive, 0).size == pytest.approx([size])
 
 
@@ -106,7 +104,7 @@ def test_the_bias_of_average_precision_grows_by_the_design_effect():
 
 def test_few_clustered_pairs_take_the_larger_of_the_mid_p_and_students_t():
     shift = paired_rates.RateDifference(
-        np.array([12.0]), np.array([2.0]), 60, np.array([30.0]), df=3
+        np.array([12.0]), np.array([2.0]), 60, np.array([30.0]), 3, (Method.DESIGN_EFFECT,)
     )
     interval, p_value = shift.mcnemar(0.95, conventional=False)
     assert p_value == pytest.approx(2 * stats.t.sf((6 - 1) / math.sqrt(7), 3))

@@ -9,13 +9,13 @@ from scipy import optimize, stats
 from rocwise_analyses.stats import intervals
 from rocwise_analyses.stats.cutoff import paired_rates, rates
 from rocwise_analyses.stats.design import proportions
-from rocwise_analyses.stats.design.proportions import ClusterCounts, Proportion
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
 from rocwise_analyses.stats.hypothesis import homogeneity
 from rocwise_analyses.stats.methods import Method
 from rocwise_analyses.stats.risk.benefit import Decisions
 from tests import witness
+from tests.stats.tallies import share_of_clusters, table_of
 
 Z = stats.norm.ppf(0.975)
 
@@ -106,8 +106,10 @@ def test_clusters_give_effective_sizes_students_t_and_a_correlation_between_the_
 
 
 def test_clusters_that_never_differ_count_as_one_case_each_and_never_as_more_than_their_cases():
-    assert Proportion(np.array([1.0, 2, 5]), np.zeros(3)).effective_size == pytest.approx(64 / 30)
-    assert Proportion(np.full(5, 2.0), np.full(5, 2.0)).effective_size == pytest.approx(20)
+    assert share_of_clusters(np.array([1.0, 2, 5]), np.zeros(3)).effective_size == pytest.approx(
+        64 / 30
+    )
+    assert share_of_clusters(np.full(5, 2.0), np.full(5, 2.0)).effective_size == pytest.approx(20)
 
 
 def test_a_correlation_cancels_at_most_nine_tenths_of_a_variance():
@@ -219,10 +221,7 @@ def test_net_benefit_joins_the_intervals_of_its_two_shares(prevalence, has_clust
 
 
 def shares_of(hits, sizes):
-    return [
-        Proportion(np.array([h], float), np.array([n - h], float))
-        for h, n in zip(hits, sizes, strict=True)
-    ]
+    return [share_of_clusters([h], [n - h]) for h, n in zip(hits, sizes, strict=True)]
 
 
 def test_groups_get_pearsons_test_until_a_cell_expects_under_five():
@@ -251,7 +250,7 @@ def test_clustered_groups_count_at_their_effective_sizes():
     for seed in range(3):
         score, _, cluster = witness.clustered(seed, clusters=30)
         shares.append(
-            Proportion(np.bincount(cluster, score > 0.5), np.bincount(cluster, score <= 0.5))
+            share_of_clusters(np.bincount(cluster, score > 0.5), np.bincount(cluster, score <= 0.5))
         )
         sizes.append(witness.effective_size(score > 0.5, cluster))
     totals, values = np.array([[each.total, each.value] for each in shares]).T
@@ -268,10 +267,7 @@ def mantel_haenszel(tables):
 
 
 def test_one_rule_in_two_groups_gets_mantel_and_haenszels_test():
-    tables = [
-        ClusterCounts(*np.array(cells, float)[:, None])
-        for cells in ([20, 9, 31, 10], [14, 6, 54, 26])
-    ]
+    tables = [table_of(cells) for cells in ([20, 9, 31, 10], [14, 6, 54, 26])]
     statistic = mantel_haenszel([((20, 14), (30, 40)), ((9, 6), (40, 60))])
     assert homogeneity.of_flagged_shares(tables)[:3] == pytest.approx(
         (statistic, 1, stats.chi2.sf(statistic, 1))
@@ -279,9 +275,7 @@ def test_one_rule_in_two_groups_gets_mantel_and_haenszels_test():
 
 
 def test_sparse_strata_are_shuffled_each_on_its_own():
-    tables = [
-        ClusterCounts(*np.array(cells, float)[:, None]) for cells in ([1, 1, 3, 4], [0, 0, 16, 15])
-    ]
+    tables = [table_of(cells) for cells in ([1, 1, 3, 4], [0, 0, 16, 15])]
     assert homogeneity.of_flagged_shares(tables).p_value == pytest.approx(
         5 / 20 * 4 / 20, abs=0.006
     )
@@ -318,17 +312,13 @@ def test_clusters_that_hold_both_classes_raise_the_variance_of_that_test():
 def test_a_shuffled_p_value_counts_the_observed_table_among_ten_thousand():
     found = homogeneity.of_shares(shares_of([4, 0], [4, 4000]))
     assert found.p_value == 1 / 10_000
-    sparse = [
-        ClusterCounts(*np.array(each, float)[:, None]) for each in [(2, 1, 3, 1), (0, 1, 2, 3)]
-    ]
+    sparse = [table_of(each) for each in [(2, 1, 3, 1), (0, 1, 2, 3)]]
     assert homogeneity.of_flagged_shares(sparse).methods[-1] == Method.GROUPS_PERMUTED
 
 
 def test_a_group_without_positives_adds_nothing_to_their_stratum():
     cells = [(20, 0, 9, 10), (12, 0, 9, 28), (0, 0, 9, 0)]
-    found = homogeneity.of_flagged_shares(
-        [ClusterCounts(*np.array(each, float)[:, None]) for each in cells]
-    )
+    found = homogeneity.of_flagged_shares([table_of(each) for each in cells])
     pearson = stats.chi2_contingency([[20, 10], [12, 28]], correction=False).statistic
     assert found[:2] == pytest.approx((pearson * 69 / 70, 1))
     assert found.methods == (Method.GROUPS_MANTEL_HAENSZEL,)

@@ -1,12 +1,12 @@
 """calibration: do predicted risks match what happened?"""
 
-from rocwise.plugin import Analysis, Clustered, Grouped, OneScore
+from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore
 from rocwise_analyses.calibration.options import Options
 from rocwise_analyses.calibration.result import Calibration
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(Clustered, Grouped, OneScore):
+class Columns(FollowedUp, Clustered, Grouped, OneScore):
     pass
 
 

@@ -91,6 +91,13 @@ def _subgroup_cards(result: Calibration, context: Context) -> list[Card]:
 
 def _method(result: Calibration, context: Context) -> MethodCard:
     sentences = ["The curve is a tricube-weighted moving average of outcomes against predictions."]
+    period = ", and every case was followed for the whole period that the risk refers to"
+    if at := context.follow_up:
+        period = f", and the score is the risk by {at.moment()}"
+        sentences.append(
+            f"Observed risks are {'Aalen-Johansen' if at.competing else 'Kaplan-Meier'} estimates, "
+            "made afresh in each risk group and at each point of the curve."
+        )
     if result.n_certain:
         sentences.append("Risks of exactly 0 or 1 were left out of the slope.")
     is_fitted = result.intercept.estimate is not None or result.slope.estimate is not None
@@ -107,8 +114,7 @@ def _method(result: Calibration, context: Context) -> MethodCard:
         closing=sentences,
         assumptions=[
             *methods.assumptions(context),
-            "Rows were not sampled by outcome, and every case was followed for the whole period "
-            "that the risk refers to.",
+            f"Rows were not sampled by outcome{period}.",
         ],
         limits=[
             "Risks that are right overall can still be wrong in subgroups.",

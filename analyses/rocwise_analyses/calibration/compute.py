@@ -61,7 +61,7 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
         test=test,
         **figures,
         observed_rate=rate,
-        mean_predicted=forecast.expected / sum(sample.cases),
+        mean_predicted=forecast.expected / sum(sample.masses),
         brier_baseline=baseline,
         scaled_brier=1 - brier.estimate / baseline if baseline else None,
         auc=auc,

@@ -29,10 +29,10 @@ def narrate(result: Calibration, context: Context) -> list[str]:
         else f" ({wording.p_value(result.test.p_value)})"
     )
     return [
-        f"As a risk of {context.actual} {context.positive}, in {methods.cases_phrase(context)}, "
+        f"As a risk of {context.outcome}, in {methods.cases_phrase(context)}, "
         f"{context.score.name} {verdict(result)}{test}.",
         *probabilities.reading(context),
-        _on_average(result),
+        _on_average(result, context),
         *_spread(result),
         *_stray_interval(result),
         *_uneven(result),
@@ -69,10 +69,11 @@ def figure(estimate: Estimate, confidence: float | None = None) -> str:
     return wording.interval(estimate, wording.coefficient, confidence)
 
 
-def _on_average(result: Calibration) -> str:
+def _on_average(result: Calibration, context: Context) -> str:
     sentence = (
         f"The mean predicted risk is {wording.percent(result.mean_predicted)} and the observed "
-        f"rate {wording.percent(result.observed_rate)}: observed over expected is "
+        f"{'risk' if context.follow_up else 'rate'} {wording.percent(result.observed_rate)}: "
+        "observed over expected is "
         f"{figure(result.observed_over_expected, result.confidence)}, where 1 is ideal"
     )
     if result.intercept.estimate is not None:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from rocwise.plugin import Detail, Estimate, Model, Result
-from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfGrouped, JointTest, Subgroup
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfMapped, JointTest, Subgroup
 
 Verdict = Literal["calibrated", "unclear", "slightly_off", "off", "unknown"]
 Fault = Literal["too_high", "too_low", "too_extreme", "too_timid", "backwards", "uneven"]
@@ -62,11 +62,11 @@ class Calibration(Result):
     n_certain_wrong: int
     risk_groups: list[RiskGroup]
     confidence: float
-    subgroups: IfGrouped[Annotated[list[SubgroupCalibration], GROUP_ROWS]] = Field(
+    subgroups: IfMapped[Annotated[list[SubgroupCalibration], GROUP_ROWS]] = Field(
         default_factory=list
     )
-    n_subgroups: IfGrouped[int] = 0
-    heterogeneity: IfGrouped[JointTest | None] = Field(
+    n_subgroups: IfMapped[int] = 0
+    heterogeneity: IfMapped[JointTest | None] = Field(
         None, description="That risks are off by as much, on average, in every subgroup."
     )
     drawn: Detail[Drawn]

@@ -1,12 +1,12 @@
 """compare_rocs: is one score better than another, or better in one group than in another?"""
 
-from rocwise.plugin import Analysis, Clustered, Grouped, Role, SeveralScores
+from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, Role, SeveralScores
 from rocwise_analyses.compare_rocs.options import Options
 from rocwise_analyses.compare_rocs.result import CompareRocs
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(Clustered, Grouped, SeveralScores):
+class Columns(FollowedUp, Clustered, Grouped, SeveralScores):
     def declaration(self, role: str) -> Role:
         """Where the groups are what is compared, a row with none has no place."""
         is_unpaired = len(self.scores or ()) < 2

@@ -35,7 +35,7 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
     is_paired = len(context.scores) > 1
     groups = Subgroups.of(cohort, sample, subgroups.MOST_GROUPS if is_paired else MOST_SCORES)
     usable = groups.with_both_classes
-    _check_design(cohort, groups, options)
+    _check_design(cohort, sample, groups, options)
     names = [scale.name for scale in context.scores] if is_paired else list(usable)
     pairs = _pairs(names, options.reference)
     compared = [sample] if is_paired else list(usable.values())
@@ -108,10 +108,12 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
     )
 
 
-def _check_design(cohort: Cohort, groups: Subgroups, options: Options) -> None:
+def _check_design(
+    cohort: Cohort, sample: stats.Sample, groups: Subgroups, options: Options
+) -> None:
     context, scores = cohort.context, len(cohort.context.scores)
-    if options.measure == "whole_curve" and context.cluster:
-        raise InputError("`whole_curve` cannot honour `cluster`. Choose another `measure`.")
+    if options.measure == "whole_curve":
+        samples.refuse_design(sample, "`whole_curve`", "Choose another `measure`.")
     if cohort.group is None:
         if scores == 1:
             raise InputError(

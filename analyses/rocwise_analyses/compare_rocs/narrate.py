@@ -34,6 +34,8 @@ def subgroup_verdict(result: CompareRocs, context: Context) -> str:
 
 def test_name(result: CompareRocs, context: Context) -> str:
     delong = "DeLong-Obuchowski" if context.cluster else "DeLong"
+    if context.follow_up and context.follow_up.censored:
+        delong = "Blanche"
     name = {"delong": delong, "permutation": "Venkatraman"}.get(result.method, "bootstrap")
     if result.margin and not result.options.conventional:
         name = "score"
@@ -43,6 +45,11 @@ def test_name(result: CompareRocs, context: Context) -> str:
 
 def _called(name: str, result: CompareRocs, context: Context) -> str:
     return name if result.paired else f'{context.group} "{name}"'
+
+
+def _subject(result: CompareRocs, context: Context) -> str:
+    when = f" at {context.follow_up.moment()}" if context.follow_up else ""
+    return f"{result.options.subject}{when}"
 
 
 def _two(result: CompareRocs, context: Context) -> list[str]:
@@ -75,7 +82,7 @@ def _two(result: CompareRocs, context: Context) -> list[str]:
 
 def _verdict(pair: Comparison, result: CompareRocs, context: Context) -> str:
     first, second = (_called(name, result, context) for name in (pair.first, pair.second))
-    subject = result.options.subject
+    subject = _subject(result, context)
     if not result.paired:
         subject = f"{context.score.name} {subject}"
     if pair.p_value is None:
@@ -117,7 +124,7 @@ def _many(result: CompareRocs, context: Context) -> list[str]:
     ranked = sorted(result.curves, key=lambda curve: curve.rank)
     things = "scores" if result.paired else "groups"
     sentences = [
-        f"Of {result.n_curves} {things}, the highest in {options.subject} is "
+        f"Of {result.n_curves} {things}, the highest in {_subject(result, context)} is "
         f"{described(ranked[0])}, and the lowest is {described(ranked[-1])}."
     ]
     if result.omnibus and result.omnibus.p_value is not None:

@@ -116,19 +116,28 @@ def _method(result: DecisionCurve, context: Context) -> MethodCard:
         "A case was treated if its predicted risk was at least the threshold t. Net benefit is "
         "the share of true positives less t / (1 - t) times the share of false positives, in "
         f"{methods.cases_phrase(context)}, at "
-        f"{points.prevalence_phrase(result.prevalence, context)}. "
-        + methods.level_sentence(result.confidence)
+        f"{points.prevalence_phrase(result, context)}. " + methods.level_sentence(result.confidence)
     )
     limits = [
         "Intervals hold at each threshold alone, so a stray one may exclude 0 by chance.",
         "Any cost or harm of obtaining the prediction is not counted.",
         methods.TRAINED_HERE,
     ]
-    assumptions = methods.assumptions(context)
+    assumptions, closing, citations = methods.assumptions(context), [], [papers.VICKERS]
+    if context.follow_up and result.prevalence is None:
+        estimate = "Aalen-Johansen" if context.follow_up.competing else "Kaplan-Meier"
+        closing.append(f"The two shares follow from the {estimate} risk among those treated.")
+        citations.append(papers.VICKERS_CENSORED)
     if result.prevalence is None:
         assumptions.append("The sample has the prevalence of real use. If not, give `prevalence`.")
     else:
         limits.append("`prevalence` reweights the classes. It does not recalibrate the risks.")
     return methods.card(
-        result, context, text, citations=[papers.VICKERS], assumptions=assumptions, limits=limits
+        result,
+        context,
+        text,
+        closing=closing,
+        citations=citations,
+        assumptions=assumptions,
+        limits=limits,
     )

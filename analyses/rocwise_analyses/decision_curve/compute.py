@@ -18,7 +18,7 @@ from rocwise_analyses.decision_curve.result import (
     Span,
     SubgroupBenefit,
 )
-from rocwise_analyses.shared import notices, probabilities, samples
+from rocwise_analyses.shared import notices, points, probabilities, samples
 from rocwise_analyses.shared.subgroups import Subgroups
 
 MOST_MODELS = 6
@@ -40,7 +40,7 @@ def compute(cohort: Cohort, options: Options) -> DecisionCurve:
     usual = _default_thresholds(prevalence)
     thresholds = options.thresholds or usual
     extent = thresholds if len(thresholds) > 1 else [*thresholds, *usual]
-    grid, places = stats.risk.benefit.with_drawn(thresholds, min(extent), max(extent))
+    grid, places = stats.risk.benefit.with_drawn(sample, thresholds, min(extent), max(extent))
     decisions = stats.risk.benefit.Decisions(
         sample, grid, options.prevalence, options.confidence, options.conventional
     )
@@ -56,7 +56,7 @@ def compute(cohort: Cohort, options: Options) -> DecisionCurve:
     rows = groups.rows(SubgroupBenefit, figures)
     return DecisionCurve(
         confidence=options.confidence,
-        prevalence=options.prevalence,
+        **points.prevalences(sample, options.prevalence),
         thresholds=thresholds,
         n_thresholds=len(thresholds),
         treat_all=treat_all[places].tolist(),

@@ -13,10 +13,12 @@ def narrate(result: DecisionCurve, context: Context) -> list[str]:
         *(lead(pair, result) for pair in result.differences),
         *_may_be_stray(result),
         *_example(result),
-        f"These figures are at {points.prevalence_phrase(result.prevalence, context)}.",
+        f"These figures are at {points.prevalence_phrase(result, context)}.",
         *subgroup_sentences(result, context),
         *probabilities.reading(context),
     ]
+    if context.follow_up:
+        sentences[0] = f"For {context.outcome}, a{sentences[0].removeprefix('A')}"
     if any(notice.code == "miscalibrated" for notice in result.warnings):
         sentences.append(
             "The mean predicted risk is far from that prevalence, which costs net benefit; "

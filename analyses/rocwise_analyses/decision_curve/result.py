@@ -4,8 +4,9 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from rocwise.plugin import Capped, Detail, Estimate, Model, Result
-from rocwise_analyses.shared.subgroups import GROUP_ROWS, IfGrouped, Subgroup
+from rocwise.plugin import Capped, Detail, Estimate, Model
+from rocwise_analyses.shared.points import AtPrevalence
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, IfMapped, Subgroup
 
 T = TypeVar("T")
 
@@ -56,9 +57,8 @@ class SubgroupBenefit(Subgroup):
     by_threshold: Detail[list[list[Estimate]]] = Field(default_factory=list)
 
 
-class DecisionCurve(Result):
+class DecisionCurve(AtPrevalence):
     confidence: float
-    prevalence: float | None = Field(description="Null: the sample's.")
     thresholds: ByThreshold[float]
     n_thresholds: int
     treat_all: ByThreshold[float]
@@ -66,8 +66,8 @@ class DecisionCurve(Result):
     curves: list[BenefitCurve]
     differences: list[Difference]
     example: int = Field(description="The position of the threshold that the narrative explains.")
-    subgroups: IfGrouped[Annotated[list[SubgroupBenefit], GROUP_ROWS]] = Field(default_factory=list)
-    n_subgroups: IfGrouped[int] = 0
+    subgroups: IfMapped[Annotated[list[SubgroupBenefit], GROUP_ROWS]] = Field(default_factory=list)
+    n_subgroups: IfMapped[int] = 0
     thresholds_given: Detail[bool]
     # Arrays of the finer thresholds of the chart, and of the net benefit of treating all there.
     drawn_thresholds: Detail[Any]

@@ -1,12 +1,12 @@
 """evaluate_cutoff: how does a cutoff that was fixed beforehand do on this data?"""
 
-from rocwise.plugin import Analysis, Clustered, Grouped, SeveralScores
+from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, SeveralScores
 from rocwise_analyses.evaluate_cutoff.options import Options
 from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(Clustered, Grouped, SeveralScores):
+class Columns(FollowedUp, Clustered, Grouped, SeveralScores):
     pass
 
 

@@ -24,7 +24,7 @@ def cards(result: EvaluateCutoff, context: Context) -> list[Card]:
     ]
     if not result.in_practice:
         return [*_of_one_class(result), *comparisons, _method(result, context)]
-    prevalence = points.prevalence_phrase(result.prevalence, context)
+    prevalence = points.prevalence_phrase(result, context)
     first = result.rules[0]
     marked = [rule.point for rule in result.rules if rule.score == 0]
     steps = points.steps_of(first.trace, marked, result.prevalence)
@@ -94,15 +94,19 @@ def _predictive(result: EvaluateCutoff, rows: list[list[Predictive]]) -> dict[st
 def _chart(result: EvaluateCutoff, context: Context) -> ChartCard:
     drawn = [each.drawn for each in result.in_practice]
     spec = partial(chart.split_and_predictive, result, _predictive(result, drawn), context)
+    upper = "the risk over time" if result.incidence else "where the cases of each class fall"
     interpretation = (
-        "Above, where the cases of each class fall. Below, how predictive values follow the "
+        f"Above, {upper}. Below, how predictive values follow the "
         f"prevalence, with {wording.level(result.confidence)} bands."
     )
     if result.paired:
         spec = partial(chart.two_tests, result, context)
         interpretation = "Judge the tests by the differences: their own intervals ignore pairing."
     return ChartCard(
-        id="cutoff_chart", title="At a glance", interpretation=interpretation, spec=spec
+        id="cutoff_chart",
+        title="At a glance",
+        interpretation=interpretation + result.incidence_remark,
+        spec=spec,
     )
 
 
@@ -175,7 +179,7 @@ def _expected(result: EvaluateCutoff, context: Context) -> TableCard:
         id="expected_counts",
         title=f"Of {counts[0].tested:,} tested",
         interpretation=f"{expected_sentence(result, context)} That is at "
-        f"{points.prevalence_phrase(result.prevalence, context)}.",
+        f"{points.prevalence_phrase(result, context)}.",
     )
 
 

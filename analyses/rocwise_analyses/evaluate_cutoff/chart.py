@@ -6,7 +6,7 @@ import numpy as np
 
 from rocwise.plugin import Context, Estimate, wording
 from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff
-from rocwise_analyses.shared.charts import forest, parts
+from rocwise_analyses.shared.charts import forest, incidence, parts
 from rocwise_analyses.shared.charts.parts import Spec
 from rocwise_analyses.shared.points import Point
 
@@ -26,15 +26,15 @@ def split_and_predictive(
     result: EvaluateCutoff, predictive: Mapping[str, Sequence[Estimate]], context: Context
 ) -> Spec:
     """Of one cutoff, or of one to rule out and one to rule in."""
-    points, own = result.points, result.prevalence or context.prevalence
+    points, own = result.points, result.used_prevalence(context)
     prevalences = [row.prevalence for row in result.in_practice[0].drawn]
     first, *second = (parts.printed(point.rule, context.score.name) for point in points)
     title: Spec = {"text": first, "frame": "bounds"}
     if second:
         rules = [f"Ruled out unless {first}", f"Ruled in if {second[0]}"]
         title |= {"text": "Three zones", "subtitle": rules}
-    panels = _split(points, context), _predictive(prevalences, predictive, own)
-    return parts.stacked(*panels) | {"title": title}
+    upper = incidence.draw(result.incidence, context) if result.incidence else _split(points)
+    return parts.stacked(upper, _predictive(prevalences, predictive, own)) | {"title": title}
 
 
 def two_tests(result: EvaluateCutoff, context: Context) -> Spec:
@@ -47,6 +47,7 @@ def two_tests(result: EvaluateCutoff, context: Context) -> Spec:
     ]
     rates = [*map(str.capitalize, differences)]
     panels.append(_forest(rates, [*differences.values()], "First minus second", confidence, null=0))
+    panels += [incidence.draw(result.incidence, context)] if result.incidence else []
     rules = [parts.printed(point.rule, name) for point, name in zip(points, names, strict=True)]
     title = {"text": "Two tests on the same cases", "subtitle": rules, "frame": "bounds"}
     return parts.stacked(*panels) | {"title": title}
@@ -78,12 +79,12 @@ def _forest(
     return forest.forest(rows, title, confidence, overall, null, style=wording.percent)
 
 
-def _split(points: Sequence[Point], context: Context) -> Spec:
+def _split(points: Sequence[Point]) -> Spec:
     """A bar for each class, cut where the rules cut it."""
     zones = [*FILLS][:2] if len(points) == 1 else [*FILLS][2:]
     flagged = [
-        [context.n_positive, *(point.tp for point in points), 0],
-        [context.n_negative, *(point.fp for point in points), 0],
+        [points[0].tp + points[0].fn, *(point.tp for point in points), 0],
+        [points[0].fp + points[0].tn, *(point.fp for point in points), 0],
     ]
     counts = -np.diff(flagged)
     shares = counts / counts.sum(axis=1, keepdims=True)

@@ -21,8 +21,8 @@ from rocwise_analyses.evaluate_cutoff.result import (
     ZoneName,
 )
 from rocwise_analyses.evaluate_cutoff.rules import Rule, rules_of
-from rocwise_analyses.shared import notices, points, samples
-from rocwise_analyses.shared.points import Point
+from rocwise_analyses.shared import incidence, notices, points, samples
+from rocwise_analyses.shared.incidence import Incidence
 from rocwise_analyses.shared.subgroups import Subgroups
 from rocwise_analyses.shared.trace import Trace
 
@@ -37,7 +37,13 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
     rules = rules_of(sample, options, context)
     found = [
         points.point_at(
-            sample, rule.point, rule.cut, options.prevalence, options.confidence, rule.score
+            sample,
+            rule.point,
+            rule.cut,
+            options.prevalence,
+            options.confidence,
+            rule.score,
+            rule.threshold,
         )
         for rule in rules
     ]
@@ -54,17 +60,14 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
     aucs = [stats.roc.areas.AUC.of(curve) for curve in sample.curves if has_both]
     return EvaluateCutoff(
         confidence=options.confidence,
-        prevalence=options.prevalence,
+        **points.prevalences(sample, options.prevalence),
         point=found[0],
         second_point=found[1] if found[1:] else None,
-        in_practice=[
-            _in_practice(sample, *each, options)
-            for each in zip(rules, found, strict=True)
-            if has_both
-        ],
+        in_practice=[_in_practice(sample, rule, options) for rule in rules if has_both],
+        incidence=_incidence(sample, rules, options),
         aucs=aucs,
         score_ranges={rule.trace.scale.name: _range(rule.trace) for rule in rules},
-        zones=_zones(sample, *rules, options=options) if options.rule_in is not None else [],
+        zones=_zones(sample, rules, options) if options.rule_in is not None else [],
         paired={
             name: _paired(sample, rules, side, options)
             for name, side in sides.items()
@@ -82,7 +85,7 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
     )
 
 
-def _in_practice(sample: stats.Sample, rule: Rule, point: Point, options: Options) -> InPractice:
+def _in_practice(sample: stats.Sample, rule: Rule, options: Options) -> InPractice:
     rates = stats.cutoff.rates.rates_at(sample, rule.point, None, options.confidence, rule.score)
 
     def at(prevalence: float) -> Predictive:
@@ -93,29 +96,48 @@ def _in_practice(sample: stats.Sample, rule: Rule, point: Point, options: Option
 
     given = [options.prevalence] if options.prevalence else []
     return InPractice(
-        n_at_cutoff=rule.n_at_cutoff,
-        expected=_expected(point, options.prevalence or sample.prevalence),
+        n_at_cutoff=sample.frequency[sample.scores[rule.score] == rule.edge].sum(),
+        expected=_expected(
+            sample.curves[rule.score].confusion(rule.point), options.prevalence or sample.prevalence
+        ),
         by_prevalence=[*map(at, sorted({*PREVALENCES, *given}))],
         drawn=[*map(at, DRAWN_PREVALENCES)],
     )
 
 
-def _expected(point: Point, prevalence: float) -> Expected:
+def _expected(found: stats.Confusion, prevalence: float) -> Expected:
     tested = 1000
     while round(tested * min(prevalence, 1 - prevalence)) < FEWEST_EXPECTED:
         tested *= 10
     positive = round(tested * prevalence)
     negative = tested - positive
-    tp = round(positive * point.tp / (point.tp + point.fn))
-    fp = round(negative * point.fp / (point.fp + point.tn))
+    tp = round(positive * found.tp / found.positives)
+    fp = round(negative * found.fp / found.negatives)
     counts = {"tp": tp, "fn": positive - tp, "fp": fp, "tn": negative - fp}
     return Expected(tested=tested, positive=positive, negative=negative, **counts)
 
 
-def _zones(sample: stats.Sample, *rules: Rule, options: Options) -> list[Zone]:
-    rule_out, rule_in = rules
+def _incidence(sample: stats.Sample, rules: list[Rule], options: Options) -> Incidence | None:
+    if sample.follow_up is None or not rules[1:]:
+        return incidence.of_rule(sample, rules[0].point, options.confidence, rules[0].threshold)
+    if options.rule_in is not None:
+        names = map(str.capitalize, get_args(ZoneName))
+        sides = dict(reversed([*zip(names, _zone_members(sample, rules), strict=True)]))
+    else:
+        sides = {}
+        for name, rule in zip(("First", "Second"), rules, strict=True):
+            flagged = sample.scores[rule.score] >= rule.threshold
+            sides |= {f"{name}, flagged": flagged, f"{name}, not": ~flagged}
+    return incidence.of_sides(sample, sides, options.confidence)
+
+
+def _zone_members(sample: stats.Sample, rules: list[Rule]) -> list[stats.Bools]:
     not_out, is_in = (sample.scores[0] >= rule.threshold for rule in rules)
-    members = ~not_out, not_out & ~is_in, is_in
+    return [~not_out, not_out & ~is_in, is_in]
+
+
+def _zones(sample: stats.Sample, rules: list[Rule], options: Options) -> list[Zone]:
+    (rule_out, rule_in), members = rules, _zone_members(sample, rules)
     between = f"{rule_out.words(flagged=True)} and {rule_in.words(flagged=False)}"
     words = rule_out.words(flagged=False), between, rule_in.words(flagged=True)
     return [
@@ -131,27 +153,25 @@ def _zone(name: ZoneName, rule: str, sample: stats.Sample, options: Options) -> 
     return Zone(
         name=name,
         rule=rule,
-        n_positive=int(sample.curve.tp[point]),
-        n_negative=int(sample.curve.fp[point]),
-        share=Estimate.of(*_share(sample, point, options)),
+        n_positive=sample.curve.cases_at(point).tp,
+        n_negative=sample.curve.cases_at(point).fp,
+        share=Estimate.of(*_share(sample, options)),
         risk=Estimate.of(*rates.ppv),
         likelihood_ratio=Estimate.of(*rates.lr_positive),
     )
 
 
-def _share(sample: stats.Sample, point: int, options: Options) -> stats.Interval:
+def _share(sample: stats.Sample, options: Options) -> stats.Interval:
     """Of all who are tested, those in the zone."""
+    member = sample.scores[0] > 0
     if prevalence := options.prevalence:
-        member = sample.scores[0] > 0
         found = stats.cutoff.paired_rates.between(
             sample, member, member & False, steps=1, of_class=True
         )
         band = found.weighted((prevalence, 1 - prevalence), options.confidence, nested=True)
         return band.at(0).map(lambda end: min(max(end, 0), 1))
-    tp, fp, tn, fn = stats.design.proportions.table_at(sample, point)
-    return _interval(
-        stats.design.proportions.Proportion(tp + fp, tn + fn), min(sample.units), options
-    )
+    share = stats.design.proportions.Proportion.of(sample.design.uncensored, member)
+    return _interval(share, min(sample.units), options)
 
 
 def _interval(
@@ -168,10 +188,15 @@ def _paired(sample: stats.Sample, rules: list[Rule], side: int, options: Options
     if side:  # to flag a negative is to get it wrong
         shift = shift.reversed()
     difference, p_value = shift.mcnemar(options.confidence, options.conventional)
+    # To be right is to flag a positive, or to spare a negative.
+    only_first, only_second = (
+        sample.cases_among((own != other) & (own != side))[side]
+        for own, other in ((first, second), (second, first))
+    )
     return PairedRate(
         difference=Estimate.of(*difference),
-        only_first=int(shift.gained[0]),
-        only_second=int(shift.lost[0]),
+        only_first=only_first,
+        only_second=only_second,
         p_value=finite(p_value),
     )
 
@@ -193,8 +218,8 @@ def _subgroup(group: stats.Sample, rule: Rule, options: Options) -> dict[str, An
         Estimate.of(*_interval(share, units, options))
         for share, units in zip(shares, group.units, strict=True)
     )
-    counts = {"tp": int(shares[0].hits.sum()), "fp": int(shares[1].misses.sum())}
-    return counts | {"sensitivity": sensitivity, "specificity": specificity}
+    cases = group.curve.cases_at(int(group.curve.points_of(rule.threshold)))
+    return {"tp": cases.tp, "fp": cases.fp, "sensitivity": sensitivity, "specificity": specificity}
 
 
 def _heterogeneity(

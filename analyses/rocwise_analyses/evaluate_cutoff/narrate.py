@@ -20,7 +20,8 @@ def narrate(result: EvaluateCutoff, context: Context) -> list[str]:
 
 def expected_sentence(result: EvaluateCutoff, context: Context) -> str:
     first, last = result.in_practice[0].expected, result.in_practice[-1].expected
-    tested = f"Of {first.tested:,} tested, {first.positive:,} would be {context.positive}"
+    fate = "have the event by then" if context.follow_up else f"be {context.positive}"
+    tested = f"Of {first.tested:,} tested, {first.positive:,} would {fate}"
     if result.zones:
         return (
             f"{tested}: {first.fn:,} of them would be wrongly ruled out and {last.tp:,} ruled in, "
@@ -46,7 +47,7 @@ def paired_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
         verdict = f"There is no clear difference in {name}"
         if rate.p_value < 1 - result.confidence:
             verdict = (
-                f"{first if rate.only_first > rate.only_second else second} has the higher {name}"
+                f"{first if (rate.difference.estimate or 0) > 0 else second} has the higher {name}"
             )
         else:
             is_unclear = True
@@ -94,15 +95,14 @@ def _one_rule(result: EvaluateCutoff, context: Context) -> list[str]:
     point = result.point
     sentences = [
         f"{_detecting(context)}, the rule {_rule(point)} has {points.rates_phrase(point)}.",
-        f"It flags {point.tp:,} of {context.n_positive:,} positive and {point.fp:,} of "
-        f"{context.n_negative:,} negative cases.",
+        points.flags_sentence(point, context),
     ]
     if not (point.tp + point.fp and point.tn + point.fn):
         return sentences
     return [
         *sentences,
         *_against_chance(point),
-        points.predictive_sentence(point, result.prevalence, context),
+        points.predictive_sentence(point, result, context),
         expected_sentence(result, context),
     ]
 
@@ -114,7 +114,7 @@ def _two_tests(result: EvaluateCutoff, context: Context) -> list[str]:
         f"same cases, {_rule(second)} has {points.rates_phrase(second)}.",
         *paired_verdicts(result, context),
         expected_sentence(result, context),
-        f"That is at {points.prevalence_phrase(result.prevalence, context)}.",
+        f"That is at {points.prevalence_phrase(result, context)}.",
     ]
 
 
@@ -133,7 +133,7 @@ def _three_zones(result: EvaluateCutoff, context: Context) -> list[str]:
         f"{_detecting(context)}, ruling out when {low.rule} has sensitivity "
         f"{_percent(rule_out.sensitivity)}, and ruling in when {high.rule} has specificity "
         f"{_percent(rule_in.specificity)}.",
-        f"At {points.prevalence_phrase(result.prevalence, context)}, {_percent(grey.share)} of "
+        f"At {points.prevalence_phrase(result, context)}, {_percent(grey.share)} of "
         "cases fall in the grey zone between the two.",
         f"The risk of {context.positive} is {wording.listing(risks)}.",
         expected_sentence(result, context),
@@ -169,7 +169,7 @@ def _at_cutoff(result: EvaluateCutoff) -> list[str]:
 
 
 def _detecting(context: Context) -> str:
-    return f"For detecting {context.actual} {context.positive}"
+    return f"For detecting {context.outcome}"
 
 
 def _rule(point: Point) -> str:

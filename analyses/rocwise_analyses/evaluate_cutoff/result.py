@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rocwise.plugin import Detail, Estimate, Model, Result
+from rocwise.plugin import Detail, Estimate, Model
 from rocwise_analyses.evaluate_cutoff.rules import Rule
-from rocwise_analyses.shared.points import Point
+from rocwise_analyses.shared.incidence import WithIncidence
+from rocwise_analyses.shared.points import AtPrevalence, Point
 from rocwise_analyses.shared.subgroups import GROUP_ROWS, JointTest, Subgroup
 
 RATES = "sensitivity", "specificity"
@@ -62,9 +63,8 @@ class SubgroupRates(Subgroup):
     specificity: Estimate
 
 
-class EvaluateCutoff(Result):
+class EvaluateCutoff(WithIncidence, AtPrevalence):
     confidence: float
-    prevalence: float | None = Field(description="Null: the sample's.")
     point: Point = Field(description="Of `cutoff`, the first score, or `rule_out`.")
     second_point: Point | None = Field(description="Of the second score, or `rule_in`.")
     in_practice: list[InPractice] = Field(description="For each point, given both classes.")

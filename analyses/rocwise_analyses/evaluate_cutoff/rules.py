@@ -36,14 +36,6 @@ class Rule:
     def cut(self) -> Cut:
         return Cut(self.trace.number(self.edge), None, None, self.words(flagged=True))
 
-    @property
-    def n_at_cutoff(self) -> int:
-        curve = self.trace.curve
-        beyond = curve.points_of(math.nextafter(self.edge, math.inf))
-        return sum(
-            int(side[curve.points_of(self.edge)] - side[beyond]) for side in (curve.tp, curve.fp)
-        )
-
     def words(self, flagged: bool) -> str:
         """The condition for being flagged, or for not being so."""
         scale = self.trace.scale

@@ -12,7 +12,7 @@ from rocwise_analyses.shared.subgroups import (
     GROUP_ROWS,
     ClassesSubgroup,
     Figure,
-    IfGrouped,
+    IfMapped,
     JointTest,
 )
 
@@ -52,6 +52,6 @@ class MulticlassAuc(Result):
     n_classes: int
     n_cases: int
     confidence: float
-    subgroups: IfGrouped[Annotated[list[SubgroupClasses], GROUP_ROWS]] = Field(default_factory=list)
-    n_subgroups: IfGrouped[int] = 0
-    heterogeneity: IfGrouped[JointTest | None] = Field(None, description="Of the AUC.")
+    subgroups: IfMapped[Annotated[list[SubgroupClasses], GROUP_ROWS]] = Field(default_factory=list)
+    n_subgroups: IfMapped[int] = 0
+    heterogeneity: IfMapped[JointTest | None] = Field(None, description="Of the AUC.")

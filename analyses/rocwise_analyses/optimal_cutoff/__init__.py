@@ -1,13 +1,13 @@
 """optimal_cutoff: where should a score be cut?"""
 
-from rocwise.plugin import Analysis, Clustered, Grouped, OneScore
+from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore
 from rocwise_analyses.optimal_cutoff.options import Options
 from rocwise_analyses.optimal_cutoff.result import OptimalCutoff
 from rocwise_analyses.shared.points import AMONG_BINS
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(Clustered, Grouped, OneScore):
+class Columns(FollowedUp, Clustered, Grouped, OneScore):
     pass
 
 

@@ -21,7 +21,7 @@ def cards(result: OptimalCutoff, context: Context) -> list[Card]:
         points.cutoff_card(
             "cutoff_metrics",
             "Apparent figures of the cutoff",
-            f"PPV, NPV and accuracy are at {points.prevalence_phrase(result.prevalence, context)}.",
+            f"PPV, NPV and accuracy are at {points.prevalence_phrase(result, context)}.",
             columns,
             points.steps_of(result.trace, result.best[:10].tolist(), result.prevalence),
             key=True,
@@ -29,7 +29,8 @@ def cards(result: OptimalCutoff, context: Context) -> list[Card]:
         ChartCard(
             id="cutoff_chart",
             title="Scores and the cutoff",
-            interpretation=" ".join([f"The line marks {shown[0].rule}.", *summit(result)]),
+            interpretation=" ".join([f"The line marks {shown[0].rule}.", *summit(result)])
+            + result.incidence_remark,
             spec=partial(chart.draw, result, context),
         ),
         *([_ties(result)] if result.n_optima > SIDE_BY_SIDE else []),
@@ -62,8 +63,8 @@ def _cost_table(result: OptimalCutoff, context: Context) -> TableCard:
         return [
             wording.ratio(row.cost_ratio) + (" (Youden)" if is_youden else ""),
             row.rule + (f" (first of {row.n_optima:,} tied)" if row.n_optima > 1 else ""),
-            wording.percent(row.tp / context.n_positive),
-            wording.percent((context.n_negative - row.fp) / context.n_negative),
+            wording.percent(row.sensitivity),
+            wording.percent(row.specificity),
         ]
 
     ratios = [row.cost_ratio for row in result.cost_table]
@@ -73,7 +74,7 @@ def _cost_table(result: OptimalCutoff, context: Context) -> TableCard:
         id="cost_table",
         title="The cutoff at other costs",
         interpretation="The cheapest rule when a miss costs so many false alarms, at "
-        f"{points.prevalence_phrase(result.prevalence, context)}.",
+        f"{points.prevalence_phrase(result, context)}.",
         columns=["Cost ratio", "Rule", "Sensitivity", "Specificity"],
         rows=[cells(row) for row in result.cost_table],
         highlight=None if ratio is None else ratios.index(ratio),

@@ -7,7 +7,7 @@ import numpy as np
 from rocwise.plugin import Context, wording
 from rocwise_analyses.optimal_cutoff.options import Options
 from rocwise_analyses.optimal_cutoff.result import OptimalCutoff
-from rocwise_analyses.shared.charts import axis, forest, parts
+from rocwise_analyses.shared.charts import axis, forest, incidence, parts
 from rocwise_analyses.shared.charts.axis import Continuum, ScoreAxis
 from rocwise_analyses.shared.charts.parts import Spec
 from rocwise_analyses.shared.trace import Trace
@@ -59,7 +59,7 @@ def draw(result: OptimalCutoff, context: Context) -> Spec:
         notes.append("Shaded: the span of near-optimal cutoffs")
     if beyond := scores.cases_beyond():
         notes.append(f"The end bars take in {wording.count(beyond, 'case')} beyond the axis")
-    return {
+    chart = {
         "title": {"text": f"Cutoff: {parts.rule(trace, marked[0])}", "subtitle": notes or ""},
         "spacing": 12,
         "resolve": {"scale": {"color": "independent", "strokeDash": "independent"}},
@@ -73,6 +73,7 @@ def draw(result: OptimalCutoff, context: Context) -> Spec:
             for height, layers in panels.items()
         ],
     }
+    return incidence.beneath(chart, result.incidence, context)
 
 
 def by_subgroup(result: OptimalCutoff) -> Spec:
@@ -205,15 +206,20 @@ def _histograms(scores: ScoreAxis, chosen: int, context: Context) -> list[Spec]:
     points, x = _bars(scores, chosen)
     names = [f"Positive: {parts.elided(context.positive, 16)}"]
     names.append(f"Negative: {parts.elided(context.negative, 16)}")
+    if context.follow_up:
+        names = [f"Event by {parts.elided(context.follow_up.moment())}", "None by then"]
     inset = (0.04 if isinstance(scores, Continuum) else 0.15) * np.diff(x)
     rows = []
-    for name, counts, side in zip(names, (curve.tp, curve.fp), (1, -1), strict=True):
-        cases = np.diff(counts[points])
+    for name, masses, counts, side in zip(
+        names, (curve.tp, curve.fp), curve.cases, (1, -1), strict=True
+    ):
+        shares = np.diff(masses[points]) / masses[-1]
+        bars = zip(np.diff(counts[points]).tolist(), shares.tolist(), strict=True)
         table = parts.data(
             x=x[:-1] + inset,
             x2=x[1:] - inset,
-            y=side * cases / counts[-1],
-            cases=[f"{n:,} ({wording.percent(n / counts[-1])})" for n in cases.tolist()],
+            y=side * shares,
+            cases=[f"{cases:,} ({wording.percent(share)})" for cases, share in bars],
         )
         rows += [row | {"name": name} for row in table["values"] if row["y"]]
     y_axis = {"tickCount": 3, "labelExpr": "format(abs(datum.value), '.0%')"}
@@ -239,7 +245,7 @@ def _bars(scores: ScoreAxis, chosen: int) -> tuple[Ints, Floats]:
     if not isinstance(scores, Continuum):
         points = np.arange(curve.last + 1)
         return points, scores.of_rules(points)
-    cases = min(curve.positives, curve.negatives)
+    cases = min(side[-1] for side in curve.cases)
     width = 1 / np.clip(3 * math.sqrt(cases), FEWEST_BARS, MOST_BARS)
     if not scores.is_log and curve.last <= 10 * MOST_BARS:
         # Whole numbers make a comb of any bars that do not each span equally many of them.

@@ -14,7 +14,7 @@ from rocwise_analyses.optimal_cutoff.result import (
     OptimalCutoff,
     SubgroupCutoff,
 )
-from rocwise_analyses.shared import choosing, points, samples, targets
+from rocwise_analyses.shared import choosing, incidence, points, samples, targets
 from rocwise_analyses.shared.subgroups import Subgroups
 from rocwise_analyses.shared.trace import Trace
 
@@ -25,7 +25,7 @@ MOST_POINTS = 100
 def compute(cohort: Cohort, options: Options) -> OptimalCutoff:
     sample = samples.sample_of(cohort)
     trace = Trace.of(sample, cohort.context.score)
-    best = choosing.best_points(trace, options)
+    best = choosing.best_points(sample, trace, options)
     chosen = int(best[0])
     optima = [
         points.point_at(sample, point, trace.cut(point), options.prevalence, options.confidence)
@@ -34,7 +34,7 @@ def compute(cohort: Cohort, options: Options) -> OptimalCutoff:
     groups = Subgroups.of(cohort, sample)
     with samples.resampling(options) as plan:
         reselections, *by_group = stats.cutoff.selection.reselect_each(
-            [sample, *groups.samples.values()], options.objective(), plan
+            [sample, *groups.samples.values()], options.objective, plan
         )
         under_target = targets.measure(sample, trace, chosen, reselections, options, plan)
     variation = choosing.variation(sample, trace, chosen, reselections, options)
@@ -49,8 +49,9 @@ def compute(cohort: Cohort, options: Options) -> OptimalCutoff:
         **under_target,
         criterion=options.criterion,
         confidence=options.confidence,
-        prevalence=options.prevalence,
+        **points.prevalences(sample, options.prevalence),
         optima=optima,
+        incidence=incidence.of_rule(sample, chosen, options.confidence),
         n_optima=len(best),
         f1=stats.cutoff.optima.merit_at(
             trace.curve, stats.cutoff.criteria.f1(options.prevalence), chosen
@@ -104,7 +105,7 @@ def _cost_saved(trace: Trace, chosen: int, options: Options) -> float | None:
 
 def _youden_ratio(trace: Trace, prevalence: float | None) -> Fraction:
     if prevalence is None:
-        return Fraction(trace.curve.negatives, trace.curve.positives)
+        return Fraction(trace.curve.negatives) / Fraction(trace.curve.positives)
     return 1 / stats.arrays.as_fraction(prevalence) - 1
 
 
@@ -121,13 +122,15 @@ def _cost_row(trace: Trace, ratio: Fraction, options: Options) -> CostRow:
         trace.curve, stats.cutoff.criteria.cost(ratio, options.prevalence)
     )
     point = int(best[0])
-    cut = trace.cut(point)
+    cut, cases, rates = trace.cut(point), trace.curve.cases_at(point), trace.curve.confusion(point)
     return CostRow(
         cost_ratio=float(ratio),
         cutoff=cut.cutoff,
         rule=cut.rule,
-        tp=int(trace.curve.tp[point]),
-        fp=int(trace.curve.fp[point]),
+        tp=cases.tp,
+        fp=cases.fp,
+        sensitivity=rates.sensitivity,
+        specificity=rates.specificity,
         n_optima=len(best),
     )
 
@@ -144,7 +147,7 @@ def _subgroup(
     undefined = Estimate(estimate=None)
     rule, variation = None, choosing.Variation(undefined, [], undefined)
     if all(group.cases) and len(
-        best := stats.cutoff.optima.best_points(curve, options.objective())
+        best := stats.cutoff.optima.best_points(curve, options.objective(group))
     ):
         trace, own = Trace.of(group, whole.scale), int(best[0])
         rule = trace.cut(own).rule

@@ -8,7 +8,7 @@ from rocwise_analyses.shared import choosing, notices, points, subgroups, target
 def narrate(result: OptimalCutoff, context: Context) -> list[str]:
     best, detects = (
         result.optima[0],
-        f"{context.score.name} detects {context.actual} {context.positive}",
+        f"{context.score.name} detects {context.outcome}",
     )
     is_trivial = result.trace.is_trivial(result.best[0])
     if is_trivial and result.criterion == "youden" and not result.subgroups:
@@ -51,12 +51,12 @@ def subgroup_verdict(result: OptimalCutoff, context: Context) -> str:
 
 def _answer(result: OptimalCutoff, context: Context) -> list[str]:
     point = result.optima[0]
-    lead = "The" if result.at_target else f"For detecting {context.actual} {context.positive}, the"
+    lead = "The" if result.at_target else f"For detecting {context.outcome}, the"
     opening = f"{lead} rule with {result.options.aim}"
     if result.trace.is_trivial(result.best[0]):
         return [
             f"{opening} is to {point.rule}: at "
-            f"{points.prevalence_phrase(result.prevalence, context)}, no cutoff of "
+            f"{points.prevalence_phrase(result, context)}, no cutoff of "
             f"{context.score.name} does better."
         ]
     rates = points.rates_phrase(point)
@@ -64,9 +64,8 @@ def _answer(result: OptimalCutoff, context: Context) -> list[str]:
         rates = points.bare_rates_phrase(point.sensitivity.estimate, point.specificity.estimate)
     return [
         f"{opening} is {point.rule}, with apparent {rates}.",
-        f"In this sample it flags {point.tp:,} of {context.n_positive:,} positive and "
-        f"{point.fp:,} of {context.n_negative:,} negative cases.",
-        points.predictive_sentence(point, result.prevalence, context),
+        points.flags_sentence(point, context, "In this sample it"),
+        points.predictive_sentence(point, result, context),
         *_achieved(result),
     ]
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from rocwise.plugin import Capped, Detail, Estimate, Model
 from rocwise_analyses.optimal_cutoff.options import Options
 from rocwise_analyses.shared.choosing import CriterionName
+from rocwise_analyses.shared.incidence import WithIncidence
 from rocwise_analyses.shared.points import Point
 from rocwise_analyses.shared.subgroups import GROUP_ROWS, JointTest, Subgroup
 from rocwise_analyses.shared.targets import UnderTarget
@@ -31,6 +32,8 @@ class CostRow(Model):
     rule: str
     tp: int
     fp: int
+    sensitivity: Detail[float]
+    specificity: Detail[float]
     n_optima: int
 
 
@@ -45,10 +48,9 @@ class SubgroupCutoff(Subgroup):
     drawn: Detail[Estimate]
 
 
-class OptimalCutoff(UnderTarget):
+class OptimalCutoff(WithIncidence, UnderTarget):
     criterion: CriterionName
     confidence: float
-    prevalence: float | None = Field(description="Null: the sample's.")
     optima: Annotated[list[Point], Capped(6)] = Field(description="Most sensitive first; apparent.")
     n_optima: int
     f1: float = Field(description="Of the first optimum.")

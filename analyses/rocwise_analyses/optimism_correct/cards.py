@@ -24,7 +24,7 @@ def cards(result: OptimismCorrect, context: Context) -> list[Card]:
             id="optimism",
             title=f"Figures of {result.rule}",
             interpretation="Apparent figures are those of the rows on which the cutoff was chosen. "
-            f"PPV and NPV are at {points.prevalence_phrase(result.prevalence, context)}.",
+            f"PPV and NPV are at {points.prevalence_phrase(result, context)}.",
             columns=["Figure", "Apparent", "Optimism", "Corrected", "Held out"],
             rows=[cells(name, figure) for name, figure in result.figures().items()],
             key=True,
@@ -33,10 +33,10 @@ def cards(result: OptimismCorrect, context: Context) -> list[Card]:
             id="optimism_chart",
             title="Optimism, and the spread of the cutoff",
             interpretation=f"In {wording.percent(result.same_rule_share)} of resamples, the "
-            "chosen cutoff flags the same rows as this one."
+            "chosen cutoff flags the same rows as this one." + result.incidence_remark
             if result.same_rule_share is not None
             else "A class is too small to resample.",
-            spec=partial(chart.draw, result),
+            spec=partial(chart.draw, result, context),
         ),
         *_subgroup_cards(result, context),
         _method(result, context),

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rocwise.plugin import wording
+from rocwise.plugin import Context, wording
 from rocwise_analyses.optimism_correct.result import OptimismCorrect
-from rocwise_analyses.shared.charts import axis, parts
+from rocwise_analyses.shared.charts import axis, incidence, parts
 from rocwise_analyses.shared.charts.parts import Spec
 from rocwise_analyses.shared.trace import Trace
 
@@ -17,7 +17,7 @@ SHAPES = ["circle", "square", "triangle-up"]
 MOST_SPIKES = 50
 
 
-def draw(result: OptimismCorrect) -> Spec:
+def draw(result: OptimismCorrect, context: Context) -> Spec:
     trace, chosen, rechosen = result.trace, result.chosen, result.rechosen
     figures = {
         name: [figure.apparent, figure.corrected, figure.held_out]
@@ -26,11 +26,12 @@ def draw(result: OptimismCorrect) -> Spec:
     panels = [_figures(figures)]
     if len(rechosen):
         panels.append(_spread(trace, chosen, rechosen))
-    return {
+    chart = {
         "title": f"Optimism: {parts.rule(trace, chosen)}",
         "resolve": {"legend": {"color": "independent", "shape": "independent"}},
         "vconcat": panels,
     }
+    return incidence.beneath(chart, result.incidence, context)
 
 
 def _figures(figures: Mapping[str, Sequence[float | None]]) -> Spec:

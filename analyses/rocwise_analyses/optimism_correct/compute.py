@@ -11,7 +11,7 @@ from rocwise.plugin import Cohort, finite
 from rocwise_analyses import stats
 from rocwise_analyses.optimism_correct.options import Options
 from rocwise_analyses.optimism_correct.result import Corrected, OptimismCorrect, SubgroupOptimism
-from rocwise_analyses.shared import choosing, samples, targets
+from rocwise_analyses.shared import choosing, incidence, points, samples, targets
 from rocwise_analyses.shared.subgroups import Subgroups
 from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.methods import Method
@@ -20,7 +20,7 @@ from rocwise_analyses.stats.methods import Method
 def compute(cohort: Cohort, options: Options) -> OptimismCorrect:
     sample = samples.sample_of(cohort)
     trace = Trace.of(sample, cohort.context.score)
-    chosen = int(choosing.best_points(trace, options)[0])
+    chosen = int(choosing.best_points(sample, trace, options)[0])
     groups = Subgroups.of(cohort, sample)
     usable = groups.with_both_classes
     with samples.resampling(options) as plan:
@@ -44,8 +44,9 @@ def compute(cohort: Cohort, options: Options) -> OptimismCorrect:
         recommended=cut.recommended,
         rule=cut.rule,
         **corrected,
-        prevalence=options.prevalence,
+        **points.prevalences(sample, options.prevalence),
         auc=auc,
+        incidence=incidence.of_rule(sample, chosen, options.confidence),
         confidence=options.confidence,
         cutoff_interval=variation.interval,
         cutoff_interval_rules=variation.rules,
@@ -72,7 +73,7 @@ def _correct(
 ) -> tuple[dict[str, Any], stats.Reselections | None]:
     reselections, reselect = (
         None,
-        partial(stats.cutoff.selection.reselect, sample, options.objective()),
+        partial(stats.cutoff.selection.reselect, sample, options.objective(sample)),
     )
     optimism = held_out = [math.nan, math.nan]
     if sample.allows_intervals:
@@ -91,7 +92,7 @@ def _correct(
 def _subgroup(
     group: stats.Sample, whole: Trace, options: Options, plan: stats.Plan
 ) -> dict[str, Any]:
-    if not len(best := stats.cutoff.optima.best_points(group.curve, options.objective())):
+    if not len(best := stats.cutoff.optima.best_points(group.curve, options.objective(group))):
         return {}
     corrected, _ = _correct(group, int(best[0]), options, plan)
     rates = {name: corrected[name] for name in ("youden_j", "sensitivity", "specificity")}

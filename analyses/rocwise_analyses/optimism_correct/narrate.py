@@ -20,7 +20,8 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
             *subgroup_sentences(result, context),
         ]
     sensitivity, specificity, youden = result.sensitivity, result.specificity, result.youden_j
-    rule = f"The rule with {result.options.aim}, {result.rule},"
+    lead = f"For detecting {context.outcome}, the" if context.follow_up else "The"
+    rule = f"{lead} rule with {result.options.aim}, {result.rule},"
     apparent = points.bare_rates_phrase(sensitivity.apparent, specificity.apparent)
     if youden.corrected is None:
         answer = [f"{rule} has apparent {apparent}, which cannot be corrected on these data."]
@@ -78,6 +79,6 @@ def _target(result: OptimismCorrect, context: Context) -> list[str]:
     if figure.corrected is None:
         return []
     return [
-        f"At {points.prevalence_phrase(result.prevalence, context)}, its {name} goes from "
+        f"At {points.prevalence_phrase(result, context)}, its {name} goes from "
         f"{wording.percent(figure.apparent)} to {wording.percent(figure.corrected)}."
     ]

@@ -10,7 +10,8 @@ from rocwise.plugin import Detail, Estimate, Model
 from rocwise_analyses.optimism_correct.options import Options
 from rocwise_analyses.shared import targets
 from rocwise_analyses.shared.choosing import CriterionName
-from rocwise_analyses.shared.subgroups import GROUP_ROWS, IfGrouped, Subgroup
+from rocwise_analyses.shared.incidence import WithIncidence
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, IfMapped, Subgroup
 from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.methods import Methods
 
@@ -31,7 +32,7 @@ class SubgroupOptimism(Subgroup):
     specificity: Corrected | None = None
 
 
-class OptimismCorrect(targets.UnderTarget):
+class OptimismCorrect(WithIncidence, targets.UnderTarget):
     criterion: CriterionName
     cutoff: float | None
     recommended: float | None
@@ -41,17 +42,14 @@ class OptimismCorrect(targets.UnderTarget):
     specificity: Corrected
     ppv: Corrected
     npv: Corrected
-    prevalence: float | None = Field(description="For PPV and NPV; null: the sample's.")
     auc: Estimate
     confidence: float
     cutoff_interval: Estimate
     cutoff_interval_rules: list[str]
     same_rule_share: float | None = Field(description="Of resamples, that flag the same rows.")
     unreachable_share: float = Field(description="Of resamples, in which no rule met the target.")
-    subgroups: IfGrouped[Annotated[list[SubgroupOptimism], GROUP_ROWS]] = Field(
-        default_factory=list
-    )
-    n_subgroups: IfGrouped[int] = 0
+    subgroups: IfMapped[Annotated[list[SubgroupOptimism], GROUP_ROWS]] = Field(default_factory=list)
+    n_subgroups: IfMapped[int] = 0
     options: Detail[Options]
     trace: Detail[Trace]
     chosen: Detail[int]

@@ -1,12 +1,12 @@
 """partial_auc: how good is a score in the part of its curve that will be used?"""
 
-from rocwise.plugin import Analysis, Binning, Clustered, Grouped, OneScore
+from rocwise.plugin import Analysis, Binning, Clustered, FollowedUp, Grouped, OneScore
 from rocwise_analyses.partial_auc.options import Options
 from rocwise_analyses.partial_auc.result import PartialAuc
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(Clustered, Grouped, OneScore):
+class Columns(FollowedUp, Clustered, Grouped, OneScore):
     pass
 
 

@@ -77,7 +77,7 @@ def _points_within(trace: Trace, measure: Measure) -> Ints:
     channel, ends = extent(measure)
     counts = trace.curve.fp if channel == "x" else trace.curve.tp
     stops = np.linspace(*ends, POINTS_IN_A_REGION // 4) * counts[-1]
-    below, above = np.floor(stops).astype(np.int64), np.ceil(stops).astype(np.int64)
+    below, above = np.floor(stops).astype(counts.dtype), np.ceil(stops).astype(counts.dtype)
     first, last = counts.searchsorted(below), counts.searchsorted(above, "right")
     start, stop = max(first[0] - 1, 0), min(last[-1], trace.curve.last)
     if stop - start < POINTS_IN_A_REGION:

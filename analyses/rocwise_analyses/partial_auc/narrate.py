@@ -15,8 +15,8 @@ def narrate(result: PartialAuc, context: Context) -> list[str]:
     )
     return [
         f"Over {result.options.region}, {context.score.name} has a partial AUC of "
-        f"{wording.interval(result.area, area_style, result.confidence)} for {context.actual} "
-        f"{context.positive}, where chance gives {area_style(result.chance_area)} and a "
+        f"{wording.interval(result.area, area_style, result.confidence)} for "
+        f"{context.outcome}, where chance gives {area_style(result.chance_area)} and a "
         f"perfect score {area_style(result.max_area)}.",
         "On McClish's scale, from 0.5 for chance to 1, that is "
         f"{wording.interval(result.standardized)}.",

@@ -9,7 +9,7 @@ from pydantic import Field
 from rocwise.plugin import Detail, Estimate, Result
 from rocwise_analyses.partial_auc.options import Options
 from rocwise_analyses.shared import regions
-from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfGrouped, JointTest, Subgroup
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfMapped, JointTest, Subgroup
 from rocwise_analyses.shared.trace import Trace
 
 
@@ -31,8 +31,8 @@ class PartialAuc(Result):
     positives_in_region: int
     negatives_in_region: int
     confidence: float
-    subgroups: IfGrouped[Annotated[list[SubgroupRegion], GROUP_ROWS]] = Field(default_factory=list)
-    n_subgroups: IfGrouped[int] = 0
-    heterogeneity: IfGrouped[JointTest | None] = Field(None, description="Of the partial area.")
+    subgroups: IfMapped[Annotated[list[SubgroupRegion], GROUP_ROWS]] = Field(default_factory=list)
+    n_subgroups: IfMapped[int] = 0
+    heterogeneity: IfMapped[JointTest | None] = Field(None, description="Of the partial area.")
     options: Detail[Options]
     trace: Detail[Trace]

@@ -1,12 +1,12 @@
 """precision_recall: of the cases that a score flags, how many are right?"""
 
-from rocwise.plugin import Analysis, Clustered, Grouped, OneScore
+from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore
 from rocwise_analyses.precision_recall.options import Options
 from rocwise_analyses.precision_recall.result import PrecisionRecall
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(Clustered, Grouped, OneScore):
+class Columns(FollowedUp, Clustered, Grouped, OneScore):
     pass
 
 

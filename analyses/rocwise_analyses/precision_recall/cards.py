@@ -21,7 +21,7 @@ from rocwise_analyses.shared import methods, points, subgroup_cards, subgroups
 
 
 def cards(result: PrecisionRecall, context: Context) -> list[Card]:
-    prevalence = points.prevalence_phrase(result.prevalence, context)
+    prevalence = points.prevalence_phrase(result, context)
     average = wording.interval(result.average_precision, confidence=result.confidence)
     figures = {
         "Average precision": average,
@@ -88,7 +88,7 @@ def _method(result: PrecisionRecall, context: Context) -> MethodCard:
         f"{methods.level_sentence(result.confidence)} Average precision was found step-wise, "
         f"without interpolation, with {context.score.direction} values of {context.score.name} "
         f"indicating {context.positive}, at "
-        f"{points.prevalence_phrase(result.prevalence, context)}.",
+        f"{points.prevalence_phrase(result, context)}.",
         assumptions=[*methods.assumptions(context), "The prevalence is taken as known."],
         limits=[
             "Average precisions at different prevalences cannot be compared.",

@@ -19,8 +19,12 @@ def draw(result: PrecisionRecall, caption: str) -> Spec:
     trace, prevalence, confidence = result.trace, result.baseline, result.confidence
     marked = {row.point: row.precision for row in result.at_recall}
     curve = trace.curve
-    found = np.ceil(np.linspace(0, 1, MOST_STEPS + 1)[1:] * curve.positives).astype(np.int64)
-    points = np.union1d(curve.tp.searchsorted(np.append(1, found)), [*marked])
+    found = np.ceil(np.linspace(0, 1, MOST_STEPS + 1)[1:] * curve.positives).clip(
+        max=curve.positives
+    )
+    points = np.union1d(
+        curve.tp.searchsorted(np.append(1, found).astype(curve.tp.dtype)), [*marked]
+    )
     line = _rules(trace, np.append(points[0], points), prevalence)
     line["x"][0] = 0
     marks = _rules(trace, np.array([*marked]), prevalence)

@@ -40,7 +40,7 @@ def compute(cohort: Cohort, options: Options) -> PrecisionRecall:
         lift=average.estimate / baseline,
         at_recall=[_at(each, sample, trace, options) for each in sorted(set(options.recalls))],
         auc=auc,
-        prevalence=options.prevalence,
+        **points.prevalences(sample, options.prevalence),
         confidence=options.confidence,
         subgroups=rows,
         n_subgroups=len(rows),

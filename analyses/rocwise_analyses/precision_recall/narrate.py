@@ -10,10 +10,10 @@ RULES_TOLD = 2
 
 
 def narrate(result: PrecisionRecall, context: Context) -> list[str]:
-    prevalence = points.prevalence_phrase(result.prevalence, context)
+    prevalence = points.prevalence_phrase(result, context)
     backwards = notices.told(result.warnings, "below_chance")
     return [
-        f"{context.score.name} finds {context.actual} {context.positive} with an average "
+        f"{context.score.name} finds {context.outcome} with an average "
         f"precision of {wording.interval(result.average_precision, confidence=result.confidence)} "
         f"at {prevalence}, in {methods.cases_phrase(context)}.",
         against_chance(result),

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rocwise.plugin import Detail, Estimate, Model, Result
-from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfGrouped, JointTest, Subgroup
+from rocwise.plugin import Detail, Estimate, Model
+from rocwise_analyses.shared.points import AtPrevalence
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfMapped, JointTest, Subgroup
 from rocwise_analyses.shared.trace import Trace
 
 
@@ -33,19 +34,18 @@ class SubgroupPrecision(Subgroup):
     auc: float | None = None
 
 
-class PrecisionRecall(Result):
+class PrecisionRecall(AtPrevalence):
     average_precision: Estimate
     baseline: float = Field(description="The prevalence, which is the precision of chance.")
     lift: float = Field(description="Average precision over the baseline.")
     at_recall: list[AtRecall]
     auc: float = Field(description="Of the ROC curve.")
-    prevalence: float | None = Field(description="Null: the sample's.")
     confidence: float
-    subgroups: IfGrouped[Annotated[list[SubgroupPrecision], GROUP_ROWS]] = Field(
+    subgroups: IfMapped[Annotated[list[SubgroupPrecision], GROUP_ROWS]] = Field(
         default_factory=list
     )
-    n_subgroups: IfGrouped[int] = 0
-    heterogeneity: IfGrouped[JointTest | None] = Field(
+    n_subgroups: IfMapped[int] = 0
+    heterogeneity: IfMapped[JointTest | None] = Field(
         None, description="Of the ROC AUC, which does not depend on prevalence."
     )
     trace: Detail[Trace]

@@ -1,13 +1,13 @@
 """roc_curve: how well does one score separate two classes?"""
 
-from rocwise.plugin import Analysis, Clustered, Grouped, OneScore
+from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore
 from rocwise_analyses.roc_curve.options import Options
 from rocwise_analyses.roc_curve.result import RocCurve
 from rocwise_analyses.shared import points
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(Clustered, Grouped, OneScore):
+class Columns(FollowedUp, Clustered, Grouped, OneScore):
     pass
 
 

@@ -23,7 +23,7 @@ THRESHOLD_ROWS = 20
 
 
 def cards(result: RocCurve, context: Context) -> list[Card]:
-    prevalence = points.prevalence_phrase(result.prevalence, context)
+    prevalence = points.prevalence_phrase(result, context)
     band = bool(result.drawn_band) * (
         " The band holds the true curve at each specificity with about "
         f"{wording.level(result.confidence)} confidence."
@@ -34,7 +34,7 @@ def cards(result: RocCurve, context: Context) -> list[Card]:
             id="roc_curve",
             title="ROC curve",
             interpretation=f"The marked point is the rule {result.youden.rule}.{band}",
-            spec=partial(chart.draw, result),
+            spec=partial(chart.draw, result, context),
         ),
         points.cutoff_card(
             "cutoff_metrics",
@@ -43,6 +43,7 @@ def cards(result: RocCurve, context: Context) -> list[Card]:
             {"Youden": result.youden, "Closest to the corner": result.closest_topleft},
             points.steps_of(result.trace, result.marked, result.prevalence),
         ),
+        *([_over_time(result, context)] if result.by_horizon else []),
         _threshold_table(result, prevalence),
         *(_subgroup_cards(result, context) if result.subgroups else []),
         _method(result, context),
@@ -59,6 +60,9 @@ def _overview(result: RocCurve, context: Context) -> MetricsCard:
     }
     for name, figure in result.other_intervals.items():
         figures[f"{level} CI, {name}"] = wording.bounds(figure)
+    if found := result.concordance:
+        figures["Harrell's concordance"] = wording.interval(found.harrell)
+        figures["Uno's concordance"] = wording.interval(found.uno)
     if result.mann_whitney_p is not None:
         figures["Mann-Whitney"] = wording.p_value(result.mann_whitney_p)
     if result.binormal:
@@ -70,6 +74,23 @@ def _overview(result: RocCurve, context: Context) -> MetricsCard:
         f"{context.score.direction} {context.score.name} {wording.percent(result.auc.estimate)} "
         "of the time, ties counting half.",
         metrics=[Metric(label=label, value=value) for label, value in figures.items()],
+    )
+
+
+def _over_time(result: RocCurve, context: Context) -> TableCard:
+    assert context.follow_up is not None
+    rows = result.by_horizon
+    return TableCard.of_columns(
+        {
+            "Horizon": [context.follow_up.moment(row.horizon) for row in rows],
+            "AUC": [wording.interval(row.auc) for row in rows],
+            "Events by then": [wording.count(row.n_events) for row in rows],
+            "Still at risk": [wording.count(row.n_at_risk) for row in rows],
+        },
+        id="by_horizon",
+        title="The AUC over time",
+        interpretation="Each interval holds at its own horizon alone.",
+        key=True,
     )
 
 
@@ -117,7 +138,12 @@ def _method(result: RocCurve, context: Context) -> MethodCard:
         closing.append("The binormal curve was fitted by least squares on probit axes.")
     if result.other_intervals:
         closing.append("For comparison, the overview gives other published intervals of the AUC.")
-        citations += [papers.DELONG, papers.OBUCHOWSKI if context.cluster else papers.HANLEY]
+    if "Hanley-McNeil" in result.other_intervals:
+        citations += [papers.DELONG, papers.HANLEY]
+    if context.follow_up:
+        closing.append("Harrell's and Uno's concordance count the events up to the horizon.")
+        citations += [papers.HARRELL_CONCORDANCE, papers.UNO]
+        citations += [papers.WOLBERS] if context.follow_up.competing else []
     if result.mann_whitney_p is not None:
         closing.append("Its Mann-Whitney test is corrected for ties and continuity.")
         citations.append(papers.MANN)

@@ -6,8 +6,9 @@ import numpy as np
 
 from rocwise.plugin import Cohort, Estimate, InputError, finite
 from rocwise_analyses import stats
+from rocwise_analyses.roc_curve import over_time
 from rocwise_analyses.roc_curve.options import Options
-from rocwise_analyses.roc_curve.result import Binormal, RocCurve, SubgroupArea
+from rocwise_analyses.roc_curve.result import AtHorizon, Binormal, RocCurve, SubgroupArea
 from rocwise_analyses.shared import grades, notices, points, samples
 from rocwise_analyses.shared.subgroups import Subgroups
 from rocwise_analyses.shared.trace import Trace
@@ -16,12 +17,14 @@ from rocwise_analyses.stats.methods import Method
 
 
 def compute(cohort: Cohort, options: Options) -> RocCurve:
-    if cohort.cluster is not None and options.ci_method == "hanley_mcneil":
-        raise InputError('`ci_method: "hanley_mcneil"` cannot honour `cluster`. Leave it out.')
     sample = samples.sample_of(cohort)
+    if options.ci_method == "hanley_mcneil":
+        samples.refuse_design(sample, '`ci_method: "hanley_mcneil"`', "Leave it out.")
     trace = Trace.of(sample, cohort.context.score)
     groups = Subgroups.of(cohort, sample)
-    whole, by_group = _measure(sample, groups.with_both_classes, options)
+    usable, horizons = groups.with_both_classes, over_time.at_horizons(cohort, sample, options)
+    measured = _measure([sample, *usable.values(), *horizons], options)
+    whole, by_group = measured[sample], {name: measured[each] for name, each in usable.items()}
     inference = _inference(whole, options)
     auc = whole.values[0]
 
@@ -42,16 +45,18 @@ def compute(cohort: Cohort, options: Options) -> RocCurve:
         band=grades.band(auc),
         ci_method=_method_that_ran(inference.interval, options),
         confidence=options.confidence,
-        prevalence=options.prevalence,
+        **points.prevalences(sample, options.prevalence),
         youden=youden,
         closest_topleft=closest,
         binormal=_binormal(trace) if options.smooth else None,
+        concordance=over_time.concordance(sample, options),
+        by_horizon=[_at_horizon(measured[each], options) for each in horizons],
         subgroups=rows,
         n_subgroups=len(rows),
         heterogeneity=groups.test_of(by_group.values(), options.conventional),
         other_intervals=_other_intervals(whole, options.confidence),
         mann_whitney_p=None
-        if cohort.cluster is not None or not sample.allows_intervals
+        if not sample.design.is_simple or not sample.allows_intervals
         else finite(stats.hypothesis.mann_whitney.p_value(trace.curve, auc)),
         options=options,
         trace=trace,
@@ -66,17 +71,23 @@ def compute(cohort: Cohort, options: Options) -> RocCurve:
     )
 
 
-def _measure(
-    sample: stats.Sample, groups: dict[str, stats.Sample], options: Options
-) -> tuple[stats.Measured, dict[str, stats.Measured]]:
-    """The AUC of all rows, and of each group."""
+def _measure(parts: list[stats.Sample], options: Options) -> dict[stats.Sample, stats.Measured]:
+    distinct = [*dict.fromkeys(parts)]
     with samples.resampling(options) as plan:
-        whole, *parts = stats.roc.measurement.of_each(
-            [sample, *groups.values()],
-            stats.roc.areas.AUC,
-            plan if options.ci_method == "bootstrap" else None,
-        )
-    return whole, dict(zip(groups, parts, strict=True))
+        bootstrap = plan if options.ci_method == "bootstrap" else None
+        found = stats.roc.measurement.of_each(distinct, stats.roc.areas.AUC, bootstrap)
+    return dict(zip(distinct, found, strict=True))
+
+
+def _at_horizon(measured: stats.Measured, options: Options) -> AtHorizon:
+    sample = measured.sample
+    assert sample.follow_up is not None
+    return AtHorizon(
+        horizon=sample.follow_up.horizon,
+        auc=Estimate.of(*_inference(measured, options).interval),
+        n_events=sample.cases[0],
+        n_at_risk=sample.frequency[~sample.follow_up.has_ended].sum(),
+    )
 
 
 def _inference(measured: stats.Measured, options: Options) -> stats.roc.inference.Inference:
@@ -99,8 +110,10 @@ def _other_intervals(whole: stats.Measured, confidence: float) -> dict[str, Esti
     if whole.replicates is not None:
         whole = stats.roc.measurement.by_formula(sample)
     named: dict[str, AucMethod] = {"DeLong, as pROC": "delong", "Hanley-McNeil": "hanley_mcneil"}
-    if not sample.design.is_independent:
-        named = {"Obuchowski, symmetric": "delong"}
+    if not sample.design.is_simple:
+        named = {
+            f"{'Linearised' if sample.design.is_weighted else 'Obuchowski'}, symmetric": "delong"
+        }
     return {
         name: Estimate.of(*stats.roc.inference.of_auc(whole, confidence, method).interval)
         for name, method in named.items()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -16,6 +16,9 @@ class Options(ResamplingOptions, ConventionalOptions):
     ci_method: AucMethod = Field("delong_score", description="delong gives pROC's interval.")
     prevalence: Prevalence = None
     smooth: Literal["binormal"] | None = Field(None, description="Add a smoothed curve.")
+    horizons: list[Annotated[float, Field(gt=0)]] | None = Field(
+        None, min_length=1, max_length=20, description="With time: give the AUC at these too."
+    )
 
     @model_validator(mode="after")
     def _nothing_is_ignored(self) -> Self:

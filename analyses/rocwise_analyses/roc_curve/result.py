@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rocwise.plugin import Detail, Estimate, Model, Result
+from rocwise.plugin import Detail, Estimate, Model
 from rocwise_analyses.roc_curve.options import Options
 from rocwise_analyses.shared import grades
-from rocwise_analyses.shared.points import Point
-from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, JointTest, Subgroup
+from rocwise_analyses.shared.points import AtPrevalence, Point
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfMapped, JointTest, Subgroup
 from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.choices import AucMethod
 
@@ -27,17 +27,32 @@ class SubgroupArea(Subgroup):
     auc: Figure
 
 
-class RocCurve(Result):
+class Concordance(Model):
+    """Of the order of events, up to the horizon."""
+
+    harrell: Estimate
+    uno: Estimate = Field(description="Does not depend on how the cases were censored.")
+
+
+class AtHorizon(Model):
+    horizon: float
+    auc: Estimate
+    n_events: int
+    n_at_risk: int
+
+
+class RocCurve(AtPrevalence):
     auc: Estimate
     auc_se: float | None
     p_value: float | None = Field(description="Two-sided, against an AUC of 0.5.")
     band: grades.Band
     ci_method: AucMethod
     confidence: float
-    prevalence: float | None = Field(description="For PPV, NPV and accuracy; null: the sample's.")
     youden: Point
     closest_topleft: Point
     binormal: Binormal | None
+    concordance: IfMapped[Concordance | None] = Field(None, description="With `time`.")
+    by_horizon: IfMapped[list[AtHorizon]] = Field(default_factory=list)
     subgroups: Annotated[list[SubgroupArea], GROUP_ROWS]
     n_subgroups: int
     heterogeneity: JointTest | None

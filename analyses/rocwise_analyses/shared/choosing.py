@@ -74,8 +74,20 @@ class CutoffOptions(ResamplingOptions, ConventionalOptions):
             cost_ratio=wording.exact(self.cost_ratio or 0), target=wording.level(self.target or 0)
         )
 
-    def objective(self) -> stats.cutoff.criteria.Criterion:
-        criteria, target, prevalence = stats.cutoff.criteria, self.target or 0, self.prevalence
+    def target_in(self, sample: stats.Sample | None) -> float:
+        """On the sample's curve."""
+        is_capacity = self.criterion == "max_flagged_share" and not self.prevalence
+        if sample and sample.design.censoring and is_capacity:
+            return stats.cutoff.criteria.weighted_capacity(sample, self.target or 0)
+        return self.target or 0
+
+    def objective(self, sample: stats.Sample | None = None) -> stats.cutoff.criteria.Criterion:
+        """Only a target depends on the sample."""
+        criteria, target, prevalence = (
+            stats.cutoff.criteria,
+            self.target_in(sample),
+            self.prevalence,
+        )
         return {
             "youden": criteria.YOUDEN,
             "cost": criteria.cost(self.cost_ratio or 1, prevalence),
@@ -91,10 +103,10 @@ class CutoffOptions(ResamplingOptions, ConventionalOptions):
         }[self.criterion]
 
 
-def best_points(trace: Trace, options: CutoffOptions) -> stats.Ints:
+def best_points(sample: stats.Sample, trace: Trace, options: CutoffOptions) -> stats.Ints:
     """Every tied optimum, most sensitive first. Only a predictive value can be out of reach."""
     curve = trace.curve
-    if len(best := stats.cutoff.optima.best_points(curve, options.objective())):
+    if len(best := stats.cutoff.optima.best_points(curve, options.objective(sample))):
         return best
     prevalence = options.prevalence or curve.prevalence
     ppv, npv = stats.cutoff.optima.highest_predictive_values(curve, prevalence)
@@ -157,7 +169,7 @@ def variation(
     else:
         method = Method.CUTOFF_WIDENED
         loose, strict = stats.cutoff.cutoff_interval.ends(
-            sample, options.objective(), chosen, reselections, options.confidence
+            sample, options.objective(sample), chosen, reselections, options.confidence
         )
     low, high = (min(own, loose.threshold), max(own, strict.threshold))[::sign]
     drawn = [sign * stats.roc.outline.within_scores(curve, end) for end in (own, low, high)]

@@ -20,6 +20,15 @@ TEXTS = {
         "The variance of an AUC is Obuchowski's form of DeLong's, for clusters ({cluster}).",
         (papers.DELONG, papers.OBUCHOWSKI),
     ),
+    Method.LINEARISED: Text(
+        "The variance of an area comes from each case's weighted influence on it, and on any "
+        "weights that were estimated."
+    ),
+    Method.LINEARISED_CLUSTERS: Text(
+        "The variance of an area comes from the weighted influence of each cluster ({cluster}) on "
+        "it, and on any weights that were estimated.",
+        (papers.OBUCHOWSKI,),
+    ),
     Method.HANLEY_MCNEIL: Text("The variance of an AUC is Hanley and McNeil's.", (papers.HANLEY,)),
     Method.BOOTSTRAP: Text("Resampled figures rest on {resamples}.", (papers.EFRON,)),
     Method.INFLUENCE: Text("The variance of a partial area comes from its influence function."),
@@ -38,6 +47,15 @@ TEXTS = {
     Method.AUC_LOGIT: Text("An AUC's interval is symmetric on the logit scale."),
     Method.AUC_WALD: Text("An AUC's interval is symmetric, from the normal distribution."),
     Method.AUC_PERCENTILE: Text("A resampled AUC has the percentile interval."),
+    Method.CONCORDANCE_SCORE: Text(
+        "A concordance has the infinitesimal jackknife variance, and our own score interval of an "
+        "AUC.",
+        (papers.NEWCOMBE,),
+        "follow_up",
+    ),
+    Method.CONCORDANCE_WALD: Text(
+        "A concordance has a symmetric interval, from the infinitesimal jackknife variance."
+    ),
     Method.REGION_SCORE: Text(
         "A partial area has our own score interval, which allows for rare cases at the wrong end "
         "that the sample may have missed.",
@@ -68,7 +86,8 @@ TEXTS = {
     ),
     Method.DIFFERENCE_CLUSTERS: Text(
         "By our own rule, a paired difference over its standard error was referred to Student's "
-        "t, on one degree of freedom fewer than the clusters of the smaller class.",
+        "t, on one degree of freedom fewer than the clusters, or the effective size, of the "
+        "smaller class.",
         page="compare_rocs",
     ),
     Method.DIFFERENCE_SPARSE: Text(
@@ -171,6 +190,10 @@ TEXTS = {
     Method.CALIBRATION_COX: Text(
         "The verdict rests on Cox's score test of an intercept of 0 and a slope of 1.",
         (papers.COX,),
+    ),
+    Method.WEIGHTING_EFFECT: Text(
+        "Weighted shares and means were taken at their effective size: that of an unweighted "
+        "sample with their linearised variance."
     ),
     Method.DESIGN_EFFECT: Text(
         "Variances of shares and means were multiplied by the design effect of the clusters "

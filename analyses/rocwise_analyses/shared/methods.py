@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rocwise.plugin import Context, MethodCard, Model, Result, wording
+from rocwise_analyses.shared import papers
 from rocwise_analyses.shared.method_texts import TEXTS
 from rocwise_analyses.stats.methods import Method
 
@@ -13,6 +14,8 @@ TRAINED_HERE = "If the score comes from a model trained on these rows, every fig
 
 def cases_phrase(context: Context) -> str:
     cases = f"{context.n_positive:,} positive and {context.n_negative:,} negative cases"
+    if at := context.follow_up:
+        cases = wording.count(context.n_positive + context.n_negative + at.censored, "case")
     if context.n_clusters is None:
         return cases
     return f"{cases} from {wording.count(context.n_clusters, 'cluster')}"
@@ -20,6 +23,8 @@ def cases_phrase(context: Context) -> str:
 
 def resamples_phrase(resamples: int, context: Context) -> str:
     unit = f"of whole clusters ({context.cluster})" if context.cluster else "stratified by class"
+    if context.follow_up and context.follow_up.censored:
+        unit = f"{unit if context.cluster else 'of cases'}, each with its own estimate of censoring"
     return f"{resamples:,} bootstrap resamples {unit}"
 
 
@@ -27,7 +32,26 @@ def assumptions(context: Context) -> list[str]:
     independence = "Cases are independent. If a subject has several rows, map `cluster`."
     if context.cluster:
         independence = f"Clusters ({context.cluster}) are independent of each other."
-    return [independence, "The outcome is right, and was established without the score."]
+    found = [independence, "The outcome is right, and was established without the score."]
+    if context.follow_up and context.follow_up.censored:
+        found.append("Censoring is independent of the score, and of the outcome.")
+    return found
+
+
+def _horizon_sentences(context: Context) -> list[str]:
+    if not (at := context.follow_up):
+        return []
+    competing = " or had a competing event first" * bool(at.competing)
+    sentences = [
+        f"Positives had the event by {at.moment()}, and negatives were event-free then{competing}."
+    ]
+    if at.censored:
+        within = f", and estimated afresh within each {context.group}" * bool(context.group)
+        sentences.append(
+            "Each was weighted by the inverse of its Kaplan-Meier chance of not being censored. "
+            f"Censoring was taken as independent of the score{within}."
+        )
+    return sentences
 
 
 def card(
@@ -44,12 +68,18 @@ def card(
     used = set(recorded(result))
     texts = [TEXTS[method] for method in Method if method in used]
     blanks = {"resamples": resamples_phrase(resamples, context), "cluster": context.cluster}
-    sentences = [opening, *(text.sentence.format(**blanks) for text in texts), *closing]
+    sentences = [
+        opening,
+        *_horizon_sentences(context),
+        *(text.sentence.format(**blanks) for text in texts),
+        *closing,
+    ]
     if pages := dict.fromkeys(f"docs/methods/{text.page}.md" for text in texts if text.page):
         sentences.append(
             f"The formulas of our own methods are in {wording.listing(pages)} of rocwise."
         )
     cited = [*citations, *(paper for text in texts for paper in text.citations)]
+    cited += [papers.BLANCHE] if context.follow_up else []
     return MethodCard(
         interpretation=" ".join(sentences), citations=[*dict.fromkeys(cited)], **fields
     )

@@ -1,5 +1,10 @@
 """The papers behind the methods, as a reference list would give them."""
 
+BLANCHE = (
+    "Blanche P, Dartigues JF, Jacqmin-Gadda H (2013). Estimating and comparing time-dependent "
+    "areas under receiver operating characteristic curves for censored event times with competing "
+    "risks. Statistics in Medicine 32:5381-5397."
+)
 BOYD = (
     "Boyd K, Eng KH, Page CD (2013). Area under the precision-recall curve: point estimates and "
     "confidence intervals. Lecture Notes in Computer Science 8190:451-466."
@@ -51,6 +56,10 @@ HARRELL = (
     "Harrell FE, Lee KL, Mark DB (1996). Multivariable prognostic models: issues in developing "
     "models, evaluating assumptions and adequacy, and measuring and reducing errors. Statistics in "
     "Medicine 15:361-387."
+)
+HARRELL_CONCORDANCE = (
+    "Harrell FE, Califf RM, Pryor DB, Lee KL, Rosati RA (1982). Evaluating the yield of medical "
+    "tests. JAMA 247:2543-2546."
 )
 HOLM = (
     "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
@@ -112,6 +121,11 @@ TONG = (
     "Tong X, Feng Y, Li JJ (2018). Neyman-Pearson classification algorithms and NP receiver "
     "operating characteristics. Science Advances 4:eaao1659."
 )
+UNO = (
+    "Uno H, Cai T, Pencina MJ, D'Agostino RB, Wei LJ (2011). On the C-statistics for evaluating "
+    "overall adequacy of risk prediction procedures with censored survival data. Statistics in "
+    "Medicine 30:1105-1117."
+)
 VENKATRAMAN = (
     "Venkatraman ES (2000). A permutation test to compare receiver operating characteristic "
     "curves. Biometrics 56:1134-1138."
@@ -124,6 +138,11 @@ VICKERS = (
     "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for evaluating "
     "prediction models. Medical Decision Making 26:565-574."
 )
+VICKERS_CENSORED = (
+    "Vickers AJ, Cronin AM, Elkin EB, Gonen M (2008). Extensions to decision curve analysis, a "
+    "novel method for evaluating diagnostic tests, prediction models and molecular markers. BMC "
+    "Medical Informatics and Decision Making 8:53."
+)
 WELCH = (
     "Welch BL (1947). The generalization of 'Student's' problem when several different population "
     "variances are involved. Biometrika 34:28-35."
@@ -131,6 +150,10 @@ WELCH = (
 WILSON = (
     "Wilson EB (1927). Probable inference, the law of succession, and statistical inference. "
     "Journal of the American Statistical Association 22:209-212."
+)
+WOLBERS = (
+    "Wolbers M, Blanche P, Koller MT, Witteman JCM, Gerds TA (2014). Concordance for prognostic "
+    "models with competing risks. Biostatistics 15:526-539."
 )
 YOUDEN = "Youden WJ (1950). Index for rating diagnostic tests. Cancer 3:32-35."
 ZOU = (

@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from rocwise.plugin import Binning, Context, CutoffCard, CutoffSteps, Estimate, Model, wording
+from rocwise.plugin import (
+    Binning,
+    Context,
+    CutoffCard,
+    CutoffSteps,
+    Estimate,
+    Model,
+    Result,
+    wording,
+)
 from rocwise_analyses import stats
+from rocwise_analyses.shared.subgroups import IfMapped
 from rocwise_analyses.shared.trace import Cut, Trace
 
 MOST_STEPS = 120
@@ -26,7 +36,27 @@ Prevalence = Annotated[
 ]
 
 
+class AtPrevalence(Result):
+    """Of a tool whose figures depend on how common the positives are."""
+
+    prevalence: float | None = Field(description="As given; null for the sample's.")
+    estimated_prevalence: IfMapped[float | None] = Field(
+        None, description="The sample's, where cases are weighted."
+    )
+
+    def used_prevalence(self, context: Context) -> float:
+        return self.prevalence or self.estimated_prevalence or context.prevalence
+
+
+def prevalences(sample: stats.Sample, given: float | None) -> dict[str, Any]:
+    """The fields of `AtPrevalence`."""
+    estimated = sample.prevalence if sample.design.is_weighted else None
+    return {"prevalence": given, "estimated_prevalence": estimated}
+
+
 class Point(Model):
+    """The counts are of cases whose outcome is known. The rates allow for their weights."""
+
     cutoff: float | None = Field(description="The least extreme flagged score, or the one given.")
     midpoint: float | None
     recommended: float | None = Field(description="The cutoff to use: short, and flags the same.")
@@ -53,21 +83,26 @@ def point_at(
     prevalence: float | None,
     confidence: float,
     score: int = 0,
+    threshold: float | None = None,
 ) -> Point:
+    """`threshold` is the least score that is flagged, if that may be no case's own."""
     curve = sample.curves[score]
     positives, negatives = curve.positives, curve.negatives
-    tp, fp = int(curve.tp[point]), int(curve.fp[point])
+    tp, fp, cases = curve.tp[point].item(), curve.fp[point].item(), curve.cases_at(point)
+    flagged_share = curve.confusion(point).at_prevalence(prevalence).flagged_share
+    if sample.design.censoring and not prevalence:  # the censored have a score too
+        flagged_share = sample.share_of(sample.flagged(point, score, threshold))
     rates = stats.cutoff.rates.rates_at(sample, point, prevalence, confidence, score)
     return Point(
         **cut._asdict(),
-        tp=tp,
-        fp=fp,
-        tn=negatives - fp,
-        fn=positives - tp,
+        tp=cases.tp,
+        fp=cases.fp,
+        tn=cases.tn,
+        fn=cases.fn,
         youden_j=(tp * negatives - fp * positives) / (positives * negatives)
         if positives and negatives
         else None,
-        flagged_share=curve.confusion(point).at_prevalence(prevalence).flagged_share,
+        flagged_share=flagged_share,
         **{name: Estimate.of(*figure) for name, figure in rates._asdict().items()},
     )
 
@@ -84,19 +119,29 @@ def bare_rates_phrase(sensitivity: float | None, specificity: float | None) -> s
     )
 
 
-def prevalence_phrase(prevalence: float | None, context: Context) -> str:
-    if prevalence is not None:
-        return f"the given prevalence of {wording.level(prevalence)}"
-    return f"this sample's prevalence of {wording.percent(context.prevalence)}"
+def flags_sentence(point: Point, context: Context, opening: str = "It") -> str:
+    if context.follow_up and context.follow_up.censored:
+        opening = "Of those whose outcome is known, it"
+    return (
+        f"{opening} flags {point.tp:,} of {context.n_positive:,} positive and {point.fp:,} of "
+        f"{context.n_negative:,} negative cases."
+    )
 
 
-def predictive_sentence(point: Point, prevalence: float | None, context: Context) -> str:
+def prevalence_phrase(result: AtPrevalence, context: Context) -> str:
+    noun = "overall risk" if context.follow_up else "prevalence"
+    if result.prevalence is not None:
+        return f"the given {noun} of {wording.level(result.prevalence)}"
+    return f"this sample's {noun} of {wording.percent(result.used_prevalence(context))}"
+
+
+def predictive_sentence(point: Point, result: AtPrevalence, context: Context) -> str:
     values = [
         f"{name} is {wording.interval(figure, wording.percent)}"
         for name, figure in (("PPV", point.ppv), ("NPV", point.npv))
         if figure.estimate is not None
     ]
-    return f"At {prevalence_phrase(prevalence, context)}, {wording.listing(values)}."
+    return f"At {prevalence_phrase(result, context)}, {wording.listing(values)}."
 
 
 def apparent_sentence(context: Context) -> str:
@@ -116,6 +161,8 @@ def cutoff_card(
 ) -> CutoffCard:
     """Every figure of some points, a column for each."""
     columns = [_figures(point) for point in points.values()]
+    if steps.weighted:
+        interpretation += " The counts are of cases with a known outcome; the rates are weighted."
     return CutoffCard(
         id=card_id,
         title=title,
@@ -131,12 +178,17 @@ def steps_of(trace: Trace, keep: Sequence[int], prevalence: float | None) -> Cut
     """The slider's stops. It starts at the first of the points to keep."""
     curve = trace.curve
     points = stats.roc.outline.spaced(curve, MOST_STEPS, keep)
+    (tp, fp), weighted = curve.cases, None
+    if curve.unweighted:
+        stops = [*points.tolist(), curve.last]
+        weighted = curve.tp[stops].tolist(), curve.fp[stops].tolist()
     return CutoffSteps(
         rules=[trace.cut(point).rule for point in points.tolist()],
-        tp=curve.tp[points].tolist(),
-        fp=curve.fp[points].tolist(),
-        n_positive=curve.positives,
-        n_negative=curve.negatives,
+        tp=tp[points].tolist(),
+        fp=fp[points].tolist(),
+        n_positive=tp[-1],
+        n_negative=fp[-1],
+        weighted=weighted,
         start=int(points.searchsorted(keep[0])),
         prevalence=prevalence,
     )

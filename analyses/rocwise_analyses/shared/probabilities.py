@@ -46,7 +46,8 @@ def _refuse_fractions(
     """Risks that are all under 1% may be true of a rare outcome, but not of a common one."""
     context = cohort.context
     cases = context.n_positive + context.n_negative
-    rate = prevalence or context.prevalence
+    cases += context.follow_up.censored if context.follow_up else 0
+    rate = prevalence or context.n_positive / cases
     events = cases * (rate if scale.sign > 0 else 1 - rate)
     expected = float((score if cohort.count is None else score * cohort.count).sum()) / 100
     if not 0 < _TOO_MANY_EVENTS * expected < events:

@@ -11,6 +11,7 @@ from rocwise_analyses import stats
 
 MOST_ROWS_TIMES_SCORES = 120_000_000
 MOST_CLUSTERED_ROWS = 20_000_000
+MOST_FOLLOWED_ROWS_TIMES_SCORES = 10_000_000
 
 
 def limit_rows(cohort: Cohort, most: int, taker: str) -> None:
@@ -31,7 +32,19 @@ def sample_of(cohort: Cohort) -> stats.Sample:
         limit_rows(cohort, MOST_ROWS_TIMES_SCORES // scores, f"A call with {scores} scores")
     if cohort.cluster is not None:
         limit_rows(cohort, MOST_CLUSTERED_ROWS, "A call with `cluster`")
-    return stats.Sample(cohort.oriented_scores(), cohort.outcome, design_of(cohort), checkpoint)
+    sample = stats.Sample(cohort.oriented_scores(), cohort.outcome, design_of(cohort), checkpoint)
+    if not (cohort.follow_up and (at := cohort.context.follow_up)):
+        return sample
+    taker = "A call with `time`" + (f" and {scores} scores" if scores > 1 else "")
+    limit_rows(cohort, MOST_FOLLOWED_ROWS_TIMES_SCORES // max(scores, 1), taker)
+    return sample.followed(stats.FollowUp(*cohort.follow_up, at.horizon))
+
+
+def refuse_design(sample: stats.Sample, method: str, remedy: str) -> None:
+    """For a method that holds only for independent cases of equal weight."""
+    if not (design := sample.design).is_simple:
+        role = "`cluster`" if design.is_clustered else "`time`, where some are censored"
+        raise InputError(f"{method} cannot honour {role}. {remedy}")
 
 
 @contextmanager

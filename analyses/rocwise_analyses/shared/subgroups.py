@@ -70,8 +70,8 @@ class JointTest(Model):
 T = TypeVar("T")
 RowT = TypeVar("RowT", bound=Subgroup)
 
-# Values that a call without `group` leaves out of its JSON.
-IfGrouped = Annotated[T, Field(exclude_if=not_)]
+# Values that a call without the role behind them, such as `group`, leaves out of its JSON.
+IfMapped = Annotated[T, Field(exclude_if=not_)]
 # A figure of a row, undefined unless it is given.
 Figure = Annotated[Estimate, Field(default_factory=lambda: Estimate(estimate=None))]
 
@@ -87,10 +87,12 @@ class Subgroups:
     @classmethod
     def of(cls, cohort: Cohort, sample: stats.Sample, most: int = MOST_GROUPS) -> Self:
         groups = {name: sample.subset(rows) for name, rows in members(cohort, most).items()}
+        short = [name for name, each in groups.items() if _ends_early(each)]
+        groups = {name: each for name, each in groups.items() if name not in short}
         # Where all rows are of one class, no subgroup is to blame for it.
         sizes = {name: min(each.cases) for name, each in groups.items() if all(sample.cases)}
         is_apart = are_independent(cohort)
-        return cls(groups, is_apart, cautions(sizes, is_apart, cohort.context))
+        return cls(groups, is_apart, cautions(sizes, is_apart, cohort.context, short))
 
     @property
     def with_both_classes(self) -> dict[str, stats.Sample]:
@@ -137,9 +139,16 @@ def are_independent(cohort: Cohort) -> bool:
     return cohort.group is not None and not samples.design_of(cohort).links(cohort.group, groups)
 
 
-def cautions(smallest: Mapping[str, int], independent: bool, context: Context) -> list[Notice]:
-    """From the size of each subgroup's smallest class."""
+def cautions(
+    smallest: Mapping[str, int], independent: bool, context: Context, short: Sequence[str] = ()
+) -> list[Notice]:
+    """From the size of each subgroup's smallest class, and those whose follow-up is too short."""
     found = {}
+    if short:
+        found["short_follow_up"] = (
+            f"Nobody in {wording.listing(map(wording.quoted, short), most=6)} was followed to the "
+            "horizon, so those rows count only in the overall figures."
+        )
     sizes = [(wording.quoted(name), size) for name, size in smallest.items()]
     if lacking := wording.listing((name for name, size in sizes if size == 0), most=6):
         found["undefined_subgroup"] = (
@@ -197,6 +206,10 @@ def prevalence_remark(prevalence: float | None) -> str:
     return (
         "" if prevalence else " Each is at its own prevalence, so they can differ for that alone."
     )
+
+
+def _ends_early(sample: stats.Sample) -> bool:
+    return sample.follow_up is not None and not sample.follow_up.reaches_horizon
 
 
 def _extremes(figures: Mapping[str, Estimate], style: wording.Formatter) -> list[str]:

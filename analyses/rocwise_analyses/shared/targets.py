@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from pydantic import Field
 
-from rocwise.plugin import Context, Detail, Estimate, Model, Notice, Result, wording
+from rocwise.plugin import Context, Detail, Estimate, Model, Notice, wording
 from rocwise_analyses import stats
 from rocwise_analyses.shared import notices, papers, points, regions
 from rocwise_analyses.shared.choosing import CutoffOptions
@@ -33,7 +33,7 @@ class CasesNeeded(Model):
     negative: int | None
 
 
-class UnderTarget(Result):
+class UnderTarget(points.AtPrevalence):
     """All null without a `target`."""
 
     at_target: Estimate | None = Field(
@@ -57,7 +57,7 @@ def measure(
     if options.target is None:
         return {}
     target = stats.roc.targets.Target(
-        cast(TargetName, options.criterion), options.target, options.prevalence
+        cast(TargetName, options.criterion), options.target_in(sample), options.prevalence
     )
     found = stats.roc.targets.rate_at(sample, target, options.confidence)
     interval = found.interval

@@ -42,7 +42,7 @@ class Trace:
             return Cut(cutoff, None, None, EVERYONE)
         if cutoff is None:
             return Cut(None, None, None, self.rule_at(flagged))
-        unflagged = self.reach(float(self.curve.values[point]))
+        unflagged = self.reach(self.curve.highest(point))
         if self.word(unflagged):  # "<0.01" may be anything under its limit
             unflagged = math.nextafter(unflagged, flagged)
         recommended = stats.cutoff.thresholds.shortest(unflagged, flagged)

@@ -4,6 +4,7 @@ from . import confusion as confusion
 from . import curve as curve
 from . import cutoff as cutoff
 from . import design as design
+from . import follow_up as follow_up
 from . import hypothesis as hypothesis
 from . import intervals as intervals
 from . import methods as methods
@@ -12,11 +13,13 @@ from . import risk as risk
 from . import roc as roc
 from . import threads as threads
 from . import unobserved as unobserved
+from .arrays import Bools as Bools
 from .arrays import Floats as Floats
 from .arrays import Ints as Ints
 from .confusion import Confusion as Confusion
 from .curve import Curve as Curve
 from .cutoff.selection import Reselections as Reselections
+from .design.censoring import FollowUp as FollowUp
 from .design.sample import Sample as Sample
 from .design.sampling import Design as Design
 from .hypothesis.comparison import Joint as Joint

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,11 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+# Whole counts of cases or, where cases are weighted, floats: the sums of their weights.
+Masses = NDArray[Any]
+
+# By no more than this share do two sums of weights differ through rounding alone.
+ROUNDING = 1e-12
 
 
 @lru_cache
@@ -18,9 +24,10 @@ def as_fraction(number: float) -> Fraction:
     return simple if float(simple) == number else Fraction(repr(float(number)))
 
 
-def running_total(counts: Ints | Bools) -> Ints:
+def running_total(counts: Masses) -> Masses:
     """Cumulative sums along the last axis, starting from zero."""
-    totals = np.zeros((*counts.shape[:-1], counts.shape[-1] + 1), dtype=np.int64)
+    kind = np.result_type(counts, np.int64)
+    totals = np.zeros((*counts.shape[:-1], counts.shape[-1] + 1), dtype=kind)
     totals[..., 1:] = counts
     return totals.cumsum(axis=-1, out=totals)
 
@@ -29,3 +36,13 @@ def rows_by_code(codes: Ints, size: int) -> list[Ints]:
     """The rising rows that have each code from 0 up to `size`."""
     order = codes.astype(np.min_scalar_type(size)).argsort(kind="stable")
     return np.split(order, np.bincount(codes, minlength=size).cumsum()[:-1])
+
+
+def are_whole(*masses: Masses) -> bool:
+    """Whether they can be taken as integers, whatever their type."""
+    return all(bool((each == np.floor(each)).all()) for each in masses)
+
+
+def sum_of_squares(values: Floats) -> float:
+    """Without the threads of BLAS, whose start costs more than they save."""
+    return float(np.einsum("i,i", values, values))

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocwise_analyses.stats.arrays import as_fraction
+from rocwise_analyses.stats.arrays import ROUNDING, are_whole, as_fraction
 
 
 class Confusion(NamedTuple):
@@ -57,10 +57,17 @@ class Confusion(NamedTuple):
         up, down = class_weights(self.positives, self.negatives, prevalence)
         return Confusion(self.tp * up, self.fp * down, self.positives * up, self.negatives * down)
 
-    def exactly(self, chosen: Any) -> "Confusion":
-        """These entries as Python's integers, on which no product overflows or rounds."""
-        columns = np.broadcast_arrays(*self)
-        return Confusion(*(column[chosen].astype(np.int64).astype(object) for column in columns))
+    def entries(self, chosen: Any) -> "Confusion":
+        """Some of the rules, where there are arrays of them."""
+        return Confusion(*(column[chosen] for column in np.broadcast_arrays(*self)))
+
+    def exactly(self) -> "Confusion":
+        """As Python's integers, on which no product overflows or rounds.
+
+        Sums of weights are first scaled up, so far as to keep twelve digits.
+        """
+        scale = 1 if are_whole(*self) else max(1, 1 / ROUNDING / np.min(self[2:]))
+        return Confusion(*(np.frompyfunc(int, 1, 1)(np.rint(scale * each)) for each in self))
 
 
 def class_weights(positives: Any, negatives: Any, prevalence: float) -> tuple[Any, Any]:

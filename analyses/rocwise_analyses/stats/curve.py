@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocwise_analyses.stats import threads
-from rocwise_analyses.stats.arrays import Bools, Floats, Ints, running_total
+from rocwise_analyses.stats.arrays import Bools, Floats, Ints, Masses, running_total
 from rocwise_analyses.stats.confusion import Confusion
 
 T = TypeVar("T", bound=np.generic)
@@ -20,8 +20,8 @@ class Counts(NamedTuple):
     The stretch between two neighbouring points is a cell. A leading axis counts resamples.
     """
 
-    tp: Ints
-    fp: Ints
+    tp: Masses
+    fp: Masses
 
     def mirrored(self) -> "Counts":
         """The same curve with the classes swapped, which exchanges the two axes."""
@@ -34,16 +34,25 @@ class Curve:
     """Point 0 flags nobody; point i flags the rows that score at least `values[i - 1]`."""
 
     values: Floats
-    tp: Ints
-    fp: Ints
+    tp: Masses
+    fp: Masses
+    # Where cases are weighted, how many lie behind `tp` and `fp`.
+    unweighted: Counts | None = None
+    # The highest score in each cell, where a cell also holds rows that have no weight.
+    tops: Floats | None = None
 
     @property
-    def positives(self) -> int:
-        return int(self.tp[-1])
+    def cases(self) -> Counts:
+        """Whole cases at every point, for showing. Rates rest on `tp` and `fp`."""
+        return self.unweighted or Counts(self.tp, self.fp)
 
     @property
-    def negatives(self) -> int:
-        return int(self.fp[-1])
+    def positives(self) -> float:
+        return cast(float, self.tp[-1].item())
+
+    @property
+    def negatives(self) -> float:
+        return cast(float, self.fp[-1].item())
 
     @property
     def prevalence(self) -> float:
@@ -75,6 +84,15 @@ class Curve:
     def at(self, points: Ints | slice) -> Counts:
         """The flagged cases at these points."""
         return Counts(self.tp[points], self.fp[points])
+
+    def cases_at(self, point: int) -> Confusion:
+        """The whole cases at one point."""
+        tp, fp = self.cases
+        return Confusion(int(tp[point]), int(fp[point]), int(tp[-1]), int(fp[-1]))
+
+    def highest(self, cell: int) -> float:
+        """The highest score of a row in this cell."""
+        return float((self.values if self.tops is None else self.tops)[cell])
 
     def confusion(self, points: Ints | slice | int) -> Confusion:
         """The counts at these points, as floats, since their products would overflow."""
@@ -110,21 +128,53 @@ def curve_of(score: Floats, positive: Bools) -> Curve:
     return Curve(rising[::-1], tp, fp)
 
 
-def curve_and_cells(score: Floats, positive: Bools, count: Ints | None) -> tuple[Curve, Ints]:
-    """The curve, and the cell of each row, for work that must follow rows."""
-    order = score.argsort()
-    rising, falling_order = score[order], order[::-1]
-    is_positive = positive[falling_order]
-    if count is None:
-        counts = Counts(running_total(is_positive), running_total(~is_positive))
-    else:
-        weight = count[falling_order]
-        counts = Counts(running_total(weight * is_positive), running_total(weight * ~is_positive))
-    starts = _starts_of_values(rising)
+def curve_and_cells(
+    score: Floats, positive: Bools, count: Ints | None, weight: Floats | None = None
+) -> tuple[Curve, Ints]:
+    """The curve, and the cell of each row, for work that must follow rows.
+
+    A score that only rows of no weight have is no cutoff. They join the cell of the next lower.
+    """
+    order = score.argsort()[::-1]
+    falling, is_positive = score[order], positive[order]
+    ends = _starts_of_values(falling[::-1])[::-1]
+    cases: Masses | None = None if count is None else count[order]
+    masses = cases
+    has_weightless = weight is not None and not weight.all()
+    if weight is not None:
+        masses = weight[order] if cases is None else weight[order] * cases
+    lowest = ends
+    if masses is not None and has_weightless:
+        cases = masses > 0 if cases is None else cases * (masses > 0)
+        lowest, ends = _ends_of_weighted_cells(ends, masses > 0)
+
+    is_point = np.append(True, ends)
+
+    def flagged(amounts: Masses | None) -> Counts:
+        sides = (
+            each if amounts is None else amounts * each for each in (is_positive, ~is_positive)
+        )
+        return Counts(*(_where(is_point, running_total(side)) for side in sides))
+
     cells = np.empty_like(order)
-    cells[falling_order] = running_total(starts[:0:-1])
-    is_point = np.append(True, starts[::-1])
-    return Curve(_where(starts, rising)[::-1], *(_where(is_point, side) for side in counts)), cells
+    cells[order] = running_total(ends[:-1])
+    curve = Curve(
+        _where(lowest, falling),
+        *flagged(masses),
+        unweighted=None if weight is None else flagged(cases),
+        tops=falling[is_point[:-1]] if has_weightless else None,
+    )
+    return curve, cells
+
+
+def _ends_of_weighted_cells(ends: Bools, has_weight: Bools) -> tuple[Bools, Bools]:
+    """The last row of each value that has weight, and of each cell: the last takes all the rest."""
+    places = np.flatnonzero(ends)
+    lowest = np.zeros_like(ends)
+    lowest[places] = np.diff(running_total(has_weight)[places + 1], prepend=0) > 0
+    ends = lowest.copy()
+    ends[-1 - lowest[::-1].argmax()], ends[-1] = False, True
+    return lowest, ends
 
 
 def _sort_into(run: Floats, score: Floats, members: Bools) -> None:

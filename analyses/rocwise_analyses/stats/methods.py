@@ -12,6 +12,8 @@ class Method(StrEnum):
     # Where a variance comes from.
     DELONG = auto()
     OBUCHOWSKI = auto()
+    LINEARISED = auto()
+    LINEARISED_CLUSTERS = auto()
     HANLEY_MCNEIL = auto()
     BOOTSTRAP = auto()
     INFLUENCE = auto()
@@ -21,6 +23,8 @@ class Method(StrEnum):
     AUC_LOGIT = auto()
     AUC_WALD = auto()
     AUC_PERCENTILE = auto()
+    CONCORDANCE_SCORE = auto()
+    CONCORDANCE_WALD = auto()
     REGION_SCORE = auto()
     REGION_WALD = auto()
     REGION_PERCENTILE = auto()
@@ -61,6 +65,7 @@ class Method(StrEnum):
     BRIER_WALD = auto()
     CALIBRATION_CUBIC = auto()
     CALIBRATION_COX = auto()
+    WEIGHTING_EFFECT = auto()
     DESIGN_EFFECT = auto()
     # Subgroups.
     GROUPS_WELCH = auto()

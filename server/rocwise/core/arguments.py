@@ -20,6 +20,7 @@ from rocwise.core.steps import Steps
 from rocwise.plugin import (
     Analysis,
     Direction,
+    FollowedUp,
     InputError,
     Labels,
     Model,
@@ -145,6 +146,29 @@ class BinaryArguments(CohortArguments):
     )
 
 
+class AtAHorizon(BinaryArguments):
+    horizon: float | None = Field(None, gt=0, description="With time: predict events up to this.")
+    competing_classes: Labels | None = Field(
+        None, description="With time: events that preclude it. Negatives are the censored."
+    )
+
+    @model_validator(mode="after")
+    def _time_and_horizon_go_together(self) -> Self:
+        has_time = any(each.kind == "time" for each in self.column_mapping.mapped)
+        if has_time and self.horizon is None:
+            raise InputError(
+                "`column_mapping.time` needs `horizon`: the time by which the event is to be "
+                "predicted, in the units of that column, such as 1825 for five years in days."
+            )
+        for name in ("horizon", "competing_classes"):
+            if not has_time and getattr(self, name) is not None:
+                raise InputError(
+                    f"`{name}` needs `column_mapping.time`: how long each case was followed, "
+                    "until its event or its last contact."
+                )
+        return self
+
+
 class SeveralDirections(CohortArguments):
     directions: list[Direction] | None = Field(None, description="One for each of scores.")
 
@@ -176,6 +200,8 @@ def arguments_of(analysis: Analysis[Any, Any]) -> type[Options]:
         fields["takes_one_class"] = (ClassVar[bool], analysis.takes_one_class)
         if issubclass(analysis.roles, SeveralScores):
             bases.append(SeveralDirections)
+        if issubclass(analysis.roles, FollowedUp):
+            bases.append(AtAHorizon)
         bases.append(BinaryArguments if analysis.outcome == "binary" else CohortArguments)
     return cast(type[Options], create_model(analysis.name, __base__=tuple(bases), **fields))
 
@@ -185,6 +211,10 @@ def _check_declarations(analysis: Analysis[Any, Any]) -> None:
     if analysis.roles is not None:
         taken |= {*BinaryArguments.model_fields, *SeveralDirections.model_fields}
         taken |= vars(CohortArguments).keys()
+        if issubclass(analysis.roles, FollowedUp):
+            taken |= AtAHorizon.model_fields.keys()
+            if analysis.outcome != "binary":
+                raise TypeError("FollowedUp needs a binary outcome")
         for name, role in analysis.roles.model_fields.items():
             if role.annotation not in (str, str | None, list[str], list[str] | None):
                 raise TypeError(f"the role {name} must be a column's name, or a list of names")

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rocwise.core.arguments import CohortArguments
+from rocwise.core.arguments import AtAHorizon, CohortArguments
+from rocwise.intake.follow_up import at_horizon, read_times
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.outcome import read_outcome
 from rocwise.intake.readers import READERS, read_scores
 from rocwise.intake.rows import Rows, in_order
-from rocwise.plugin import Cohort, DataSummary, Variable
+from rocwise.plugin import Cohort, DataSummary, FollowUp, Variable
 from rocwise.sources.source import Extract
 
 
@@ -25,7 +26,7 @@ def build_cohort(
     counts = rows.counts()
     offered = ledger.kept
     rows.drop_incomplete()
-    outcome, context, chosen = read_outcome(rows, offered, counts)
+    outcome, context, chosen, is_censored = read_outcome(rows, offered, counts)
     # From here on no row is dropped.
     count = None if counts is None else ledger.take(counts)
     scores, scales = read_scores(rows, count)
@@ -36,15 +37,23 @@ def build_cohort(
             values, variable = read(rows, mapped, counts)
             columns[mapped.role] = (*columns.get(mapped.role, ()), values)
             variables[mapped.role] = (*variables.get(mapped.role, ()), variable)
+    cases, follow_up = len(outcome) if count is None else int(count.sum()), None
+    if isinstance(arguments, AtAHorizon) and (time := rows.column_of("time")):
+        assert arguments.horizon is not None
+        assert is_censored is not None
+        follow_up = FollowUp(read_times(rows, time, count), outcome, is_censored)
+        outcome, horizon = at_horizon(follow_up, extract.name(time), arguments.horizon, count)
+        context, cases = replace(context, follow_up=horizon), cases - horizon.censored
+        variables["time"] = (Variable(horizon.time),)
     context = replace(context, scores=scales, variables=variables)
-
-    cases = len(outcome) if count is None else int(count.sum())
     if not context.classes:
         positives = int(np.count_nonzero(outcome) if count is None else count[outcome].sum())
         context = replace(context, n_positive=positives, n_negative=cases - positives)
         chosen |= {"n_positive": positives, "n_negative": cases - positives}
 
-    cohort = _with_usual_roles(Cohort(context, outcome, scores, count, columns=columns))
+    cohort = _with_usual_roles(
+        Cohort(context, outcome, scores, count, columns=columns, follow_up=follow_up)
+    )
     directions = arguments.score_directions
     summary = DataSummary(
         source=extract.source,
@@ -52,6 +61,7 @@ def build_cohort(
         rows_used=rows_read - ledger.filtered - sum(ledger.dropped.values()),
         rows_filtered=ledger.filtered,
         rows_dropped=ledger.dropped,
+        follow_up=context.follow_up,
         n_clusters=cohort.context.n_clusters,
         direction=directions[0] if len(set(directions)) == 1 else directions,
         notes=[*extract.notes, *ledger.notes],

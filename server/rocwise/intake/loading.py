@@ -1,7 +1,10 @@
 """From a call's arguments to its Cohort, whatever the source."""
 
+from collections.abc import Sequence
+
 from rocwise.core.arguments import CohortArguments
 from rocwise.core.workspace import Workspace
+from rocwise.intake.clues import left_out
 from rocwise.intake.cohort import build_cohort
 from rocwise.intake.counted.cohort import counted_cohort
 from rocwise.intake.filters import apply_filter, form_of
@@ -12,23 +15,30 @@ from rocwise.plugin import Binning, Cohort, DataSummary, InputError
 from rocwise.sources.databases.source import DatabaseSource
 from rocwise.sources.layout import suspecting_encoding
 from rocwise.sources.opening import open_source
-from rocwise.sources.source import Need, Source
+from rocwise.sources.source import Extract, Need
 
 
 def load_cohort(
     arguments: CohortArguments, workspace: Workspace, binning: Binning | None = None
 ) -> tuple[Cohort, DataSummary]:
     with open_source(arguments, workspace) as opened:
-        source, steps = prepared(opened, arguments, workspace, _needs(arguments))
+        source, steps = prepared(opened, arguments, workspace, needs := _needs(arguments))
         if isinstance(source, DatabaseSource):  # its engine can filter, and bin a score
-            cohort, summary = counted_cohort(source, arguments, binning)
+            (cohort, summary), layout = counted_cohort(source, arguments, binning), source.layout
         else:
-            cohort, summary = cohort_of(source, arguments)
-    return cohort, summary.model_copy(update={"prepared": steps}) if steps else summary
+            extract = source.extract(needs)
+            (cohort, summary), layout = cohort_of(extract, arguments), extract.layout
+
+        def glimpse(more: Sequence[Need]) -> Extract | None:
+            if steps and any(layout.find(name) in layout.computed for name, _ in more):
+                return None
+            return opened.glimpse(more, more if steps else needs)
+
+        warnings = [*left_out(arguments, layout, glimpse), *summary.warnings]
+    return cohort, summary.model_copy(update={"prepared": steps, "warnings": warnings})
 
 
-def cohort_of(source: Source, arguments: CohortArguments) -> tuple[Cohort, DataSummary]:
-    extract = source.extract(_needs(arguments))
+def cohort_of(extract: Extract, arguments: CohortArguments) -> tuple[Cohort, DataSummary]:
     if not extract.length:
         raise InputError("The table has a header but no rows.")
     ledger = Ledger(extract.length, extract.repeats, is_in_order=extract.is_in_order)

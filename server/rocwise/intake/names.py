@@ -14,7 +14,7 @@ class Hint:
     alone: str = ""
 
     def fits(self, name: str) -> bool:
-        words = [word.casefold() for word in _WORDS.findall(name)]
+        words = _words(name)
         return "".join(words) in self.alone.split() or not set(words).isdisjoint(
             self.anywhere.split()
         )
@@ -47,6 +47,35 @@ SCORE = Hint("score prob proba probability pred predicted prediction risk logit 
 BACKGROUND = Hint("age sex gender site centre center year month day fold batch split visit")
 COUNT = Hint("", "n count counts freq frequency")
 _PERSON = Hint("patient subject participant person customer user first last full")
+# In CDISC's tables and many others, 1 in such a column means censored.
+CENSORING = Hint("cnsr censor censored censoring cens")
+_EVENT = Hint(
+    "event status death died dead deceased mortality relapse recurrence progression failure "
+    "cnsr censor censored cens os pfs dfs rfs",
+    "fustat rfstat delta",
+)
+_UNITS = "hour", "day", "week", "month", "year"
+_SPAN = Hint("time duration hours days weeks months years")
+_FOLLOWED = Hint("follow followup fu survival surv os pfs dfs rfs efs dss event censoring")
+_FOLLOW_UP = Hint(
+    "futime followup survtime stime rfstime ostime tte lenfol",
+    "followup timetodeath daystodeath timetorelapse timetorecurrence",
+)
+_BARE_SPAN = Hint("", "t time duration days weeks months years ndays timedays timemonths timeyears")
+
+
+def is_follow_up(name: str, outcome: str) -> bool:
+    """A bare "time" or "months" is too common, and counts only beside an outcome like "died"."""
+    if _FOLLOW_UP.fits(name) or (_SPAN.fits(name) and _FOLLOWED.fits(name)):
+        return True
+    shares_a_stem = _SPAN.fits(name) and not set(_words(name)).isdisjoint(_words(outcome))
+    return _EVENT.fits(outcome) and (_BARE_SPAN.fits(name) or shares_a_stem)
+
+
+def unit_of_time(name: str) -> str:
+    """As in "day", if the name gives just one."""
+    units = [unit for unit in _UNITS if f"{unit}s" in _words(name)]
+    return units[0] if len(units) == 1 else ""
 
 
 def is_identifier(name: str) -> bool:
@@ -59,3 +88,7 @@ def is_free_text(name: str) -> bool:
 
 def _is_category(name: str) -> bool:
     return _CATEGORY.fits(name) and not _PERSON.fits(name)
+
+
+def _words(name: str) -> list[str]:
+    return [word.casefold() for word in _WORDS.findall(name)]

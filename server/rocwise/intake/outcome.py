@@ -1,6 +1,6 @@
 """Reads the outcome of each row, and counts the cases of each class that were dropped."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,15 @@ from numpy.typing import NDArray
 from rocwise.core.arguments import BinaryArguments
 from rocwise.intake.classes import Classes
 from rocwise.intake.rows import MOST_SPELLINGS, Rows
-from rocwise.intake.sides import Sides, choose_sides, side_keys, side_labels, side_name, sole_side
+from rocwise.intake.sides import (
+    Sides,
+    choose_sides,
+    ends_of_follow_up,
+    side_keys,
+    side_labels,
+    side_name,
+    sole_side,
+)
 from rocwise.plugin import Context, InputError, wording
 from rocwise.plugin.cohort import CasesDropped
 from rocwise.sources.parsing.arrow import Mask
@@ -16,10 +24,18 @@ from rocwise.sources.parsing.arrow import Mask
 MOST_CLASSES = 100
 
 
-def read_outcome(
-    rows: Rows, offered: Mask | None, counts: NDArray[np.int64] | None
-) -> tuple[NDArray[Any], Context, dict[str, Any]]:
-    """The outcome of each row that stays in, its names, and what the summary says of them."""
+class Outcome(NamedTuple):
+    """Of each row that stays in."""
+
+    values: NDArray[Any]
+    names: Context
+    # Fields of the DataSummary.
+    summary: dict[str, Any]
+    # With `time`, the rows whose follow-up ended in no event of any kind.
+    is_censored: Mask | None = None
+
+
+def read_outcome(rows: Rows, offered: Mask | None, counts: NDArray[np.int64] | None) -> Outcome:
     arguments, ledger = rows.arguments, rows.ledger
     name = rows.extract.name(rows.roles.actual)
     # With both sides named, the outcome may be any of thousands of diagnostic codes.
@@ -32,13 +48,15 @@ def read_outcome(
             raise InputError(_one_class(rows, name, classes))
         rows.refuse_private(rows.roles.actual, "actual", classes)
         chosen: dict[str, Any] = {"cases_dropped": _cases_dropped(rows, offered, counts)}
-        return rows.indices(classes), Context(actual=name, classes=classes.names()), chosen
+        return Outcome(rows.indices(classes), Context(name, classes=classes.names()), chosen)
 
     sides = _sides(rows, name, classes)
-    if others := sorted(set(range(len(classes))) - {*sides.positive, *sides.negative}):
+    if others := sorted(
+        set(range(len(classes))) - {*sides.positive, *sides.negative, *sides.competing}
+    ):
         ledger.drop(classes.rows_of(others), f"{name} in neither class")
         ledger.note(f"In neither class: {classes.listing(others)}.")
-    both = sides.positive, sides.negative
+    both = sides.positive, [*sides.negative, *sides.competing]
     keys = (
         side_keys(classes, side, named if side else sides.absent)
         for side, named in zip(both, rows.named_sides, strict=True)
@@ -51,11 +69,15 @@ def read_outcome(
     }
     positive, negative = (side_name(classes, side, sides.absent) for side in both)
     outcome = ledger.take(classes.rows_of(sides.positive))
-    return outcome, Context(name, positive, negative), chosen
+    is_censored = ledger.take(classes.rows_of(sides.negative)) if rows.column_of("time") else None
+    return Outcome(outcome, Context(name, positive, negative), chosen, is_censored)
 
 
 def _sides(rows: Rows, name: str, classes: Classes) -> Sides:
     positives, negatives = rows.named_sides
+    if rows.column_of("time"):
+        competing = rows.named("competing_classes")
+        return ends_of_follow_up(name, classes, positives, negatives, competing)
     if rows.arguments.takes_one_class:
         keys = classes.column.keys
         gaps = rows.missing(rows.roles.actual).label_codes(classes.column)

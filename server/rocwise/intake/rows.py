@@ -35,8 +35,9 @@ FORMS: dict[Kind, tuple[Form, ...]] = {
     "number": ("numbers",),
     "either": ("numbers", "labels"),
     "count": ("numbers",),
+    "time": ("numbers",),
 }
-_NEED_OWN_COLUMN = {"outcome", "score", "count"}
+_NEED_OWN_COLUMN = {"outcome", "score", "count", "time"}
 
 
 def in_order(roles: Roles) -> list[Mapped]:
@@ -63,7 +64,7 @@ class Rows:
         if twice := [name for name in names if uses[self.extract.layout.find(name)] > 1]:
             raise InputError(
                 f"`column_mapping` uses `{self.extract.name(twice[0])}` twice. The outcome, each "
-                "score and the count need a column of their own."
+                "score, the time and the count need a column of their own."
             )
         for role, given, kind, _ in self.roles.mapped:
             if kind in {"outcome", "label"}:
@@ -121,17 +122,21 @@ class Rows:
             # A dash may well mean "no", unless another label plainly does.
             others = set(self.extract.labels(given).keys) - SPELLINGS - DASHES
             spared += () if positive_of(others) else DASHES
-            spared += chain(*self.named_sides)
+            spared += chain(*self.named_sides, self.named("competing_classes"))
         return self._declared.missing(self.extract.layout.find(given)).sparing(spared)
 
     @cached_property
     def named_sides(self) -> list[list[str]]:
         """The labels that the call names as positive, and as negative."""
+        return [self.named("positive_class"), self.named("negative_classes")]
+
+    def named(self, argument: str) -> list[str]:
+        """The labels of the outcome that an argument names."""
         value_labels = self.extract.value_labels(self.roles.actual)
-        return [
-            as_labels(getattr(self.arguments, side, None) or (), value_labels)
-            for side in ("positive_class", "negative_classes")
-        ]
+        return as_labels(getattr(self.arguments, argument, None) or (), value_labels)
+
+    def column_of(self, kind: Kind) -> str | None:
+        return next((each.column for each in self.roles.mapped if each.kind == kind), None)
 
     def refuse_private(self, given: str, role: str, classes: Classes) -> None:
         """A Report names each group and class, with its outcomes."""

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from rocwise.intake import names
 from rocwise.intake.classes import MOST_LISTED, Classes
 from rocwise.intake.missing import number_in
 from rocwise.intake.vocabulary import positive_of, usual_partner
@@ -24,6 +25,8 @@ class Sides:
     reason: Reason
     # The labels of a side that has no rows.
     absent: Sequence[str] = ()
+    # With follow-up, the negatives are the censored, and these are the competing events.
+    competing: Sequence[int] = ()
 
 
 def choose_sides(
@@ -58,6 +61,48 @@ def choose_sides(
         at = classes.keys.index(key)
         return Sides([at], [1 - at], "inferred")
     raise InputError(_undecided(name, classes))
+
+
+def ends_of_follow_up(
+    name: str,
+    classes: Classes,
+    events: Sequence[str],
+    censored: Sequence[str],
+    competing: Sequence[str],
+) -> Sides:
+    """Every label must have a place: to drop rows for how they ended would bias every risk."""
+    given = {"positive_class": events, "negative_classes": censored, "competing_classes": competing}
+    positive, negative, rivals = (
+        _named(name, classes, labels, argument) if labels else []
+        for argument, labels in given.items()
+    )
+    placed = [*positive, *negative, *rivals]
+    if twice := [at for at in placed if placed.count(at) > 1]:
+        raise InputError(
+            f'"{classes.name(twice[0])}" is in more than one of `positive_class`, '
+            "`negative_classes` and `competing_classes`. Keep it in one."
+        )
+    rest = [at for at in range(len(classes)) if at not in placed]
+    if positive and len(rest) <= (not negative):
+        return Sides(positive, negative or rest, "given", ["censored"], rivals)
+    if negative and not positive and len(rest) == 1:
+        return Sides(rest, negative, "not_negative", competing=rivals)
+    if not (positive or negative):
+        if names.CENSORING.fits(name):
+            raise InputError(
+                f"By its name, `{name}` may mark the censored and not the events. Set "
+                f"`positive_class` to the label of the event: it has {classes.listing()}."
+            )
+        keys = [classes.keys[at] for at in rest]
+        key = positive_of([*keys, usual_partner(keys[0]) or ""] if len(keys) == 1 else keys)
+        if key in keys:
+            event = rest.pop(keys.index(key))
+            return Sides([event], rest, "inferred", ["censored"], rivals)
+    raise InputError(
+        f"`{name}` has {classes.listing()}. With `time`, say how each follow-up ended: the event "
+        "in `positive_class`, the censored in `negative_classes`, and any other event that "
+        "precludes it, such as death from another cause, in `competing_classes`."
+    )
 
 
 def sole_side(
@@ -101,8 +146,8 @@ def side_labels(classes: Classes, side: Sequence[int], absent: Sequence[str]) ->
 
 
 def side_name(classes: Classes, side: Sequence[int], absent: Sequence[str]) -> str:
-    names = map(classes.name, side) if side else map(wording.shown, absent)
-    return wording.listing((f'"{name}"' for name in names), "or", most=6)
+    labels = map(classes.name, side) if side else map(wording.shown, absent)
+    return wording.listing((f'"{label}"' for label in labels), "or", most=6)
 
 
 def side_keys(classes: Classes, side: Sequence[int], named: Sequence[str]) -> set[str]:

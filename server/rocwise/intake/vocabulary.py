@@ -18,8 +18,8 @@ _POSITIVE = frozenset(
 _NEGATIVE = frozenset(
     """
     no false negative neg absent undetected control controls normal healthy unaffected uninfected
-    benign alive living survived survivor legitimate legit genuine ham retained stayed paid repaid
-    nein non não nao falsch faux falso negativ négatif negativo
+    benign censored alive living survived survivor legitimate legit genuine ham retained stayed
+    paid repaid nein non não nao falsch faux falso negativ négatif negativo
     """.split()  # noqa: SIM905
 )
 _DENIAL = re.compile(r"(?:not|non|no)[-_ ]?(.+)")

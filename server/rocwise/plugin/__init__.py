@@ -13,13 +13,30 @@ from rocwise.plugin.cards import (
     TableCard,
     TextCard,
 )
-from rocwise.plugin.cohort import Cohort, Context, DataSummary, Direction, Scale, Variable
+from rocwise.plugin.cohort import (
+    Cohort,
+    Context,
+    DataSummary,
+    Direction,
+    FollowUp,
+    Horizon,
+    Scale,
+    Variable,
+)
 from rocwise.plugin.errors import InputError
 from rocwise.plugin.labels import Label, Labels, find_label
 from rocwise.plugin.options import IntervalOptions, Options, ResamplingOptions
 from rocwise.plugin.progress import checkpoint
 from rocwise.plugin.results import Capped, Detail, Estimate, Model, Notice, Result, finite
-from rocwise.plugin.roles import Clustered, Grouped, OneScore, Role, Roles, SeveralScores
+from rocwise.plugin.roles import (
+    Clustered,
+    FollowedUp,
+    Grouped,
+    OneScore,
+    Role,
+    Roles,
+    SeveralScores,
+)
 
 __all__ = [
     "Analysis",
@@ -36,7 +53,10 @@ __all__ = [
     "Detail",
     "Direction",
     "Estimate",
+    "FollowUp",
+    "FollowedUp",
     "Grouped",
+    "Horizon",
     "InputError",
     "IntervalOptions",
     "Label",

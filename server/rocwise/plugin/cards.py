@@ -78,6 +78,9 @@ class CutoffSteps(Model):
     start: int
     # The prevalence for predictive values, where it is not the sample's.
     prevalence: float | None = None
+    # Where cases are weighted: the true and false positives on which the rates rest, the last
+    # entry of each being its class's total.
+    weighted: tuple[list[float], list[float]] | None = None
 
 
 class CutoffCard(BaseTable):

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from operator import not_
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pydantic import Field, computed_field, model_validator
 
+from rocwise.plugin import wording
 from rocwise.plugin.results import Detail, Model, Notice
 
 if TYPE_CHECKING:
@@ -44,6 +45,26 @@ class PreparedStep(Model):
     names: Detail[tuple[str, ...]] = ()
 
 
+class Horizon(Model):
+    """What had become of the cases by the horizon."""
+
+    horizon: float
+    events: int
+    event_free: int = Field(description="Followed to the horizon, and so still at risk.")
+    competing: int
+    censored: int = Field(description="Before the horizon, so their outcome is unknown.")
+    # The name of the column of times, and the unit that it gives away.
+    time: Detail[str] = ""
+    unit: Detail[str] = ""
+
+    def moment(self, time: float | None = None) -> str:
+        """As in "1825 days" or "futime 1825". By default, the horizon itself."""
+        number = wording.exact(self.horizon if time is None else time)
+        if not self.unit:
+            return f"{self.time} {number}"
+        return f"{number} {self.unit}{'' if number == '1' else 's'}"
+
+
 class DataSummary(Model):
     """What became of every row, and how the table was understood."""
 
@@ -56,6 +77,7 @@ class DataSummary(Model):
     cases_dropped: CasesDropped = Field(default_factory=CasesDropped)
     n_positive: int | None = None
     n_negative: int | None = None
+    follow_up: Horizon | None = Field(None, exclude_if=not_)
     n_clusters: int | None = None
     smallest_class: int | None = Field(None, description="In cases, or else in clusters.")
     positive_class: str | list[str] | None = None
@@ -75,6 +97,8 @@ class DataSummary(Model):
     @property
     def prevalence(self) -> float | None:
         if self.n_positive is None or self.n_negative is None:
+            return None
+        if self.follow_up and self.follow_up.censored:  # it must then be estimated
             return None
         return self.n_positive / (self.n_positive + self.n_negative)
 
@@ -141,6 +165,14 @@ class Context:
     has_ungrouped: bool = False
     # For each mapped role, an entry for each of its columns.
     variables: Mapping[str, tuple[Variable, ...]] = field(default_factory=dict)
+    # With `time`. Those censored before the horizon are then neither positive nor negative.
+    follow_up: Horizon | None = None
+
+    @property
+    def outcome(self) -> str:
+        """What is predicted, as in `status "dead" by 5 years`."""
+        when = f" by {self.follow_up.moment()}" if self.follow_up else ""
+        return f"{self.actual} {self.positive}{when}"
 
     @property
     def score(self) -> Scale:
@@ -149,6 +181,14 @@ class Context:
     @property
     def prevalence(self) -> float:
         return self.n_positive / (self.n_positive + self.n_negative)
+
+
+class FollowUp(NamedTuple):
+    """When each row's follow-up ended, and how. What is neither of these is a competing event."""
+
+    time: NDArray[np.float64]
+    had_event: NDArray[np.bool_]
+    is_censored: NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -172,6 +212,8 @@ class Cohort:
     cluster: NDArray[np.intp] | None = None
     # The values of `context.variables`: floats, or else indices from 0.
     columns: Mapping[str, tuple[NDArray[Any], ...]] = field(default_factory=dict)
+    # With `time`. `outcome` is then True for an event at or before the horizon.
+    follow_up: FollowUp | None = None
 
     def oriented_scores(self) -> list[NDArray[np.float64]]:
         """The scores, negated where needed so that higher means positive."""

@@ -10,8 +10,8 @@ from rocwise.plugin.results import Model
 
 MOST_SCORES = 50
 
-# "either" is numbers or labels, as the column turns out. The last three are for the host's roles.
-Kind = Literal["number", "label", "identifier", "either", "outcome", "score", "count"]
+# "either" is numbers or labels, as the column turns out. The rest are for the host's roles.
+Kind = Literal["number", "label", "identifier", "either", "outcome", "score", "count", "time"]
 
 
 @dataclass(frozen=True)
@@ -93,4 +93,12 @@ class Grouped(Roles):
 class Clustered(Roles):
     cluster: Annotated[str | None, Role("identifier")] = Field(
         None, description="Subject id, if a subject has several rows."
+    )
+
+
+class FollowedUp(Roles):
+    """With these, the host adds `horizon` and `competing_classes`, and sets `cohort.follow_up`."""
+
+    time: Annotated[str | None, Role("time")] = Field(
+        None, description="Follow-up until the event or censoring."
     )

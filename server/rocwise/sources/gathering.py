@@ -30,8 +30,13 @@ def checked_batches(
 
 
 def gather(
-    table: Table, requests: Sequence[Request], options: ReadOptions, limits: Limits
+    table: Table,
+    requests: Sequence[Request],
+    options: ReadOptions,
+    limits: Limits,
+    first_rows: int | None = None,
 ) -> list[Column]:
+    """With `first_rows`, no more than those, and only as far as the first batch holds them."""
     gatherers = [
         LabelGatherer()
         if form == "labels"
@@ -45,7 +50,9 @@ def gather(
 
     batches = checked_batches(table, requests, limits)
     for batch in islice(batches, 1):
-        add(batch)
+        add([cells[:first_rows] for cells in batch] if first_rows else batch)
+    if first_rows:
+        return [gatherer.finish() for gatherer in gatherers]
     # Further batches are converted, in order, while the next ones are read.
     with ThreadPoolExecutor(max_workers=1) as converter:
         waiting: deque[Future[None]] = deque()

@@ -1,8 +1,7 @@
 """The source for a file, a text or a frame, whose rows are read in this process."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -17,7 +16,7 @@ from rocwise.sources.files.locate import locate
 from rocwise.sources.gathering import gather
 from rocwise.sources.layout import Layout, Request
 from rocwise.sources.parsing.columns import Column
-from rocwise.sources.source import Extract, Need
+from rocwise.sources.source import GLIMPSED_ROWS, Extract, Need
 from rocwise.sources.table import Table
 
 CACHE = Cache()
@@ -39,6 +38,8 @@ class LocalSource:
     title: str
     options: ReadOptions
     limits: Limits
+    # By the columns for which each was chosen. To open a workbook is to read it.
+    _opened: dict[tuple[str, ...], Table] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
     def find(cls, arguments: TableArguments, workspace: Workspace) -> Self:
@@ -51,10 +52,23 @@ class LocalSource:
         return cls(content, title, arguments.read_options, workspace.limits)
 
     def extract(self, needs: Collection[Need]) -> Extract:
+        return self._extract(needs, _names(needs), None)
+
+    def glimpse(self, needs: Collection[Need], beside: Collection[Need]) -> Extract:
+        """The first rows of more columns, from the table that has those `beside` them."""
+        return self._extract(needs, _names(beside), GLIMPSED_ROWS)
+
+    def _extract(
+        self, needs: Collection[Need], wanted: tuple[str, ...], first_rows: int | None
+    ) -> Extract:
         """From the cache where it has them, and from the table where not."""
         content, options, limits = self.content, self.options, self.limits
-        wanted = tuple(dict.fromkeys(column for column, _ in needs))
-        table = cache(lambda: open_tables(content, wanted, options, limits)[0])
+
+        def table() -> Table:
+            if wanted not in self._opened:
+                self._opened[wanted] = open_tables(content, wanted, options, limits)[0]
+            return self._opened[wanted]
+
         with explaining_faults(self.title):
             versions = self._versions()
             is_settled = versions and all(each.is_settled() for each in versions)
@@ -63,11 +77,13 @@ class LocalSource:
             layout: Layout = CACHE.get((key, wanted)) or table().layout
             requests = [Request(layout.find(column), form) for column, form in needs]
             # Comparing the names themselves for each column would be quadratic in a wide table.
-            place = key, replace(layout, names=()), hash(layout.names)
+            place = key, replace(layout, names=()), hash(layout.names), first_rows and (*requests,)
             stored = {request: CACHE.get((place, request)) for request in requests}
+            if first_rows and not all(stored.values()):  # a batch's length follows its columns
+                stored = dict.fromkeys(stored)
             if lacking := [request for request, each in stored.items() if each is None]:
                 for request, column in zip(
-                    lacking, gather(table(), lacking, options, limits), strict=True
+                    lacking, gather(table(), lacking, options, limits, first_rows), strict=True
                 ):
                     read = table()
                     labels = read.value_labels.get(request.position, {})
@@ -104,3 +120,7 @@ class LocalSource:
         if isinstance(self.content, tuple):
             return tuple(Version.of(part.path) for part in self.content)
         return (Version.of(self.content),) if isinstance(self.content, Path) else ()
+
+
+def _names(needs: Collection[Need]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(column for column, _ in needs))

@@ -13,6 +13,8 @@ from rocwise.sources.parsing.columns import Column, Form, LabelColumn, NumberCol
 
 # A column as a call names it, and the form in which it is needed.
 Need = tuple[str, Form]
+# A glimpse of a table is of so many of its first rows, at most.
+GLIMPSED_ROWS = 20_000
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """What the host itself says of every cohort: where the rows went, and whether enough are left."""
 
+from typing import Any
+
 from rocwise.plugin import Cohort, Context, DataSummary, Metric, MetricsCard, Notice, wording
 from rocwise.plugin.options import SMALL_CLASS
 
@@ -23,6 +25,19 @@ def small_sample(cohort: Cohort, size: int, label: str) -> list[Notice]:
     return [Notice(code="small_sample", message=message)]
 
 
+def few_at_risk(context: Context) -> list[Notice]:
+    """Under a tenth of those with no event, much as Pocock et al. (2002) end a survival curve."""
+    if not (found := context.follow_up) or not found.censored:
+        return []
+    if found.event_free >= max(SMALL_CLASS, (found.event_free + found.censored) / 10):
+        return []
+    message = (
+        f"Caution: at {found.moment()} few remain at risk, only {found.event_free:,}, and they "
+        "stand for all who left earlier. An earlier `horizon` gives firmer figures."
+    )
+    return [Notice(code="few_at_risk", message=message)]
+
+
 def rows_dropped(data: DataSummary) -> list[Notice]:
     if not data.rows_dropped:
         return []
@@ -37,6 +52,14 @@ def rows_dropped(data: DataSummary) -> list[Notice]:
 
 def narrate(data: DataSummary, context: Context) -> list[str]:
     sentences = [notice.message for notice in data.warnings if notice.code == "scores_binned"]
+    if found := data.follow_up:
+        competing = f"{found.competing:,} had a competing event, " * bool(found.competing)
+        sentences.append(
+            f"By {found.moment()}, {found.events:,} had the event, {found.event_free:,} "
+            f"{_were(found.event_free)} event-free, {competing}and {found.censored:,} "
+            f"{_were(found.censored)} censored earlier"
+            + (", which the figures allow for." if found.censored else ".")
+        )
     sentences += [step.words for step in data.prepared]
     if data.rows_filtered:
         sentences.append(
@@ -59,7 +82,13 @@ def card(data: DataSummary, context: Context) -> MetricsCard:
     facts |= {f"Rows dropped, {reason}": f"{n:,}" for reason, n in data.rows_dropped.items()}
     if data.rows_dropped:
         facts["Cases dropped"] = wording.listing(_dropped_cases(data)) or "not known"
-    if not context.classes:
+    if found := data.follow_up:
+        facts[f"Positive: {context.outcome}"] = f"{found.events:,}"
+        facts["Negative: event-free then"] = f"{found.event_free:,}"
+        if found.competing:
+            facts["Negative: a competing event first"] = f"{found.competing:,}"
+        facts["Censored earlier"] = f"{found.censored:,}"
+    elif not context.classes:
         facts[f"Positive: {context.positive}"] = f"{context.n_positive:,}"
         facts[f"Negative: {context.negative}"] = f"{context.n_negative:,}"
     if context.cluster:
@@ -80,8 +109,13 @@ def _class_sizes(cohort: Cohort) -> list[tuple[int, str]]:
     context = cohort.context
     names = [*map(wording.quoted, context.classes)] or [context.negative, context.positive]
     sizes = [context.n_negative, context.n_positive]
+    is_known: Any = True
+    if cohort.follow_up and context.follow_up:
+        names = ["the class without the event", context.outcome]
+        is_early = cohort.follow_up.time < context.follow_up.horizon
+        is_known = ~(cohort.follow_up.is_censored & is_early)
     if cohort.cluster is not None:
-        members = (cohort.cluster[cohort.outcome == at] for at in range(len(names)))
+        members = (cohort.cluster[(cohort.outcome == at) & is_known] for at in range(len(names)))
         sizes = [int(np.count_nonzero(np.bincount(each))) for each in members]
     elif context.classes:
         sizes = [*map(int, np.bincount(cohort.outcome, cohort.count))]
@@ -92,7 +126,7 @@ def _dropped(data: DataSummary) -> str:
     if not (cases := _dropped_cases(data)):
         return "Rows with no count were left out"
     total = sum(data.cases_dropped.model_dump().values())
-    return f"{wording.listing(cases)} {'was' if total == 1 else 'were'} left out"
+    return f"{wording.listing(cases)} {_were(total)} left out"
 
 
 def _dropped_cases(data: DataSummary) -> list[str]:
@@ -106,3 +140,7 @@ def _dropped_cases(data: DataSummary) -> list[str]:
         kind = "" if data.n_positive is None else " of unknown class"
         phrases.append(wording.count(unknown, "case") + kind)
     return phrases
+
+
+def _were(cases: int) -> str:
+    return "was" if cases == 1 else "were"

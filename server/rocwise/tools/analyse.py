@@ -57,7 +57,7 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
     if data:
         size, label = accounting.smallest_class(cohort)
         data = data.model_copy(update={"smallest_class": size})
-        caution = accounting.small_sample(cohort, size, label)
+        caution = accounting.small_sample(cohort, size, label) + accounting.few_at_risk(context)
         warnings = [*caution, *data.warnings, *warnings, *accounting.rows_dropped(data)]
         answer = " ".join([answer, *(notice.message for notice in caution)])
         rest += accounting.narrate(data, context)

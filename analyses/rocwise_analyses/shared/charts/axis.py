@@ -115,8 +115,8 @@ class Continuum(ScoreAxis):
 
     def cases_beyond(self) -> int:
         curve = self.trace.curve
-        tp, fp = curve.at(curve.points_of(self.thresholds(np.array([0.0, 1.0]))))
-        return curve.positives + curve.negatives - int(np.ptp(tp + fp))
+        ends = curve.points_of(self.thresholds(np.array([0.0, 1.0])))
+        return sum(int(side[-1] - np.ptp(side[ends])) for side in curve.cases)
 
     def ticks(self) -> dict[float, str]:
         values = self._decades() if self.is_log else _round_numbers(self.low, self.high)
@@ -141,7 +141,7 @@ def for_scores(trace: Trace, marked: Ints) -> ScoreAxis:
     shares = np.linspace(0, 1, 201)
     quantiles = [
         counts.searchsorted(np.ceil(shares * counts[-1]).clip(1).astype(np.int64))
-        for counts in (curve.tp, curve.fp)
+        for counts in curve.cases
     ]
     # A score that is nearly always the same has quantiles that show none of its other values.
     spread = np.linspace(1, curve.last, 25).astype(np.int64)

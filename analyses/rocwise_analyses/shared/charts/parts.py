@@ -57,7 +57,9 @@ def stacked(*charts: Spec) -> Spec:
         "concat": list(charts),
         "columns": 1,
         "align": "none",
-        "resolve": {"scale": {"color": "independent", "strokeDash": "independent"}},
+        "resolve": {
+            "scale": dict.fromkeys(("color", "strokeDash", "shape", "fill"), "independent")
+        },
     }
 
 

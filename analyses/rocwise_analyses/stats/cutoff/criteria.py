@@ -11,8 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from rocwise_analyses.stats.arrays import Bools, Floats, as_fraction
+from rocwise_analyses.stats.arrays import (
+    ROUNDING,
+    Bools,
+    Floats,
+    are_whole,
+    as_fraction,
+    running_total,
+)
 from rocwise_analyses.stats.confusion import Confusion
+from rocwise_analyses.stats.design.sample import Sample
 
 # Ratios lie within [-2, 2], where floats err by a thousandth of this.
 TOLERANCE = 1e-12
@@ -38,7 +46,7 @@ class Criterion:
 
     def exact_merit(self, confusion: Confusion, chosen: Any) -> np.ndarray:
         """Integers that order the chosen rules as their objectives do, ties included."""
-        numerator, denominator = self.objective(confusion.exactly(chosen))
+        numerator, denominator = self.objective(confusion.entries(chosen).exactly())
         return np.asarray((numerator << 2 * int(max(denominator)).bit_length()) // denominator)
 
     def _if_allowed(self, merit: Floats, confusion: Confusion) -> Floats:
@@ -47,7 +55,9 @@ class Criterion:
         slack = np.divide(*self.slack(confusion))
         allowed: Bools = slack >= 0
         if (doubtful := np.abs(slack) < TOLERANCE).any():
-            allowed[doubtful] = self.slack(confusion.exactly(doubtful))[0] >= 0
+            near = confusion.entries(doubtful)
+            # Sums of weights have no exact form, so one that comes this near meets the target.
+            allowed[doubtful] = self.slack(near.exactly())[0] >= 0 if are_whole(*near) else True
         return np.where(allowed, merit, -np.inf)
 
 
@@ -151,6 +161,16 @@ def max_flagged_share(target: float, prevalence: float | None) -> Criterion:
         return limit * total - everyone * (t.tp + t.fp), everyone * total
 
     return _Capacity(sensitivity_first, spare)
+
+
+def weighted_capacity(sample: Sample, target: float) -> float:
+    """Under censoring: the weighted share at the last rule that flags at most `target` of all.
+
+    The censored have a score too, so the share that is flagged needs no estimate.
+    """
+    flagged = running_total(np.bincount(sample.cells[0], sample.design.uncensored.mass))
+    last = int(flagged.searchsorted(target * flagged[-1] * (1 + ROUNDING), "right")) - 1
+    return float(sample.curve.confusion(last).flagged_share)
 
 
 def _share_reaches(

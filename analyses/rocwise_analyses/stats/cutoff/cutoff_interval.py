@@ -65,7 +65,7 @@ def _heaps(curve: Curve) -> list[End]:
     """
 
     def cases(cell: int) -> int:
-        return int(np.ptp(np.add(*curve.at(slice(cell, cell + 2)))))
+        return sum(int(side[cell + 1] - side[cell]) for side in curve.cases)
 
     lowest = curve.last - 1
     return [
@@ -100,7 +100,7 @@ def _not_shown_worse(
         for each, effect in zip(per_case, _design_effects(sample, chosen), strict=True)
     )
     weights, critical = np.array([*per_unit]), float(special.ndtri(confidence))
-    sizes = np.array(sample.cases, dtype=np.float64)
+    sizes = np.array([curve.positives, curve.negatives], dtype=np.float64)
     points = optima.candidates(curve, criterion, summit - critical * math.sqrt(weights @ sizes / 4))
     limits = np.array([heap.point for heap in _heaps(curve)], dtype=np.int64)
     points = np.union1d(points, limits) if len(limits) else points
@@ -129,9 +129,9 @@ def _swayed(sample: Sample, criterion: Criterion, confidence: float) -> list[int
     allowed = round(
         intervals.critical_value(confidence) ** 2 / 2
     )  # two at 95%, as in Wilson's interval
-    # With clusters, whole clusters of the mean size.
+    # With clusters or weights, units of the mean mass.
     hits, alarms = (
-        round(allowed * n / units) for n, units in zip(sample.cases, sample.units, strict=True)
+        round(allowed * n / units) for n, units in zip(sample.masses, sample.units, strict=True)
     )
 
     missed = confusion._replace(positives=confusion.positives + hits)

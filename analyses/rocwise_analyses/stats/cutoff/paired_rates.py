@@ -1,5 +1,6 @@
 """How many more cases of each class one rule flags than another does, on the same rows."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -7,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from rocwise_analyses.stats import intervals
-from rocwise_analyses.stats.arrays import Bools, Floats
-from rocwise_analyses.stats.design import discordance
+from rocwise_analyses.stats import intervals, threads
+from rocwise_analyses.stats.arrays import Bools, Floats, sum_of_squares
+from rocwise_analyses.stats.design import discordance, weighted_discordance
 from rocwise_analyses.stats.design.discordance import Discordance, Steps
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.methods import Method, Methods
@@ -54,12 +55,19 @@ class RateDifference:
     total: float
     size: Floats
     df: float
+    design_methods: Methods = ()
 
     @classmethod
     def of(cls, counts: Discordance) -> "RateDifference":
         """With no degrees of freedom if a class is too small for an interval."""
         df = counts.df if counts.sample.smallest_class >= 2 else 0
-        return cls(*counts.discordant, counts.total, counts.effective_size, df)
+        return cls(
+            *counts.discordant,
+            counts.total,
+            counts.effective_size,
+            df,
+            counts.sample.design.methods,
+        )
 
     @property
     def value(self) -> Floats:
@@ -82,10 +90,6 @@ class RateDifference:
             [intervals.wilson(*share, critical).figures for share in shares]
         ).T
         return Band(estimate, low, high, (Method.WILSON, *self.design_methods))
-
-    @property
-    def design_methods(self) -> Methods:
-        return () if self.df == np.inf else (Method.DESIGN_EFFECT,)
 
     @property
     def standard_error(self) -> Floats:
@@ -174,9 +178,16 @@ class RateDifferences:
 
 
 def between(
-    sample: Sample, first: Steps, second: Steps, steps: int, of_class: bool
+    sample: Sample,
+    first: Steps,
+    second: Steps,
+    steps: int,
+    of_class: bool,
+    among_flagged: bool = False,
 ) -> RateDifferences:
     """The differences, as shares of their own class, or else of all cases."""
+    if sample.design.is_weighted:
+        return _of_weighted(sample, first, second, steps, of_class, among_flagged)
     one, other = discordance.by_class(sample, first, second, steps, of_class)
     scale = np.sqrt(one.squares * other.squares)
     correlation = np.divide(one.products(other), scale, out=np.zeros(steps), where=scale > 0)
@@ -185,6 +196,31 @@ def between(
 
 def within_class(sample: Sample, first: Bools, second: Bools, side: int) -> RateDifference:
     """Of two single rules, among the positives (0) or the negatives (1)."""
+    if sample.design.is_weighted:
+        both = between(sample, first, second, steps=1, of_class=True)
+        return (both.positives, both.negatives)[side]
     return RateDifference.of(
         discordance.by_class(sample, first, second, steps=1, of_class=True)[side]
     )
+
+
+def _of_weighted(
+    sample: Sample, first: Steps, second: Steps, steps: int, of_class: bool, among_flagged: bool
+) -> RateDifferences:
+    def at(step: int) -> tuple[list[tuple[float, ...]], float]:
+        one, other = weighted_discordance.by_class(
+            sample, first > step, second > step, of_class, among_flagged
+        )
+        scale = math.sqrt(sum_of_squares(one.deviations) * sum_of_squares(other.deviations))
+        shared = np.einsum("i,i", one.deviations, other.deviations)
+        return [one[:-1], other[:-1]], shared / scale if scale else 0
+
+    is_large = len(sample.positive) > threads.ROWS_WORTH_A_THREAD
+    pieces = [partial(at, step) for step in range(steps)]
+    shifts, correlation = zip(*threads.run_all(pieces, sample.progress, is_large), strict=True)
+    is_known, methods = sample.smallest_class >= 2, sample.design.methods
+    positives, negatives = (
+        RateDifference(gained, lost, total[0], size, df[0] if is_known else 0, methods)
+        for gained, lost, total, size, df in np.moveaxis(np.array(shifts), 0, -1)
+    )
+    return RateDifferences(positives, negatives, np.array(correlation))

@@ -112,9 +112,10 @@ def cutoffs(curve: Curve) -> Floats:
 
 
 def columns(curve: Curve, points: Ints | slice, prevalence: float | None) -> dict[str, Any]:
-    """Counts and rates at many points, without intervals."""
-    tp, fp = curve.at(points)
-    counts = {"tp": tp, "fp": fp, "tn": curve.negatives - fp, "fn": curve.positives - tp}
+    """Whole cases and rates at many points, without intervals."""
+    tp, fp = curve.cases
+    counts = {"tp": tp[points], "fp": fp[points]}
+    counts |= {"tn": fp[-1] - fp[points], "fn": tp[-1] - tp[points]}
     own = curve.confusion(points)
     rates = {"sensitivity": own.sensitivity, "specificity": own.specificity}
     weighted = own.at_prevalence(prevalence)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocwise_analyses.stats.arrays import Bools, Floats, Ints
+from rocwise_analyses.stats.arrays import Bools, Floats, Ints, Masses
 from rocwise_analyses.stats.confusion import Confusion
 from rocwise_analyses.stats.cutoff.criteria import TOLERANCE, Criterion
 
@@ -20,10 +20,10 @@ class Ranges(NamedTuple):
     resample: Ints
     start: Ints
     end: Ints
-    tp_start: Ints
-    fp_start: Ints
-    tp_end: Ints
-    fp_end: Ints
+    tp_start: Masses
+    fp_start: Masses
+    tp_end: Masses
+    fp_end: Masses
 
     def only(self, chosen: Bools) -> "Ranges":
         """The chosen ranges."""
@@ -32,12 +32,12 @@ class Ranges(NamedTuple):
 
 
 class Resamples(NamedTuple):
-    positives: Ints
-    negatives: Ints
+    positives: Masses
+    negatives: Masses
     # The true and false positives of each range's resample at a point inside the range.
-    counts_at: Callable[[Ranges, Ints], tuple[Ints, Ints]]
+    counts_at: Callable[[Ranges, Ints], tuple[Masses, Masses]]
 
-    def confusion(self, resample: Ints, tp: Ints, fp: Ints) -> Confusion:
+    def confusion(self, resample: Ints, tp: Masses, fp: Masses) -> Confusion:
         """These flagged counts, beside the totals of their resamples."""
         columns = tp, fp, self.positives[resample], self.negatives[resample]
         return Confusion(*(column.astype(np.float64) for column in columns))
@@ -46,8 +46,8 @@ class Resamples(NamedTuple):
 class Choices(NamedTuple):
     """The most sensitive optimum of each resample. Where none meets the target, tp is -1."""
 
-    tp: Ints
-    fp: Ints
+    tp: Masses
+    fp: Masses
     # The resample has no rows between these two points, so all points between flag the same.
     first_point: Ints
     last_point: Ints
@@ -62,7 +62,8 @@ def choose(resamples: Resamples, criterion: Criterion, last_point: int) -> Choic
         criterion.merit(resamples.confusion(each, zeros, zeros)),
         criterion.merit(resamples.confusion(each, *totals)),
     )
-    ranges = Ranges(each, zeros, zeros + last_point, zeros, zeros, *totals)
+    nobody = np.zeros_like(resamples.positives)
+    ranges = Ranges(each, zeros, zeros + last_point, nobody, nobody, *totals)
     single_values = []
     while True:
         is_single = ranges.end - ranges.start == 1
@@ -119,7 +120,8 @@ def _settle(
     ordered = finalists[np.lexsort((point[finalists], rank, resample[finalists]))]
     winners = ordered[np.diff(resample[ordered], append=size) > 0]
 
-    choices = Choices(nobody - 1, nobody - 1, nobody.copy(), nobody + last_point)
+    unmet = np.full_like(resamples.positives, -1)
+    choices = Choices(unmet, unmet.copy(), nobody.copy(), nobody + last_point)
     for column, values in zip(choices, (tp, fp, point), strict=False):
         column[resample[winners]] = values[winners]
     next_cells = cells.only(

@@ -1,4 +1,4 @@
-"""Reselections the whole choice of a cutoff in bootstrap resamples and in training splits."""
+"""Repeats the whole choice of a cutoff in bootstrap resamples and in training splits."""
 
 import math
 from collections.abc import Callable
@@ -7,14 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocwise_analyses.stats.arrays import Floats, Ints
+from rocwise_analyses.stats.arrays import ROUNDING, Floats, Ints
 from rocwise_analyses.stats.curve import Counts, Curve
 from rocwise_analyses.stats.cutoff import search
 from rocwise_analyses.stats.cutoff.criteria import Criterion
 from rocwise_analyses.stats.cutoff.search import Ranges, Resamples
 from rocwise_analyses.stats.design.sample import Sample
-from rocwise_analyses.stats.resampling.bootstrap import STEPS_IN_A_BINOMIAL, Clusters, training_size
+from rocwise_analyses.stats.resampling import weighted
+from rocwise_analyses.stats.resampling.bootstrap import Clusters, training_size
 from rocwise_analyses.stats.resampling.plan import Plan
+from rocwise_analyses.stats.resampling.units import STEPS_IN_A_BINOMIAL
+from rocwise_analyses.stats.resampling.weighted import Weighted
 
 # Past this share of resamples without an answer, the rest are the lucky ones and mislead.
 MOST_UNREACHABLE = 0.2
@@ -65,12 +68,12 @@ class Reselections(NamedTuple):
 
 
 def reselect_each(
-    samples: list[Sample], criterion: Criterion, plan: Plan
+    samples: list[Sample], criterion_for: Callable[[Sample], Criterion], plan: Plan
 ) -> list[Reselections | None]:
     """Independent bootstraps within one budget; None where a class is too small for one."""
     plans = plan.shared([_steps(sample) for sample in samples])
     return [
-        reselect(sample, criterion, own) if sample.allows_intervals else None
+        reselect(sample, criterion_for(sample), own) if sample.allows_intervals else None
         for sample, own in zip(samples, plans, strict=True)
     ]
 
@@ -83,8 +86,11 @@ def reselect(
     # The ranges alive at once number about the cube root of the points, or more on pure noise.
     in_memory = 8 * curve.last ** (1 / 3) + 240
     draw: Callable[[np.random.Generator, int], Resamples]
-    if sample.design.is_independent:
+    if sample.design.is_simple:
         draw = partial(_training_splits if held_out else _bootstraps, curve)
+    elif sample.design.is_weighted:
+        draw = partial(_weighted, Weighted(sample), held_out)
+        in_memory += len(sample.positive) / 2
     else:
         clusters = Clusters(sample, [np.arange(curve.last + 1)])
         draw = partial(_whole_clusters, clusters.draw_training if held_out else clusters.draw)
@@ -95,13 +101,15 @@ def reselect(
         choices = search.choose(resamples, criterion, curve.last)
         return np.array([*choices, resamples.positives, resamples.negatives], dtype=np.float64)
 
-    return _judge(curve, plan.run(chunk, _steps(sample), in_memory).astype(np.int64))
+    return _judge(curve, plan.run(chunk, _steps(sample), in_memory))
 
 
 def _steps(sample: Sample) -> float:
     points = sample.curve.last
     searching = 8 * STEPS_IN_A_BINOMIAL * math.log2(points + 1) * (1 + math.sqrt(points) / 40)
-    return searching if sample.design.is_independent else searching + 6 * len(sample.positive)
+    if sample.design.is_weighted:
+        return searching + weighted.STEPS_IN_A_ROW * len(sample.positive)
+    return searching if sample.design.is_simple else searching + 6 * len(sample.positive)
 
 
 def drawn_beforehand(counts: Counts) -> Resamples:
@@ -111,6 +119,15 @@ def drawn_beforehand(counts: Counts) -> Resamples:
         return counts.tp[ranges.resample, point], counts.fp[ranges.resample, point]
 
     return Resamples(counts.tp[:, -1], counts.fp[:, -1], look_up)
+
+
+def _weighted(source: Weighted, held_out: bool, rng: np.random.Generator, size: int) -> Resamples:
+    (tp, fp), (tp_at, fp_at) = source.running_masses(rng, size, held_out)[0], source.places[0]
+
+    def look_up(ranges: Ranges, point: Ints) -> tuple[Floats, Floats]:
+        return tp[ranges.resample, tp_at[point]], fp[ranges.resample, fp_at[point]]
+
+    return Resamples(tp[:, -1], fp[:, -1], look_up)
 
 
 def _whole_clusters(
@@ -123,12 +140,16 @@ def _bootstraps(curve: Curve, rng: np.random.Generator, size: int) -> Resamples:
     def with_replacement(first: Ints, second: Ints, drawn: Ints) -> Ints:
         return rng.binomial(drawn, first / np.maximum(first + second, 1))
 
-    return _drawn_lazily(curve, with_replacement, curve.positives, curve.negatives, size)
+    return _drawn_lazily(curve, with_replacement, *_sizes(curve), size)
 
 
 def _training_splits(curve: Curve, rng: np.random.Generator, size: int) -> Resamples:
-    sizes = training_size(curve.positives), training_size(curve.negatives)
-    return _drawn_lazily(curve, partial(without_replacement, rng), *sizes, size)
+    sizes = [training_size(cases) for cases in _sizes(curve)]
+    return _drawn_lazily(curve, partial(without_replacement, rng), sizes[0], sizes[1], size)
+
+
+def _sizes(curve: Curve) -> tuple[int, int]:
+    return int(curve.positives), int(curve.negatives)
 
 
 def without_replacement(rng: np.random.Generator, first: Ints, second: Ints, drawn: Ints) -> Ints:
@@ -186,10 +207,11 @@ def _midpoints(curve: Curve, first: Ints, last: Ints) -> Floats:
     return np.select([first == 0, last == curve.last], [np.inf, -np.inf], midpoint)
 
 
-def _judge(curve: Curve, chosen: Ints) -> Reselections:
+def _judge(curve: Curve, chosen: Floats) -> Reselections:
     """Apply each resample's rule to the data."""
     is_reached = chosen[0] >= 0
-    tp, fp, first, last, positives, negatives = chosen[:, is_reached]
+    tp, fp, _, _, positives, negatives = chosen[:, is_reached]
+    first, last = chosen[2:4, is_reached].astype(np.int64)
     threshold = _midpoints(curve, first, last)
     between = curve.points_of(threshold).clip(first, last)
     point = np.select([first == 0, last == curve.last], [0, curve.last], between)
@@ -197,8 +219,8 @@ def _judge(curve: Curve, chosen: Ints) -> Reselections:
     right_inside, sizes_inside = np.array([tp, negatives - fp]), np.array([positives, negatives])
     right = np.array([curve.tp[point], curve.negatives - curve.fp[point]])
     sizes = np.array([[curve.positives], [curve.negatives]])
-    with np.errstate(invalid="ignore", divide="ignore"):  # a class with nobody left over
-        outside = (right - right_inside) / (sizes - sizes_inside)
+    left_over = np.where(sizes - sizes_inside > ROUNDING * sizes, sizes - sizes_inside, np.nan)
+    outside = (right - right_inside) / left_over
     unreachable = int(np.count_nonzero(~is_reached))
     return Reselections(
         threshold, point, right_inside / sizes_inside, right / sizes, outside, unreachable

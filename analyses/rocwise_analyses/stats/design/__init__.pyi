@@ -1,5 +1,7 @@
+from . import censoring as censoring
 from . import covariance as covariance
 from . import discordance as discordance
 from . import proportions as proportions
 from . import sample as sample
 from . import sampling as sampling
+from . import weighted_discordance as weighted_discordance

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise_analyses.stats import intervals
-from rocwise_analyses.stats.arrays import Floats, Ints
+from rocwise_analyses.stats.arrays import Floats, Ints, sum_of_squares
 from rocwise_analyses.stats.curve import Counts
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design, design_effect, sandwich
@@ -57,7 +57,7 @@ class Covariance:
 
     def variance(self, measure: int) -> Variance:
         """The sum of one measure's squared deviations."""
-        squares = [_sum_of_squares(part[measure]) for part in self.parts]
+        squares = [sum_of_squares(part[measure]) for part in self.parts]
         return Variance(sum(squares), squares[0] if len(squares) == 2 else np.nan)
 
     def of_difference(self, first: int, second: int) -> "Covariance":
@@ -82,7 +82,7 @@ class Covariance:
         if (variance := one + other - 2 * shared) > 1e-3 * (one + other):
             return float(variance)
         # Most digits have cancelled, so sum the differences themselves.
-        return sum(_sum_of_squares(part[first] - part[second]) for part in self.parts)
+        return sum(sum_of_squares(part[first] - part[second]) for part in self.parts)
 
 
 def of_replicates(replicates: Floats) -> Covariance:
@@ -119,39 +119,60 @@ def of_cells(counts: Counts, influence: Influence) -> Covariance:
 
 def of_rows(sample: Sample, by_class: list[Floats]) -> Covariance:
     """From the influence of each positive row and each negative one, which is overwritten."""
-    if not sample.design.is_independent:
-        return _of_clusters(sample, by_class)
+    if not sample.design.is_simple:
+        return _of_design(sample, by_class)
     sizes = [sample.frequency[members] for members in (sample.positive, ~sample.positive)]
     parts = [_scaled(table, size) for table, size in zip(by_class, sizes, strict=True)]
     return Covariance(parts) if sample.design.count is None else Covariance(parts, counts=sizes)
 
 
 def of_merged_cells(sample: Sample, edges: Ints, influence: Influence) -> tuple[Variance, float]:
-    """From the influence between these points, which is overwritten: its variance and effect."""
-    if sample.design.is_independent:
+    """From the influence between these points, which is overwritten: its variance, and the
+    effect of clusters on that.
+    """
+    if sample.design.is_simple:
         return of_cells(sample.curve.at(edges), influence).variance(0), 1
     cells = sample.cells_between(edges)
     sides = zip(influence, (sample.positive, ~sample.positive), strict=True)
     variance = of_rows(sample, [values[cells[rows]][None] for values, rows in sides]).variance(0)
-    independent = of_cells(sample.curve.at(edges), influence).variance(0).total
-    return variance, design_effect(variance.total, independent, sample.cases[0] / sample.units[0])
+    if not sample.design.is_clustered:
+        return variance, 1
+    independent = of_cells(sample.effective(edges), influence).variance(0).total
+    identical = sample.masses[0] / sample.typical_weights[0] / sample.units[0]
+    return variance, design_effect(variance.total, independent, identical)
 
 
 def effect_on_sum(sample: Sample, influence: Influence, if_independent: float) -> float:
     """The design effect on a sum over all cases, from the influence in each cell of the curve."""
-    if (design := sample.design).is_independent:
+    if sample.design.is_simple:
         return 1
-    totals = design.totals(
-        np.where(sample.positive, *(side[sample.cells[0]] for side in influence))
-    )
-    variance = sandwich(_sum_of_squares(totals), len(totals))
-    return design_effect(variance, if_independent, sum(sample.cases) / len(totals))
+    values = np.where(sample.positive, *(side[sample.cells[0]] for side in influence))
+    return effect_of(sample, sample.design.influence(values), if_independent)
 
 
-def within_clusters(sample: Sample, influence: Floats) -> Floats:
-    """What pairs of different cases in a cluster add to the covariance of sums over these rows."""
-    totals = np.array([sample.design.totals(each) for each in influence])
-    return np.asarray(totals @ totals.T - (influence * sample.frequency) @ influence.T)
+def effect_of(sample: Sample, influence: Floats, if_independent: float) -> float:
+    """From each case's influence: the effect of weights, times that of clusters."""
+    design, weighting = sample.design, 1.0
+    if design.is_weighted:
+        weighting = max(sample.typical_weights)
+        if if_independent and (squares := sum_of_squares(design.by_case(influence))):
+            weighting = sandwich(squares, sum(sample.cases)) / if_independent
+    if not design.is_clustered:
+        return weighting
+    variance = sandwich(sum_of_squares(design.deviations(influence)), design.n_clusters)
+    identical = max(1, sum(sample.cases) / design.n_clusters)
+    return weighting * design_effect(variance, weighting * if_independent, identical)
+
+
+def beyond_cases(design: Design, values: Floats) -> Floats:
+    """What the design adds to the covariance of weighted sums of these rows of values.
+
+    That is the products of different cases in a cluster, less what estimating G gains.
+    """
+    deviations = np.array([design.deviations(design.influence(each)) for each in values])
+    own = values if design.case_weight is None else values * design.case_weight
+    own = design.by_case(own)
+    return np.asarray(deviations @ deviations.T - own @ own.T)
 
 
 def of_class_means(design: Design, classes: Sequence[Ints], values: Sequence[Floats]) -> Covariance:
@@ -161,10 +182,8 @@ def of_class_means(design: Design, classes: Sequence[Ints], values: Sequence[Flo
         weight = np.ones(len(rows)) if design.count is None else design.count[rows].astype(float)
         _centre(centred := own[None].copy(), weight)
         scale = math.sqrt(sandwich(1.0, design.units_among(rows))) / weight.sum()
-        deviations.append(
-            centred[0] * scale * (np.sqrt(weight) if design.is_independent else weight)
-        )
-    if design.is_independent:
+        deviations.append(centred[0] * scale * (np.sqrt(weight) if design.is_simple else weight))
+    if design.is_simple:
         return Covariance([deviations[0][None], np.concatenate(deviations[1:])[None]])
     totals = design.by_cluster(np.concatenate(deviations), np.concatenate(classes))
     return Covariance([totals[None]], Method.OBUCHOWSKI)
@@ -184,23 +203,24 @@ def _scaled(values: Floats, counts: np.ndarray) -> Floats:
     return values
 
 
-def _of_clusters(sample: Sample, by_class: list[Floats]) -> Covariance:
-    """Obuchowski (1997): sums over clusters take the place of single rows."""
-    clusters = sample.design.n_clusters
-    sums = []
-    for table, rows in zip(by_class, (sample.positive, ~sample.positive), strict=True):
-        weight = sample.frequency[rows].astype(np.float64)
-        _centre(table, weight)
-        table *= weight / weight.sum()
-        sums.append(np.array([sample.design.by_cluster(row, rows) for row in table]))
+def _of_design(sample: Sample, by_class: list[Floats]) -> Covariance:
+    """Each class's mean is linearised, with the estimation of its weights (Blanche et al. 2013).
+
+    With clusters, their sums take the place of single rows (Obuchowski 1997).
+    """
+    design, classes = sample.design, (sample.positive, ~sample.positive)
+    factors = [sandwich(1.0, units) for units in sample.units]
+    values = np.zeros((2 if design.is_clustered else 1, len(by_class[0]), len(sample.positive)))
+    for side, (table, members) in enumerate(zip(by_class, classes, strict=True)):
+        rows = np.flatnonzero(members)
+        _centre(table, np.ones(len(rows)) if design.mass is None else design.mass[rows] * 1.0)
+        table /= sample.masses[side] / (1 if design.is_clustered else math.sqrt(factors[side]))
+        values[side * design.is_clustered][:, rows] = table
+    sums = [np.array([design.deviations(design.influence(row)) for row in each]) for each in values]
+    if not design.is_clustered:
+        return Covariance(sums, Method.LINEARISED, [design.count])
     # Her S10, S01 and S11 each have their own small-sample factor; this is their sum as squares.
-    shared = clusters / (clusters - 1)
-    own = [units / (units - 1) - shared for units in sample.units]
-    parts = [np.sqrt(extra) * each for extra, each in zip(own, sums, strict=True)]
-    return Covariance(
-        [*parts, np.sqrt(shared) * (sums[0] + sums[1])], Method.OBUCHOWSKI, [None] * 3
-    )
-
-
-def _sum_of_squares(values: Floats) -> float:
-    return float(np.einsum("i,i", values, values))
+    shared = sandwich(1.0, design.n_clusters)
+    parts = [math.sqrt(own - shared) * each for own, each in zip(factors, sums, strict=True)]
+    method = Method.LINEARISED_CLUSTERS if design.is_weighted else Method.OBUCHOWSKI
+    return Covariance([*parts, math.sqrt(shared) * (sums[0] + sums[1])], method, [None] * 3)

@@ -45,14 +45,14 @@ class Discordance:
     @cached_property
     def df(self) -> float:
         """The clusters that have a part in it, less one; infinite for independent cases."""
-        if self.sample.design.is_independent:
+        if self.sample.design.is_simple:
             return np.inf
         return float(np.count_nonzero(self.cluster_totals) - 1)
 
     @property
     def effective_size(self) -> Floats:
         """At each step, the total over the design effect."""
-        if self.sample.design.is_independent:
+        if self.sample.design.is_simple:
             return np.full_like(self.net, self.total)
         variance = sandwich(self.squares, self.df + 1)
         identical = effect_of_identical(self.cluster_totals)
@@ -81,13 +81,13 @@ class Discordance:
     @cached_property
     def squares(self) -> Floats:
         """The squared deviations of the independent units, summed."""
-        if self.sample.design.is_independent:
+        if self.sample.design.is_simple:
             return self.independent_squares
         return np.where(self.independent_squares > 0, self.products(self).clip(min=0), 0)
 
     def products(self, other: "Discordance") -> Floats:
         """The sum, over independent units, of their deviations here times those in the other."""
-        if self.sample.design.is_independent:
+        if self.sample.design.is_simple:
             return self.net * other.net * (0 if self.of_class else -1 / self.total)
         share, other_share = self.net / self.total, other.net / other.total
         return np.asarray(

@@ -1,76 +1,142 @@
 """A proportion of cases, with the variance that its design gives it."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from rocwise_analyses.stats import intervals
-from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.arrays import Bools, Floats, sum_of_squares
 from rocwise_analyses.stats.design.sample import Sample
-from rocwise_analyses.stats.design.sampling import design_effect, effect_of_identical, sandwich
+from rocwise_analyses.stats.design.sampling import (
+    Design,
+    design_effect,
+    design_methods,
+    effect_of_identical,
+    sandwich,
+)
 from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.methods import Method, Methods
 
 
-class ClusterCounts(NamedTuple):
-    """A confusion matrix, with one entry for each cluster, or a single one without clusters."""
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The weighted number of some cases. Its deviations are linear, so tallies can be added."""
 
-    tp: Floats
-    fp: Floats
-    tn: Floats
-    fn: Floats
+    mass: float
+    # What each independent unit adds to it, and what each case would as a unit of its own. Any
+    # vectors with the same inner products will do.
+    deviations: Floats = field(default_factory=partial(np.empty, 0))
+    by_case: Floats = field(default_factory=partial(np.empty, 0))
+    # Its mass in each cluster, if there are clusters.
+    by_cluster: Floats = field(default_factory=partial(np.empty, 0))
+    # What a case of its kind weighs, as `Sample.typical_weights` has it; 0 if none is weighted.
+    typical: float = 0
+
+    @classmethod
+    def of_clusters(cls, counts: Floats) -> "Tally":
+        """From its unweighted cases in each cluster. A single entry stands for no clusters."""
+        if len(counts) == 1:
+            return cls(float(counts[0]))
+        return cls(float(counts.sum()), counts, by_cluster=counts)
+
+    @classmethod
+    def of(cls, design: Design, rows: Bools, typical: float = 0) -> "Tally":
+        """Of these rows."""
+        if not design.is_weighted:
+            if design.is_clustered:
+                counts = design.totals(rows)
+                return cls(float(counts.sum()), counts, by_cluster=counts)
+            return cls(float(design.weighted(rows).sum()))
+        masses, influence = design.weighted(rows), design.influence(rows)
+        mass = float(masses.sum())
+        if mass and not typical:
+            typical = float(np.sum(masses * design.case_weight)) / mass
+        by_case = design.by_case(influence)
+        if not design.is_clustered:
+            return cls(mass, by_case, by_case, typical=typical)
+        return cls(mass, design.deviations(influence), by_case, design.by_cluster(masses), typical)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        deviations = self.deviations + other.deviations
+        return Tally(
+            self.mass + other.mass,
+            deviations,
+            deviations if self.by_case is self.deviations else self.by_case + other.by_case,
+            self.by_cluster + other.by_cluster,
+            max(self.typical, other.typical),
+        )
 
 
-def table_at(sample: Sample, point: int, score: int = 0) -> ClusterCounts:
+class Table(NamedTuple):
+    """A confusion matrix."""
+
+    tp: Tally
+    fp: Tally
+    tn: Tally
+    fn: Tally
+
+
+def table_at(sample: Sample, point: int, score: int = 0) -> Table:
     """The confusion matrix of the rule at a point."""
-    if sample.design.is_independent:
-        curve = sample.curves[score]
-        tp, fp = curve.tp[point], curve.fp[point]
-        cells = tp, fp, curve.negatives - fp, curve.positives - tp
-        return ClusterCounts(*(np.array([cell], dtype=np.float64) for cell in cells))
-    flagged = sample.cells[score] < point
-    tp, fp = (sample.design.totals(flagged & side) for side in (sample.positive, ~sample.positive))
-    positives, negatives = sample.cluster_sizes
-    return ClusterCounts(tp, fp, negatives - fp, positives - tp)
+    design = sample.design
+    if design.is_simple:
+        found = sample.curves[score].confusion(point)
+        return Table(*(Tally(float(each)) for each in (found.tp, found.fp, found.tn, found.fn)))
+    flagged, positive = sample.flagged(point, score), sample.positive
+    cells = flagged & positive, flagged & ~positive, ~(flagged | positive), ~flagged & positive
+    typical = (sample.typical_weights[side] for side in (0, 1, 1, 0))
+    return Table(*map(partial(Tally.of, design), cells, typical))
 
 
 @dataclass(frozen=True, eq=False)
 class Proportion:
-    """The proportion hits / (hits + misses), from the columns of ClusterCounts."""
+    """The proportion hits / (hits + misses)."""
 
-    hits: Floats
-    misses: Floats
+    hits: Tally
+    misses: Tally
+
+    @classmethod
+    def of(cls, design: Design, rows: Bools) -> "Proportion":
+        """The share of all cases that are in these rows."""
+        hits, misses = Tally.of(design, rows), Tally.of(design, ~rows)
+        heavier = max(hits.typical, misses.typical)  # a kind with no cases has no weight to show
+        return cls(
+            *(each if each.mass else replace(each, typical=heavier) for each in (hits, misses))
+        )
 
     @cached_property
     def total(self) -> float:
-        return float(self.hits.sum() + self.misses.sum())
+        return self.hits.mass + self.misses.mass
 
     @cached_property
     def value(self) -> float:
-        return float(self.hits.sum()) / self.total if self.total else math.nan
+        return self.hits.mass / self.total if self.total else math.nan
 
     @cached_property
     def clusters(self) -> float:
         """How many clusters have a part in it; infinite for independent cases."""
-        return math.inf if len(self.hits) == 1 else int(np.count_nonzero(self.hits + self.misses))
+        return int(np.count_nonzero(self._sizes)) if len(self._sizes) else math.inf
 
     @cached_property
     def deviations(self) -> Floats:
-        """Each cluster's influence on the proportion. Their squares sum to about its variance."""
-        return (self.hits - self.value * (self.hits + self.misses)) / self.total
+        """Each unit's influence on the proportion. Their squares sum to about its variance."""
+        return self._linearised(self.hits.deviations, self.misses.deviations)
 
     @cached_property
     def effective_size(self) -> float:
         """How many independent cases would give the proportion the variance that it has."""
+        if not self.total:
+            return 0
+        binomial, weighting = self.value * (1 - self.value) / self.total, self.weighting_effect
         if self.clusters == math.inf:
-            return self.total
-        variance = sandwich(float(np.sum(self.deviations**2)), self.clusters)
-        binomial = self.value * (1 - self.value) / self.total if self.clusters > 1 else 0
-        identical = effect_of_identical(self.hits + self.misses)
-        return self.total / float(design_effect(variance, binomial, identical))
+            return self.total / weighting
+        variance = sandwich(sum_of_squares(self.deviations), self.clusters)
+        unclustered = binomial * weighting if self.clusters > 1 else 0
+        identical = max(1, effect_of_identical(self._sizes) / weighting)
+        return self.total / weighting / float(design_effect(variance, unclustered, identical))
 
     def interval(self, confidence: float) -> Interval:
         """Wilson's (1927) at the effective size, with Student's t for clusters."""
@@ -82,12 +148,33 @@ class Proportion:
 
     @property
     def design_methods(self) -> Methods:
-        return () if self.clusters == math.inf else (Method.DESIGN_EFFECT,)
+        return design_methods(bool(self.hits.typical), self.clusters < math.inf)
+
+    @cached_property
+    def _sizes(self) -> Floats:
+        return self.hits.by_cluster + self.misses.by_cluster
+
+    @cached_property
+    def weighting_effect(self) -> float:
+        """The variance of weighted, independent cases, over that of as much mass unweighted.
+
+        Where all the cases are of one kind, it is what a case of the other kind would weigh.
+        """
+        hits, misses, share = self.hits, self.misses, self.value
+        if not hits.typical:
+            return 1
+        if share in {0, 1}:
+            return misses.typical if share else hits.typical
+        by_case = self.deviations
+        if hits.by_case is not hits.deviations:
+            by_case = self._linearised(hits.by_case, misses.by_case)
+        return sum_of_squares(by_case) * self.total / (share * (1 - share))
+
+    def _linearised(self, hits: Floats, misses: Floats) -> Floats:
+        return hits * ((1 - self.value) / self.total) - misses * (self.value / self.total)
 
 
 def correlation(first: Proportion, second: Proportion) -> float:
-    """Zero unless some clusters hold both classes."""
-    scale = np.linalg.norm(first.deviations) * np.linalg.norm(second.deviations)
-    return (
-        float(first.deviations @ second.deviations / scale) if len(first.hits) > 1 and scale else 0
-    )
+    """Of two in different classes: zero unless they share clusters, or estimated weights."""
+    scale = math.sqrt(sum_of_squares(first.deviations) * sum_of_squares(second.deviations))
+    return float(np.einsum("i,i", first.deviations, second.deviations)) / scale if scale else 0

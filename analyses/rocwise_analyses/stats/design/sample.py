@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from rocwise_analyses.stats.arrays import Bools, Floats, Ints
-from rocwise_analyses.stats.curve import Curve, curve_and_cells, curve_of
+from rocwise_analyses.stats.curve import Counts, Curve, curve_and_cells, curve_of
+from rocwise_analyses.stats.design.censoring import FollowUp
 from rocwise_analyses.stats.design.sampling import Design
 from rocwise_analyses.stats.threads import ROWS_WORTH_A_THREAD, Progress, run_all
 
@@ -22,6 +23,8 @@ class Sample:
     positive: Bools
     design: Design = field(default_factory=Design)
     progress: Progress = lambda _: None
+    # If the outcome is an event by a horizon. The design has what that does to the weights.
+    follow_up: FollowUp | None = None
 
     @classmethod
     def of_sizes(cls, positives: int, negatives: int) -> "Sample":
@@ -31,7 +34,7 @@ class Sample:
     @property
     def follows_rows(self) -> bool:
         """Whether figures depend on which row lies in which cell, beyond each cell's counts."""
-        return len(self.scores) > 1 or not self.design.is_independent
+        return len(self.scores) > 1 or not self.design.is_simple
 
     @cached_property
     def curves(self) -> list[Curve]:
@@ -55,29 +58,50 @@ class Sample:
 
     @cached_property
     def cluster_sizes(self) -> tuple[Floats, Floats]:
-        """The positives and the negatives in each cluster."""
+        """The mass of the positives and of the negatives in each cluster."""
         return self.design.totals(self.positive), self.design.totals(~self.positive)
 
     @cached_property
     def cases(self) -> tuple[int, int]:
-        """The positives and the negatives."""
-        if self.design.count is None:
-            positives, total = np.count_nonzero(self.positive), len(self.positive)
-        else:
-            positives, total = self.design.count[self.positive].sum(), self.design.count.sum()
-        return int(positives), int(total - positives)
+        """The positives and the negatives. A case that was censored is neither."""
+        if self.design.is_weighted or self.design.count is not None:
+            return self.cases_among(np.ones_like(self.positive))
+        positives = int(np.count_nonzero(self.positive))
+        return positives, len(self.positive) - positives
+
+    @cached_property
+    def masses(self) -> tuple[float, float]:
+        """Their weights, summed."""
+        if not self.design.is_weighted:
+            return self.cases
+        return self._by_class(self.design.mass)
+
+    @cached_property
+    def typical_weights(self) -> tuple[float, float]:
+        """For each class, sum w^2 / sum w. Its mass over this is Kish's (1965) effective size."""
+        if (weight := self.design.case_weight) is None:
+            return 1, 1
+        squares = self._by_class(self.design.weighted(weight))
+        one, other = (a / b if b else 1 for a, b in zip(squares, self.masses, strict=True))
+        return one, other
 
     @cached_property
     def units(self) -> tuple[int, int]:
-        """How many independent positives and negatives there are: cases, or else clusters."""
-        if self.design.is_independent:
-            return self.cases
-        positives, negatives = map(np.count_nonzero, self.cluster_sizes)
-        return int(positives), int(negatives)
+        """How many independent positives and negatives there are: cases, or else clusters.
+
+        Cases of unequal weight count as Kish's effective size.
+        """
+        sizes: Any = self.cases
+        if self.design.is_weighted:
+            sides = zip(self.cases, self.masses, self.typical_weights, strict=True)
+            sizes = [max(min(cases, 2), round(mass / weight)) for cases, mass, weight in sides]
+        if self.design.is_clustered:
+            sizes = np.minimum(sizes, [*map(np.count_nonzero, self.cluster_sizes)])
+        return int(sizes[0]), int(sizes[1])
 
     @property
     def prevalence(self) -> float:
-        return self.cases[0] / sum(self.cases)
+        return self.masses[0] / sum(self.masses)
 
     @property
     def allows_intervals(self) -> bool:
@@ -92,12 +116,12 @@ class Sample:
     @property
     def n_units(self) -> int:
         """The independent cases, or else clusters, of both classes together."""
-        return sum(self.cases) if self.design.is_independent else self.design.n_clusters
+        return self.design.n_clusters if self.design.is_clustered else sum(self.units)
 
     @property
     def df(self) -> float:
-        """For a variance that is estimated from clusters: those of the smaller class, less one."""
-        return math.inf if self.design.is_independent else self.smallest_class - 1
+        """For a variance that the design gives: the units of the smaller class, less one."""
+        return math.inf if self.design.is_simple else self.smallest_class - 1
 
     def cells_between(self, edges: Ints, score: int = 0) -> Ints:
         """Between which two of these points of its curve each row lies."""
@@ -105,20 +129,59 @@ class Sample:
 
     def tables_between(self, edges: Ints, score: int = 0) -> list[Any]:
         """For each class, its cases between these points: a row for each cluster, or just one."""
-        if self.design.is_independent:
+        if self.design.is_simple:
             return [np.diff(side)[None] for side in self.curves[score].at(edges)]
         cells, classes = self.cells_between(edges, score), (self.positive, ~self.positive)
         return [self.design.cross_table(rows, cells, len(edges) - 1) for rows in classes]
 
+    def effective(self, points: Ints) -> Counts:
+        """The curve at these points, with each class scaled to its effective size."""
+        if not self.design.is_weighted:
+            return self.curve.at(points)
+        return Counts(*map(np.divide, self.curve.at(points), self.typical_weights))
+
+    def flagged(self, point: int, score: int = 0, threshold: float | None = None) -> Bools:
+        """The rows that the rule at a point flags, or else that reach this threshold."""
+        return self.cells[score] < point if threshold is None else self.scores[score] >= threshold
+
+    def cases_among(self, rows: Bools) -> tuple[int, int]:
+        """The positives and the negatives in these rows."""
+        if (weight := self.design.case_weight) is not None:
+            rows = rows & (weight > 0)
+        count = self.design.count
+        one, other = (
+            np.count_nonzero(side) if count is None else count[side].sum()
+            for side in (rows & self.positive, rows & ~self.positive)
+        )
+        return int(one), int(other)
+
+    def share_of(self, rows: Bools) -> float:
+        """Of all cases, the censored too."""
+        return float(np.average(rows, weights=self.design.uncensored.mass))
+
     def subset(self, rows: Ints) -> "Sample":
         """These rows alone, which may lack a class."""
-        scores = [score[rows] for score in self.scores]
-        return Sample(scores, self.positive[rows], self.design.subset(rows), self.progress)
+        scores, follow_up = [each[rows] for each in self.scores], self.follow_up
+        design = self.design.subset(rows)
+        return Sample(
+            scores, self.positive[rows], design, self.progress, follow_up and follow_up.subset(rows)
+        )
+
+    def followed(self, follow_up: FollowUp) -> "Sample":
+        """With the outcome, and the weights, that follow from this."""
+        design = replace(self.design, censoring=follow_up.censoring())
+        return replace(self, positive=follow_up.positive, design=design, follow_up=follow_up)
+
+    def _by_class(self, values: Any) -> tuple[float, float]:
+        one, other = (np.einsum("i,i", values, side) for side in (self.positive, ~self.positive))
+        return float(one), float(other)
 
     @cached_property
     def _ranked(self) -> list[tuple[Curve, Ints]]:
         sorts: list[Callable[[], tuple[Curve, Ints]]] = [
-            partial(curve_and_cells, score, self.positive, self.design.count)
+            partial(
+                curve_and_cells, score, self.positive, self.design.count, self.design.case_weight
+            )
             for score in self.scores
         ]
         return run_all(sorts, self.progress, threaded=len(self.positive) > ROWS_WORTH_A_THREAD)

@@ -1,13 +1,14 @@
 """How the rows were sampled, and what that does to a variance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocwise_analyses.stats.arrays import Bools, Floats, Ints
+from rocwise_analyses.stats.arrays import Bools, Floats, Ints, Masses
+from rocwise_analyses.stats.design.censoring import Censoring
 from rocwise_analyses.stats.methods import Method, Methods
 
 T = TypeVar("T", float, Floats)
@@ -21,20 +22,48 @@ class Design:
     count: Ints | None = None
     # Dense codes from 0. Clusters are independent of each other, and their rows are not.
     cluster: Ints | None = None
+    # How much each case of a row counts in an estimate, before any allowance for censoring.
+    weight: Floats | None = None
+    censoring: Censoring | None = None
 
     def __post_init__(self) -> None:
         if self.count is not None and self.count.dtype.kind not in "iu":
             raise TypeError("frequencies are whole numbers")
 
     @property
-    def is_independent(self) -> bool:
+    def is_simple(self) -> bool:
         """If so, the counts on a curve are all that a variance needs, and no row is followed."""
-        return self.cluster is None
+        return not (self.is_clustered or self.is_weighted)
+
+    @property
+    def is_clustered(self) -> bool:
+        return self.cluster is not None
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.weight is not None or self.censoring is not None
 
     @property
     def methods(self) -> Methods:
         """What goes on record when a variance is multiplied by this design's effect."""
-        return () if self.is_independent else (Method.DESIGN_EFFECT,)
+        return design_methods(self.is_weighted, self.is_clustered)
+
+    @cached_property
+    def case_weight(self) -> Floats | None:
+        """Of each case of a row, in all. It is 0 for one that was censored."""
+        if self.censoring is None:
+            return self.weight
+        return _product(self.censoring.weights(self.uncensored.mass), self.weight)
+
+    @cached_property
+    def mass(self) -> Masses | None:
+        """What each row counts for; None if one."""
+        return self.count if self.case_weight is None else _product(self.case_weight, self.count)
+
+    @cached_property
+    def uncensored(self) -> "Design":
+        """For what is known of every row, such as its score."""
+        return self if self.censoring is None else replace(self, censoring=None)
 
     @cached_property
     def n_clusters(self) -> int:
@@ -47,7 +76,25 @@ class Design:
 
     def weighted(self, values: Floats | Bools) -> NDArray[Any]:
         """A value of each case, summed over each row."""
-        return values if self.count is None else values * self.count
+        return _product(values, self.mass)
+
+    def influence(self, values: Floats | Bools) -> Floats:
+        """What each case adds to the weighted sum of these values, its part in G included."""
+        own = np.asarray(_product(values, self.case_weight), dtype=np.float64)
+        if self.censoring is None:
+            return own
+        through_weights = self.censoring.influence(self.uncensored.mass, _product(own, self.count))
+        return np.asarray(own + _product(through_weights, self.weight))
+
+    def by_case(self, influence: Floats) -> Floats:
+        """Deviations whose squares sum as those of the cases' own do."""
+        return influence if self.count is None else influence * np.sqrt(self.count)
+
+    def deviations(self, influence: Floats) -> Floats:
+        """Those of the independent units, clusters or else cases, from each case's influence."""
+        if self.cluster is None:
+            return self.by_case(influence)
+        return self.by_cluster(_product(influence, self.count))
 
     def by_cluster(
         self, values: Floats | Bools, rows: Ints | Bools | slice = slice(None)
@@ -66,18 +113,26 @@ class Design:
         return len(rows) if self.count is None else int(self.count[rows].sum())
 
     def cross_table(self, rows: Bools, cells: Ints, width: int) -> Any:
-        """The cases of these rows, in a sparse table of clusters by cells."""
+        """The cases of these rows, unweighted, in a sparse table of clusters by cells."""
         from scipy.sparse import csc_array  # slow to import, and only clusters need it
 
         cases, places = self.frequencies(len(rows))[rows], (self._cluster[rows], cells[rows])
         return csc_array((cases, places), shape=(self.n_clusters, width))
 
     def subset(self, rows: Ints) -> "Design":
-        """The design of these rows alone."""
+        """The design of these rows alone, in which censoring is estimated afresh."""
         count = None if self.count is None else self.count[rows]
-        if self.cluster is None:
-            return Design(count)
-        return Design(count, np.unique_inverse(self.cluster[rows]).inverse_indices)
+        weight = None if self.weight is None else self.weight[rows]
+        cluster = None if self.cluster is None else np.unique_inverse(self.cluster[rows])[1]
+        return Design(count, cluster, weight, self.censoring and self.censoring.subset(rows))
+
+    def among(self, share: Floats | Bools) -> "Design":
+        """With each row counting for this share of itself, and censoring estimated afresh."""
+        return replace(self, weight=_product(share.astype(np.float64), self.weight))
+
+    def units_of(self, rows: Ints) -> Ints | None:
+        """The cluster of each of these rows; None where every case is a unit."""
+        return None if self.cluster is None else self.cluster[rows]
 
     def links(self, group: Ints, groups: int) -> bool:
         """Whether a cluster has rows in two of the first so many groups."""
@@ -92,6 +147,16 @@ class Design:
     def _cluster(self) -> Ints:
         assert self.cluster is not None
         return self.cluster
+
+
+def _product(values: NDArray[Any], factor: NDArray[Any] | None) -> NDArray[Any]:
+    return values if factor is None else values * factor
+
+
+def design_methods(is_weighted: bool, is_clustered: bool) -> Methods:
+    """The effects by which a variance was multiplied."""
+    effects = {Method.WEIGHTING_EFFECT: is_weighted, Method.DESIGN_EFFECT: is_clustered}
+    return tuple(method for method, applies in effects.items() if applies)
 
 
 def sandwich(squares: T, units: float) -> T:

@@ -212,7 +212,7 @@ def _unbiased_variance(measured: Measured) -> float:
     is_delong = measured.covariance and measured.covariance.method is Method.DELONG
     if not (is_delong and measured.sample.scores):
         return total
-    (m, n), auc = measured.sample.cases, measured.values[0]
+    (m, n), auc = measured.sample.units, measured.values[0]
     one_pair = auc * (1 - auc) - ties.tied_pairs(measured.sample.curve) / 4
     both = of_positives * n / (n - 1) + (total - of_positives) * m / (m - 1)
     return max(0, both - one_pair / ((m - 1) * (n - 1)))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from rocwise_analyses.stats.arrays import Floats, Ints
-from rocwise_analyses.stats.design.proportions import ClusterCounts, Proportion
+from rocwise_analyses.stats.design.proportions import Proportion, Table
 from rocwise_analyses.stats.hypothesis.comparison import Joint
 from rocwise_analyses.stats.methods import Method
 
@@ -30,7 +30,7 @@ def of_shares(shares: Sequence[Proportion], conventional: bool = False) -> Joint
     return joint._replace(methods=methods + joint.methods)
 
 
-def of_flagged_shares(tables: Sequence[ClusterCounts], conventional: bool = False) -> Joint | None:
+def of_flagged_shares(tables: Sequence[Table], conventional: bool = False) -> Joint | None:
     """Whether one rule flags more of each class in some groups, as it does if their scores shift.
 
     The Cochran-Mantel-Haenszel test of general association (Landis, Heyman and Koch 1978), with
@@ -53,8 +53,10 @@ def _effective(shares: Sequence[Proportion]) -> tuple[Floats, Floats]:
             for each in shares
         ]
     ).T
-    # One group's design effect is a noisy estimate, so none may fall under that of all groups.
-    sizes = np.minimum(sizes, totals * (sizes.sum() / totals.sum()))
+    # The effect of one group's clusters is a noisy estimate, so none may fall under that of all.
+    if shares[0].clusters < np.inf:
+        totals /= [each.weighting_effect if each.total else 1 for each in shares]
+        sizes = np.minimum(sizes, totals * (sizes.sum() / totals.sum()))
     return sizes * values, sizes
 
 

@@ -9,24 +9,27 @@ from rocwise_analyses.stats.arrays import Floats, Ints, running_total
 from rocwise_analyses.stats.curve import Counts
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.resampling.plan import Plan
+from rocwise_analyses.stats.resampling.units import HELD_OUT_SHARE, STEPS_IN_A_BINOMIAL
+from rocwise_analyses.stats.resampling.weighted import Weighted
 
 # Takes the resampled counts of each score; gives figures with the resamples on the last axis.
 Statistic = Callable[[list[Counts]], Floats]
 
-# One binomial draw costs as much as drawing this many rows one by one.
-STEPS_IN_A_BINOMIAL = 16
 # Each cell is counted and then summed.
 STEPS_IN_A_CELL = 2
-# As in five-fold cross-validation.
-HELD_OUT_SHARE = 0.2
 
 
 def replicate(sample: Sample, edges: Sequence[Ints], statistic: Statistic, plan: Plan) -> Floats:
     """Bootstrap a statistic that needs each curve only at its `edges`, both ends among them.
 
     Classes keep their sizes and rows travel together across scores; clusters are drawn whole.
+    Weighted cases are drawn without regard to their class.
     """
-    source = _Rows(sample, edges) if sample.design.is_independent else Clusters(sample, edges)
+    if sample.design.is_weighted:
+        weighted = Weighted(sample)
+        steps = weighted.steps() + STEPS_IN_A_CELL * sum(map(len, edges))
+        return plan.run(lambda rng, size: statistic(weighted.at(edges, rng, size)), steps)
+    source = _Rows(sample, edges) if sample.design.is_simple else Clusters(sample, edges)
     return plan.run(lambda rng, size: statistic(source.draw(rng, size)), source.steps)
 
 

@@ -11,11 +11,19 @@ from rocwise_analyses.stats.design.sample import Sample
 
 # A point for about every three pixels of the chart.
 DRAWN_THRESHOLDS = 100
+# Weighted rows are gone through once for each threshold, so fewer are drawn past so many rows.
+ROWS_DRAWN_IN_FULL = 50_000
 
 
-def with_drawn(thresholds: list[float], low: float, high: float) -> tuple[Floats, list[int]]:
+def with_drawn(
+    sample: Sample, thresholds: list[float], low: float, high: float
+) -> tuple[Floats, list[int]]:
     """A grid fine enough to draw, and where the thresholds lie on it."""
-    grid = np.union1d(thresholds, np.linspace(low, high, DRAWN_THRESHOLDS))
+    drawn = DRAWN_THRESHOLDS
+    if sample.design.is_weighted:
+        rows = len(sample.positive) * len(sample.scores)
+        drawn = max(10, min(drawn, drawn * ROWS_DRAWN_IN_FULL // rows))
+    grid = np.union1d(thresholds, np.linspace(low, high, drawn))
     return grid, grid.searchsorted(thresholds).tolist()
 
 
@@ -44,13 +52,18 @@ class Decisions:
         return (share - self.thresholds) / (1 - self.thresholds)
 
     def net_benefit(self, rule: Ints) -> Band:
-        """(tp - odds fp) / all cases."""
+        """(tp - odds fp) / all cases.
+
+        Under censoring, tp and fp follow from the risk among the treated (Vickers et al. 2008).
+        """
         return self._gain(rule, np.broadcast_to(0, rule.shape), nested=True)
 
     def avoided(self, rule: Ints) -> Band:
         """The gain over treating all, counted in needless interventions."""
         everyone = np.broadcast_to(len(self.thresholds), rule.shape)
-        return self._gain(everyone, rule, nested=True).times(-1 / self.odds)
+        # With an estimate of censoring each, treating all need not find as many as the rule does.
+        is_nested = self.sample.design.censoring is None
+        return self._gain(everyone, rule, is_nested).times(-1 / self.odds)
 
     def difference(self, first: Ints, second: Ints) -> Band:
         """The net benefit of the first rule less that of the second."""
@@ -60,7 +73,7 @@ class Decisions:
         # A given prevalence has no sampling error, so each class is then a sample of its own.
         given = self.prevalence
         found = paired_rates.between(
-            self.sample, first, second, len(self.thresholds), given is not None
+            self.sample, first, second, len(self.thresholds), given is not None, given is None
         )
         weights = (1.0, -self.odds) if given is None else (given, (given - 1) * self.odds)
         if self.conventional:
@@ -76,4 +89,4 @@ def lesser_gain(one: Floats, other: Floats) -> Floats:
 def mean_risks(sample: Sample, risk: Floats) -> Floats:
     """Of the positives and of the negatives."""
     weighted = sample.design.weighted(risk)
-    return np.bincount(sample.positive, weighted)[::-1] / np.array(sample.cases, dtype=np.float64)
+    return np.bincount(sample.positive, weighted)[::-1] / np.array(sample.masses, dtype=np.float64)

@@ -1,7 +1,8 @@
 """How well predicted risks match outcomes: the Brier score, the mean, the intercept and slope."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -44,7 +45,15 @@ class Forecast:
     @cached_property
     def expected(self) -> float:
         """The sum of the risks."""
-        return self._total(self.risk, self.risk)
+        return self.everyone._total(self.everyone.risk, self.everyone.risk)
+
+    @cached_property
+    def everyone(self) -> "Forecast":
+        """For its risks alone: the censored have one too, and here they are among the others."""
+        design = self.sample.design
+        if design.censoring is None:
+            return self
+        return replace(self, sample=replace(self.sample, design=design.uncensored))
 
     @cached_property
     def uncertain(self) -> slice:
@@ -62,17 +71,17 @@ class Forecast:
     def certain(self) -> tuple[int, int]:
         """The cases with a risk of exactly 0 or 1, and those of them with the opposite outcome."""
         is_one, is_zero = self.risk[0] == 1, self.risk[-1] == 0
-        wrong = is_one * self.others[0] + is_zero * self.events[-1]
-        return int(wrong + is_one * self.events[0] + is_zero * self.others[-1]), int(wrong)
+        events, others = ((side[1], side[-1] - side[-2]) for side in self.sample.curve.cases)
+        wrong = is_one * others[0] + is_zero * events[-1]
+        return int(wrong + is_one * events[0] + is_zero * others[-1]), int(wrong)
 
-    def padded(self, values: Floats, at_one: float = 0, at_zero: float = 0) -> Floats:
-        """From a value for each uncertain cell to one for every cell."""
-        ends = self.uncertain.start, len(self.risk) - self.uncertain.stop
-        return np.pad(values, ends, constant_values=(at_one, at_zero))
+    def padded(self, values: Floats) -> Floats:
+        """From a value for each uncertain cell to one for every cell: 0 for the others."""
+        return np.pad(values, (self.uncertain.start, len(self.risk) - self.uncertain.stop))
 
     def brier(self) -> Interval:
         """Brier's (1950) mean of (outcome - risk)^2, with our own interval or else Wald's."""
-        size = sum(self.sample.cases)
+        size = sum(self.sample.masses)
         losses = (1 - self.risk) ** 2, self.risk**2
         score = self._total(*losses) / size
         if not self.allows_intervals:
@@ -93,7 +102,7 @@ class Forecast:
 
     def observed_over_expected(self) -> Interval:
         """The events over the sum of the risks. Its interval is symmetric on the log scale."""
-        observed = self.sample.cases[0]
+        observed = self.sample.masses[0]
         ratio = observed / self.expected
         if not observed:
             return self._of_no_events()
@@ -103,7 +112,7 @@ class Forecast:
         variance = max(self._total(binomial, binomial) / observed, 1 / observed**2)
         if self.conventional:  # Debray et al. (2017)
             variance = (1 - self.sample.prevalence) / observed
-        log_ratio = self._wald(logistic.Coefficient(0, variance, 1 / observed - share, -share))
+        log_ratio = self._of_mean(0, variance, 1 / observed, lambda risk: risk / self.expected)
         return log_ratio.map(lambda end: ratio * math.exp(min(end, 700)))
 
     def _of_no_events(self) -> Interval:
@@ -112,13 +121,15 @@ class Forecast:
         rate = proportions.Proportion(tp, fp).interval(self.confidence)
         if not self.allows_intervals:
             return Interval(0)
-        return rate.map(lambda end: end * sum(self.sample.cases) / self.expected)
+        return rate.map(lambda end: end * sum(self.sample.masses) / self.expected)
 
     @property
     def rate_to_match(self) -> float:
         """The mean that the uncertain risks must be shifted to, for all to add up to the events."""
-        ones = (self.events[0] + self.others[0]) * (self.risk[0] == 1)
-        return float((self.sample.cases[0] - ones) / np.sum(self.cells.events + self.cells.others))
+        everyone = self.everyone
+        ones = (everyone.events[0] + everyone.others[0]) * (everyone.risk[0] == 1)
+        uncertain = np.sum(everyone.cells.events + everyone.cells.others)
+        return float((self.sample.masses[0] - ones) / uncertain)
 
     def intercept(self) -> Interval:
         """The shift of the log-odds that makes expected equal observed, with every case counted.
@@ -126,41 +137,55 @@ class Forecast:
         That is the likelihood's own equation, which stays finite for risks of 0 and 1. Only the
         total of events enters it, so the uncertain cells can share that out in any way.
         """
-        cases, rate = self.cells.events + self.cells.others, self.rate_to_match
-        shared = self.cells._replace(events=cases * rate, others=cases * (1 - rate))
-        fit = logistic.intercept(shared, self.sample.progress) if 0 < rate < 1 else None
-        return self._of_fit(fit, surprise=fit.variance) if fit else Interval(math.nan)
+        cells, rate = self.everyone.cells, self.rate_to_match
+        cases = cells.events + cells.others
+        shared = cells._replace(events=cases * rate, others=cases * (1 - rate))
+        if not (0 < rate < 1 and (fit := logistic.intercept(shared, self.sample.progress))):
+            return Interval(math.nan)
+
+        def shifted(risk: Floats) -> Floats:
+            return np.asarray(fit.variance * special.expit(special.logit(risk) + fit.estimate))
+
+        return self._of_mean(fit.estimate, fit.variance, fit.variance, shifted)
 
     def slope(self) -> Interval:
         """Cox's (1958) b, in logit P(event) = a + b logit(risk)."""
-        fit = logistic.slope(self.cells, self.sample.progress)
-        return self._of_fit(fit, surprise=0) if fit else Interval(math.nan)
-
-    def _of_fit(self, fit: logistic.Coefficient, surprise: float) -> Interval:
-        """`surprise` is the influence of a case that had the outcome at a risk of 0."""
-        if_event, if_not = (
-            self.padded(fit.if_event, 0, surprise),
-            self.padded(fit.if_not, -surprise),
-        )
+        if not (fit := logistic.slope(self.cells, self.sample.progress)):
+            return Interval(math.nan)
+        if_event, if_not = self.padded(fit.if_event), self.padded(fit.if_not)
         return self._wald(fit._replace(if_event=if_event, if_not=if_not))
 
-    def _wald(self, figure: logistic.Coefficient) -> Interval:
+    def _of_mean(
+        self,
+        estimate: float,
+        variance: float,
+        per_event: float,
+        per_risk: Callable[[Floats], Floats],
+    ) -> Interval:
+        """Of a figure that each event raises, and that each case's risk lowers, censored or not."""
+        lowered, sample = per_risk(self.risk), self.sample
+        influence = None
+        if sample.design.censoring:
+            influence = per_event * sample.design.influence(sample.positive)
+            influence -= sample.design.uncensored.influence(per_risk(sample.scores[0]))
+        figure = logistic.Coefficient(estimate, variance, per_event - lowered, -lowered)
+        return self._wald(figure, influence)
+
+    def _wald(self, figure: logistic.Coefficient, by_row: Floats | None = None) -> Interval:
         """The wider of the intervals from the model's variance and from the sandwich.
 
         The first is too small when the predictions are too extreme, the second on little data.
         """
         if not self.allows_intervals:
             return Interval(figure.estimate)
-        sandwich, design_effect = self._variance(figure.if_event, figure.if_not)
+        sandwich, design_effect = self._variance(figure.if_event, figure.if_not, by_row)
         critical = intervals.critical_value(self.confidence, self.sample.smallest_class - 1)
         # Only an estimated spread needs Student's t: the sandwich, and the effect of clusters.
         normal = intervals.critical_value(self.confidence, self.sample.df)
         half = math.sqrt(max(normal**2 * figure.variance, critical**2 * sandwich) * design_effect)
         method = Method.CALIBRATION_WIDER_WALD
         if self.conventional:
-            variance = (
-                figure.variance if self.sample.design.is_independent else sandwich * design_effect
-            )
+            variance = figure.variance if self.sample.design.is_simple else sandwich * design_effect
             half, method = (
                 intervals.critical_value(self.confidence) * math.sqrt(variance),
                 Method.CALIBRATION_WALD,
@@ -170,10 +195,14 @@ class Forecast:
             estimate, estimate - half, estimate + half, (method, *self.sample.design.methods)
         )
 
-    def _variance(self, if_event: Floats, if_not: Floats) -> tuple[float, float]:
+    def _variance(
+        self, if_event: Floats, if_not: Floats, by_row: Floats | None = None
+    ) -> tuple[float, float]:
         """From each case's influence: the variance of independent cases, and the design effect."""
         sample, size = self.sample, sum(self.sample.cases)
         variance = self._total(if_event**2, if_not**2) * size / (size - 1)
+        if by_row is not None:
+            return variance, covariance.effect_of(sample, by_row, variance)
         return variance, covariance.effect_on_sum(sample, Influence(if_event, if_not), variance)
 
     def _total(self, if_event: Floats, if_not: Floats) -> float:

@@ -36,15 +36,16 @@ def test(forecast: Forecast) -> Joint | None:
         return None
     cells, risk = forecast.cells, forecast.risk[forecast.uncertain]
     degree = 1 if forecast.conventional else 3
-    abscissa = _standardized(cells, risk, 0 if forecast.conventional else TAIL_INFORMATION)
-    score, whitening = _whitened_score(cells, risk, abscissa, degree)
-    if not (sample := forecast.sample).design.is_independent:
+    sample = forecast.sample
+    tail = 0 if forecast.conventional else TAIL_INFORMATION * min(sample.typical_weights)
+    abscissa = _standardized(cells, risk, tail)
+    score, whitening = _whitened_score(cells, risk, _spread(forecast), abscissa, degree)
+    if not sample.design.is_simple:
         at = forecast.padded(abscissa)[sample.cells[0]]
         is_uncertain = (sample.scores[0] > 0) & (sample.scores[0] < 1)
         residual = (sample.positive - sample.scores[0]) * is_uncertain
-        score = _allowing_for_clusters(
-            score, (np.vander(at, degree + 1) @ whitening).T * residual, sample
-        )
+        by_row = (np.vander(at, degree + 1) @ whitening).T * residual
+        score = _allowing_for_design(score, by_row, sample)
     statistic, df = float(score @ score), len(score)
     # A sure prediction that fails refutes the risks by itself.
     p_value = 0 if forecast.certain[1] else float(special.chdtrc(df, statistic))
@@ -90,8 +91,10 @@ def _residual(forecast: Forecast, line: Floats) -> tuple[float, Floats, float]:
 
 def was_fitted_here(sample: Sample, risk: Floats) -> bool:
     """Whether the risks solve the score equations of their own intercept and slope."""
+    if sample.design.censoring:  # no usual model solves these under censoring
+        return False
     expected = sample.design.weighted(risk).sum()
-    if (expected - sample.cases[0]) ** 2 > SOLVED * expected:  # nearly always, after one pass
+    if (expected - sample.masses[0]) ** 2 > SOLVED * expected:  # nearly always, after one pass
         return False
     forecast = Forecast(
         Sample([risk], sample.positive, replace(sample.design, cluster=None)),
@@ -117,25 +120,47 @@ def _standardized(cells: Cells, risk: Floats, tail: float) -> Floats:
     return np.asarray(level / np.sqrt(information @ level**2 / total))
 
 
+def _spread(forecast: Forecast) -> Floats:
+    """The variance of each uncertain cell's weighted residuals, if its risk p is right.
+
+    With a and b the typical weights of the two classes, it is p (1 - p) ((1 - p) a + p b) for each
+    unit of mass, times that unit's weight relative to its own class.
+    """
+    sample, risk = forecast.sample, forecast.risk[forecast.uncertain]
+    mass = forecast.cells.events + forecast.cells.others
+    if (weight := sample.design.case_weight) is None:
+        return mass * risk * (1 - risk)
+    a, b = sample.typical_weights
+    relative = sample.design.weighted(weight / np.where(sample.positive, a, b))
+    by_cell = np.bincount(sample.cells[0], relative)[forecast.uncertain]
+    return np.asarray(by_cell * risk * (1 - risk) * ((1 - risk) * a + risk * b))
+
+
 def _whitened_score(
-    cells: Cells, risk: Floats, abscissa: Floats, degree: int
+    cells: Cells, risk: Floats, spread: Floats, abscissa: Floats, degree: int
 ) -> tuple[Floats, Floats]:
     """U in units in which V is the identity, and the matrix that turns the powers into those."""
     score, variance = np.zeros(degree + 1), np.zeros((degree + 1, degree + 1))
     for start in range(0, len(risk), BLOCK):
-        p, x, events, others = (
-            each[start : start + BLOCK] for each in (risk, abscissa, *cells[1:])
+        p, v, x, events, others = (
+            each[start : start + BLOCK] for each in (risk, spread, abscissa, *cells[1:])
         )
         powers = np.vander(x, degree + 1)
         score += (events * (1 - p) - others * p) @ powers
-        variance += powers.T * ((events + others) * p * (1 - p)) @ powers
+        variance += powers.T * v @ powers
     sizes, axes = np.linalg.eigh(variance)
     varies = sizes > 1e-10 * sizes[-1]
     whitening = axes[:, varies] / np.sqrt(sizes[varies])
     return score @ whitening, whitening
 
 
-def _allowing_for_clusters(score: Floats, by_row: Floats, sample: Sample) -> Floats:
-    """Adds the products of different cases within each cluster to V, which they may only raise."""
-    effects, axes = np.linalg.eigh(covariance.within_clusters(sample, by_row))
-    return np.asarray(score @ axes / np.sqrt(1 + effects.clip(min=0)))
+def _allowing_for_design(score: Floats, by_row: Floats, sample: Sample) -> Floats:
+    """Adds to V the products of different cases within each cluster, which may only raise it.
+
+    Takes off what estimating the censoring gains, up to half.
+    """
+    unclustered = replace(sample.design, cluster=None)
+    gain = covariance.beyond_cases(unclustered, by_row) if unclustered.censoring else 0
+    effects, axes = np.linalg.eigh(covariance.beyond_cases(sample.design, by_row) - gain)
+    effects, axes = np.linalg.eigh(axes * effects.clip(min=0) @ axes.T + gain)
+    return np.asarray(score @ axes / np.sqrt(1 + effects.clip(min=-0.5)))

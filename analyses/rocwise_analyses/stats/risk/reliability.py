@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise_analyses.stats.arrays import Floats, Ints
-from rocwise_analyses.stats.design.proportions import Proportion
+from rocwise_analyses.stats.design.proportions import Proportion, Tally
 from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.risk.calibration import Forecast
 
@@ -45,12 +45,13 @@ class Group(NamedTuple):
 
 def groups(forecast: Forecast) -> list[Group]:
     """By rising risk. Equal predictions stay together, and a few values get a group each."""
+    forecast, followed = forecast.everyone, forecast
     curve = forecast.sample.curve
     edges = np.arange(curve.last + 1)
     if curve.last > MOST_GROUPS:
-        count = np.clip(sum(forecast.sample.cases) // CASES_IN_A_GROUP, 2, MOST_GROUPS)
+        count = np.clip(sum(followed.sample.cases) // CASES_IN_A_GROUP, 2, MOST_GROUPS)
         edges = _even_edges(curve.tp + curve.fp, int(count))
-    bins = _Bins(forecast, edges)
+    bins = _Bins(followed, edges)
     strict = 1 - (1 - forecast.confidence) / len(bins.cases)
     found = []
     for at, weights in enumerate(np.eye(len(bins.cases))):
@@ -66,7 +67,7 @@ def groups(forecast: Forecast) -> list[Group]:
                 predicted=predicted,
                 observed=bins.interval(share, forecast.confidence),
                 departs=is_testable and (predicted < low or predicted > high),
-                surprise=share.total
+                surprise=(share.total / share.weighting_effect)
                 * (share.value - predicted) ** 2
                 / max(predicted * (1 - predicted), 1e-300),
             )
@@ -76,6 +77,7 @@ def groups(forecast: Forecast) -> list[Group]:
 
 def smooth(forecast: Forecast) -> list[Window]:
     """By rising risk; empty where the groups already show every value."""
+    forecast, followed = forecast.everyone, forecast
     curve = forecast.sample.curve
     if curve.last <= MOST_GROUPS:
         return []
@@ -86,8 +88,8 @@ def smooth(forecast: Forecast) -> list[Window]:
     information = np.cumulative_sum(information, include_initial=True)
     position = (cases / cases[-1] + information / information[-1]) / 2
     edges = _even_edges(position, BINS)
-    bins, centres = _Bins(forecast, edges), (position[edges[:-1]] + position[edges[1:]]) / 2
-    width = WIDTH / max(1, min(forecast.sample.units)) ** 0.2
+    bins, centres = _Bins(followed, edges), (position[edges[:-1]] + position[edges[1:]]) / 2
+    width = WIDTH / max(1, min(followed.sample.units)) ** 0.2
     # The last windows hang over the ends, so that the curve reaches the extreme risks.
     stops = np.linspace(centres[-1] + width / 3, centres[0] - width / 3, POINTS)
     kernels = np.maximum(1 - np.abs((centres - stops[:, None]) / width) ** 3, 0) ** 3
@@ -98,8 +100,8 @@ def smooth(forecast: Forecast) -> list[Window]:
 def histogram(forecast: Forecast, bounds: Floats) -> tuple[Ints, Ints]:
     """The events and the others between rising bounds. The end bins take all that lies beyond."""
     curve = forecast.sample.curve
-    tp, fp = curve.at(np.r_[curve.last, curve.points_of(bounds[1:-1]), 0])
-    return -np.diff(tp), -np.diff(fp)
+    points = np.r_[curve.last, curve.points_of(bounds[1:-1]), 0]
+    return -np.diff(curve.cases.tp[points]), -np.diff(curve.cases.fp[points])
 
 
 def _even_edges(position: Floats | Ints, count: int) -> Ints:
@@ -111,24 +113,37 @@ def _even_edges(position: Floats | Ints, count: int) -> Ints:
 
 
 class _Bins:
-    """The cases between neighbouring points of the curve, and within them by cluster."""
+    """The cases between neighbouring points of the curve of everyone, the censored too."""
 
     def __init__(self, forecast: Forecast, edges: Ints) -> None:
-        self._sample = sample = forecast.sample
+        self._sample, everyone = forecast.sample, forecast.everyone
         self._has_intervals = forecast.allows_intervals
-        self.events, others = map(np.diff, sample.curve.at(edges))
-        self.cases = (self.events + others).astype(np.float64)
-        expected = (forecast.events + forecast.others) * forecast.risk
+        curve = everyone.sample.curve
+        self.events, others = (np.diff(side[edges]) for side in curve.cases)
+        self.cases = self.events + others
+        self._masses = np.diff(np.add(*curve.at(edges))).astype(np.float64)
+        expected = (everyone.events + everyone.others) * everyone.risk
         self._expected = np.add.reduceat(expected, edges[:-1])
-        self._tables = sample.tables_between(edges)
+        if self._sample.design.is_weighted:
+            self._bin = everyone.sample.cells_between(edges)
+        else:
+            self._tables = self._sample.tables_between(edges)
 
     def window(self, weights: Floats) -> tuple[float, Proportion]:
-        """The mean predicted risk, and the share observed."""
+        """The mean predicted risk, and the share observed.
+
+        Censoring is estimated within the window, which makes the share Beran's (1981).
+        """
+        sample = self._sample
+        sample.progress(0)
+        predicted = float(weights @ self._expected / (weights @ self._masses))
+        if sample.design.is_weighted:
+            rows = np.flatnonzero((weights > 0)[self._bin])
+            design = sample.design.subset(rows).among(weights[self._bin[rows]])
+            return predicted, Proportion.of(design, sample.positive[rows])
         # Scaled so that the weighted cases number Kish's effective size.
-        weights = weights * (weights @ self.cases / (weights**2 @ self.cases))
-        self._sample.progress(0)
-        predicted = float(weights @ self._expected / (weights @ self.cases))
-        return predicted, Proportion(*(table @ weights for table in self._tables))
+        weights = weights * (weights @ self._masses / (weights**2 @ self._masses))
+        return predicted, Proportion(*(Tally.of_clusters(each @ weights) for each in self._tables))
 
     def interval(self, share: Proportion, confidence: float) -> Interval:
         return share.interval(confidence) if self._has_intervals else Interval(share.value)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocwise_analyses.stats.arrays import Floats, Ints, as_fraction
+from rocwise_analyses.stats.arrays import ROUNDING, Floats, Ints, Masses, as_fraction
 from rocwise_analyses.stats.choices import Focus
 from rocwise_analyses.stats.curve import Counts, Curve
 from rocwise_analyses.stats.design.covariance import Influence
@@ -57,7 +57,11 @@ class Measure:
         area = _area_up_to(counts, end) - _area_up_to(counts, start)
         share = area / (positives * negatives * self.width)
         # The ends must be met exactly, since an interval treats them apart.
-        return np.where(share > 1 - 1e-14, 1, np.maximum(share, 0))
+        return np.where(
+            share > 1 - (ROUNDING if counts.tp.dtype == np.float64 else 1e-14),
+            1,
+            np.maximum(share, 0),
+        )
 
     def rests_on(self, units: tuple[int, int]) -> float:
         """How many of the focus class lie in the region, or for one place, beyond it."""
@@ -75,11 +79,16 @@ class Measure:
 
     def cases_within(self, curve: Curve) -> tuple[int, int]:
         """The positives and the negatives whose scores lie in the region, or bound it."""
-        counts = self._upright(Counts(curve.shape.tp[None], curve.shape.fp[None]))
+        whole = Counts(*(side[curve.corners] for side in curve.cases))
+        counts, cases = self._upright(curve.shape), self._upright(whole)
+        along = Counts(counts.tp[None], counts.fp[None])
         start, end = self._span
-        skipped = _crossing(counts, start).height[0] if start else 0
-        other = round(_crossing(counts, end).height[0] - skipped)
-        focus = round(self.rests_on((curve.positives, curve.negatives)))
+        heights = [
+            _crossing(along, start).height[0] if start else 0,
+            _crossing(along, end).height[0],
+        ]
+        other = round(np.ptp(np.interp(heights, counts.tp, cases.tp)))
+        focus = round(self.rests_on((int(curve.cases.tp[-1]), int(curve.cases.fp[-1]))))
         return (other, focus) if self.focus == "specificity" else (focus, other)
 
     def window(self, curve: Curve) -> Ints:
@@ -140,8 +149,8 @@ def heights(curve: Curve, false_positive_rates: Floats) -> Floats:
 class _Crossing(NamedTuple):
     """Where each curve meets a false positive rate, from the last point at or before it."""
 
-    tp: Ints
-    fp: Ints
+    tp: Masses
+    fp: Masses
     run: Floats
     height: Floats
 
@@ -151,11 +160,13 @@ def _crossing(counts: Counts, rate: Fraction) -> _Crossing:
     # Multiplied first, so that 10% of 70 is 7 and not a hair less.
     target = fp[:, -1] * float(rate.numerator) / rate.denominator
     rows = np.arange(len(fp))
-    before = np.count_nonzero(fp <= target.astype(np.int64)[:, None], axis=1) - 1
+    reach = target * (1 + ROUNDING) if fp.dtype == np.float64 else target.astype(np.int64)
+    before = np.count_nonzero(fp <= reach[:, None], axis=1) - 1
     after = np.minimum(before + 1, fp.shape[1] - 1)
     tp_before, fp_before = tp[rows, before], fp[rows, before]
-    slope = (tp[rows, after] - tp_before) / np.maximum(fp[rows, after] - fp_before, 1)
-    run = target - fp_before
+    width = fp[rows, after] - fp_before
+    slope = (tp[rows, after] - tp_before) / np.where(width, width, 1)
+    run = np.maximum(target - fp_before, 0)
     return _Crossing(tp_before, fp_before, run, tp_before + slope * run)
 
 

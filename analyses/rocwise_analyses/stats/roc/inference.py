@@ -58,6 +58,13 @@ def of_auc(
     return Inference(interval, standard_error, intervals.two_sided_p((auc - 0.5) / standard_error))
 
 
+def of_concordance(
+    concordance: float, variance: float, units: tuple[int, int], confidence: float
+) -> Interval:
+    """An AUC's default interval, since both are the share of pairs that are ranked rightly."""
+    return _by_score_method(concordance, Variance(variance), units, [], confidence).interval
+
+
 def of_region(
     measured: Measured,
     confidence: float,

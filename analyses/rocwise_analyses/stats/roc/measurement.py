@@ -64,9 +64,9 @@ def by_bootstrap(sample: Sample, measure: Measure, plan: Plan) -> Measured:
     """Where resampling would take too long and the rows are many, the formula stands in."""
     if not sample.allows_intervals:
         return by_formula(sample, measure)
-    # Whole clusters can carry the region's edge anywhere, so they get no window.
+    # Whole clusters, or weights, can carry the region's edge anywhere, so they get no window.
     edges = [
-        measure.window(curve) if sample.design.is_independent else curve.corners
+        measure.window(curve) if sample.design.is_simple else curve.corners
         for curve in sample.curves
     ]
 

@@ -103,7 +103,7 @@ class Areas:
         rest = self._others(smallest)
         # Each class carries 2 / count of the area, where one of two classes carries all of it.
         sizes = np.array([units[smallest], 1 / np.mean([1 / units[k] for k in rest])]) * count / 2
-        if not design.is_independent:
+        if not design.is_simple:
             sizes = sizes.clip(max=design.n_clusters)
         found = covariance.of_class_means(
             design,

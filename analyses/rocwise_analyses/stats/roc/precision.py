@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from rocwise_analyses.stats import intervals, unobserved
-from rocwise_analyses.stats.arrays import Floats, Ints, as_fraction
+from rocwise_analyses.stats.arrays import ROUNDING, Floats, Ints, as_fraction
 from rocwise_analyses.stats.confusion import class_weights
 from rocwise_analyses.stats.curve import Counts, Curve
 from rocwise_analyses.stats.design import covariance
@@ -21,7 +21,9 @@ from rocwise_analyses.stats.methods import Method, Methods
 
 def reaching(curve: Curve, recall: float) -> int:
     """The strictest point with at least this recall."""
-    return int(curve.tp.searchsorted(math.ceil(as_fraction(recall) * curve.positives)))
+    if curve.unweighted:
+        return int(curve.tp.searchsorted(recall * curve.positives * (1 - ROUNDING)))
+    return int(curve.tp.searchsorted(math.ceil(as_fraction(recall) * int(curve.positives))))
 
 
 def average(
@@ -29,7 +31,7 @@ def average(
 ) -> Interval:
     """The mean, over positives, of the precision of the rule that just flags each."""
     edges = _edges(sample.curve)
-    counts = sample.curve.at(edges)
+    counts = sample.effective(edges)
     steps = _Steps(counts, prevalence)
     estimate = steps.average()
     if not sample.allows_intervals or sample.curve.last == 1:  # a constant score has the baseline
@@ -112,8 +114,8 @@ class _Steps:
         tp, fp = self._tp, self._fp
         without_positive = self._precision(np.maximum(tp - 1, 0), fp)
         without_negative = self._precision(tp, np.maximum(fp - 1, 0))
-        gain = self._precision(tp, fp, positives - 1, negatives) - without_positive
-        loss = self._precision(tp, fp, positives, negatives - 1) - without_negative
+        gain = self._precision(tp, fp, max(positives - 1, 1e-9), negatives) - without_positive
+        loss = self._precision(tp, fp, positives, max(negatives - 1, 1e-9)) - without_negative
         gains, losses = ((self._found * each)[::-1].cumsum()[::-1] for each in (gain, loss))
         influence = Influence(gains + without_positive, losses * ((negatives - 1) / positives))
         return influence, float(np.average(without_positive, weights=self._found))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise_analyses.stats import intervals
-from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.arrays import ROUNDING, Floats
 from rocwise_analyses.stats.choices import Focus, TargetName
 from rocwise_analyses.stats.design import proportions
 from rocwise_analyses.stats.design.sample import Sample
@@ -91,7 +91,11 @@ def rate_at(sample: Sample, target: Target, confidence: float, score: int = 0) -
     intercept, slope = target.line(share)
     rate, other = (side / side[-1] for side in counts)
     spare = intercept + slope * rate - other
-    last = len(spare) - 1 - int(np.argmax(spare[::-1] >= -1e-15))
+    last = (
+        len(spare)
+        - 1
+        - int(np.argmax(spare[::-1] >= -(ROUNDING if sample.design.is_weighted else 1e-15)))
+    )
     estimate = float(rate[last])
     if measure := target.measure:
         estimate = measure.of(curve)

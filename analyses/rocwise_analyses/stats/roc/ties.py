@@ -32,7 +32,7 @@ class Ties(NamedTuple):
 
 def of_curve(curve: Curve) -> list[Ties]:
     """Of the positives and of the negatives; of neither if there are next to no ties."""
-    cases = curve.positives, curve.negatives
+    cases = [side[-1] for side in curve.cases]
     if curve.last == 1 or sum(cases) - curve.last < NEGLIGIBLE * min(cases):
         return []
     # The two extreme values keep a cell each, since they set the range of the placements.

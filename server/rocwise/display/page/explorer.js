@@ -16,25 +16,29 @@ function percent(share) {
 }
 
 function figuresAt(steps, step) {
-  const [tp, fp] = [steps.tp[step], steps.fp[step]];
-  const [fn, tn] = [steps.n_positive - tp, steps.n_negative - fp];
-  const ownPrevalence = steps.n_positive / (steps.n_positive + steps.n_negative);
+  const counted = [[...steps.tp, steps.n_positive], [...steps.fp, steps.n_negative]];
+  const cells = (sides) => sides.flatMap((side) => [side[step], side.at(-1) - side[step]]);
+  const shown = cells(counted).map((cases) => cases.toLocaleString("en"));
+  const [tp, fn, fp, tn] = cells(steps.weighted ?? counted);
+  const [positives, negatives] = (steps.weighted ?? counted).map((side) => side.at(-1));
+  const ownPrevalence = positives / (positives + negatives);
   const given = steps.prevalence;
   // How many negatives each one here stands for, at the prevalence that was given.
-  const weight = given === null ? 1 : ((1 - given) / given) * (steps.n_positive / steps.n_negative);
+  const weight = given === null ? 1 : ((1 - given) / given) * (positives / negatives);
   return {
     rule: steps.rules[step],
-    tp: tp.toLocaleString("en"),
-    fp: fp.toLocaleString("en"),
-    fn: fn.toLocaleString("en"),
-    tn: tn.toLocaleString("en"),
-    sensitivity: percent(tp / steps.n_positive),
-    specificity: percent(tn / steps.n_negative),
+    tp: shown[0],
+    fn: shown[1],
+    fp: shown[2],
+    tn: shown[3],
+    sensitivity: percent(tp / positives),
+    specificity: percent(tn / negatives),
     ppv: percent(tp / (tp + weight * fp)),
     npv: percent((weight * tn) / (weight * tn + fn)),
     prevalence:
       `PPV and NPV hold at ${given === null ? "this sample's" : "the given"} ` +
-      `prevalence of ${percent(given ?? ownPrevalence)}.`,
+      `prevalence of ${percent(given ?? ownPrevalence)}.` +
+      (steps.weighted ? " The counts are of cases, and the rates are weighted." : ""),
   };
 }
 

@@ -91,6 +91,8 @@ class _Query:
                 f"With `{role}`, the counts of each {role} are needed, and bins do not merge "
                 "rows across them."
             )
+        if any(each.kind == "time" for each in roles.mapped):
+            raise self._refusal("With `time`, no bound can be given for the error of bins.")
         if len(roles.score_columns) > 1:
             raise self._refusal(
                 "Paired scores would need bins so coarse that their error could be as large as "

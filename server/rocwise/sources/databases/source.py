@@ -21,7 +21,7 @@ from rocwise.sources.gathering import gather
 from rocwise.sources.layout import Layout, Request
 from rocwise.sources.parsing import arrow
 from rocwise.sources.parsing.columns import Form
-from rocwise.sources.source import Extract, Need
+from rocwise.sources.source import GLIMPSED_ROWS, Extract, Need
 
 # An Ibis table or column. Ibis publishes no types.
 Expression: TypeAlias = Any
@@ -58,6 +58,10 @@ class DatabaseSource:
         if not could_fit or (counts := self.counted(rows, keys, most)) is None:
             raise TooManyRowsError(self.too_many([*names], most))
         return self.parsed(counts, names)
+
+    def glimpse(self, needs: Collection[Need], beside: Collection[Need]) -> Extract:
+        """Of some rows, whichever the engine finds first."""
+        return replace(self, table=self.table.limit(GLIMPSED_ROWS)).extract(needs)
 
     def beside(self, table: str, title: str) -> Self:
         """Another table of the same connection."""

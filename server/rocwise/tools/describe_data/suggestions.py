@@ -29,12 +29,25 @@ def likely_outcomes(profiles: Sequence[Profile]) -> list[Profile]:
     return sorted(candidates, key=merit, reverse=True)
 
 
+def likely_times(profiles: Sequence[Profile], outcome: Profile | None) -> list[Profile]:
+    """Of follow-up for this outcome."""
+    return [
+        column
+        for column in profiles
+        if outcome and column is not outcome and names.is_follow_up(column.name, outcome.name)
+        if column.kind == "number" and column.distinct > 2
+    ]
+
+
 def likely_scores(profiles: Sequence[Profile], outcome: Profile | None) -> list[Profile]:
     def merit(column: Profile) -> tuple[bool, ...]:
         is_other = names.BACKGROUND.fits(column.name) or names.COUNT.fits(column.name)
         return names.SCORE.fits(column.name), not is_other, not column.labels
 
-    candidates = [c for c in profiles if c.kind == "number" and c.distinct > 1 and c is not outcome]
+    taken = {each.name for each in (outcome, *likely_times(profiles, outcome)) if each}
+    candidates = [
+        c for c in profiles if c.kind == "number" and c.distinct > 1 and c.name not in taken
+    ]
     return sorted(candidates, key=merit, reverse=True)
 
 
@@ -46,12 +59,23 @@ def advice(
     else:
         labels = wording.listing(f'"{label}"' for label in outcome.labels)
         yield f"The likeliest outcome is {outcome.name}, with the labels {labels}."
-        if positive := _positive(outcome):
+        times = likely_times(profiles, outcome)
+        if times and (outcome.distinct > 2 or names.CENSORING.fits(outcome.name)):
+            yield (
+                "Name the event in `positive_class`, the censored in `negative_classes`, and any "
+                "other event in `competing_classes`."
+            )
+        elif positive := _positive(outcome):
             yield f'"{positive}" will be taken as the positive class.'
         elif outcome.distinct == 2:
             yield "Add `positive_class`: the label that the score should detect."
         else:
             yield "Add `positive_class` and `negative_classes` to say which are which."
+        if times:
+            yield (
+                f"{times[0].name} looks like the time of follow-up: map it as `time`, and add the "
+                "`horizon` by which the event is to be predicted."
+            )
     if scores:
         yield f"As a score, try {wording.listing((each.name for each in scores), 'or', most=5)}."
         if words := [word for word in scores[0].words or () if word[0].isalpha()]:

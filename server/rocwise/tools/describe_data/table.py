@@ -24,7 +24,12 @@ from rocwise.tools.describe_data.answer import Description, Sheet
 from rocwise.tools.describe_data.database import survey_database
 from rocwise.tools.describe_data.profiles import Examined, Survey, profile
 from rocwise.tools.describe_data.sampling import count_rows, examine
-from rocwise.tools.describe_data.suggestions import advice, likely_outcomes, likely_scores
+from rocwise.tools.describe_data.suggestions import (
+    advice,
+    likely_outcomes,
+    likely_scores,
+    likely_times,
+)
 
 MOST_SUGGESTED = 10
 MOST_SHEETS = 30
@@ -141,6 +146,8 @@ def _description(
         [c.name for c in each[:MOST_SUGGESTED]] for each in (outcomes, scores)
     )
     mapping = {"actual": outcome.name, "score": scores[0].name} if outcome and scores else None
+    if mapping and (times := likely_times(profiles, outcome)) and uses[times[0].name] == 1:
+        mapping["time"] = times[0].name
     if len(listed) > MOST_IN_TABLE_ORDER:
         listed.sort(key=lambda each: each.name not in outcome_names + score_names)
 

@@ -1,0 +1,3 @@
+from . import concordance as concordance
+from . import incidence as incidence
+from . import pairs as pairs

@@ -1,0 +1,74 @@
+"""Deals independent units into resamples, as the number of times that each row is drawn."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocwise_analyses.stats.arrays import Ints
+from rocwise_analyses.stats.design.sampling import Design
+
+# One binomial draw costs as much as drawing this many rows one by one.
+STEPS_IN_A_BINOMIAL = 16
+# As in five-fold cross-validation.
+HELD_OUT_SHARE = 0.2
+# Counting stays within the processor's cache in blocks of so many.
+BLOCK = 2**16
+
+
+class Units:
+    """Cases or whole clusters, drawn without regard to their outcome.
+
+    The entries of a resample stand for `rows`. They are sorted by the keys, the first key first,
+    so that neither the order of the table nor its counts can change a draw.
+    """
+
+    def __init__(self, design: Design, keys: Sequence[NDArray[np.generic]]) -> None:
+        order = np.lexsort(keys[::-1])
+        cases = design.frequencies(len(order))[order]
+        self._cluster = design.units_of(order)
+        if self._cluster is not None:
+            self.rows, self._cases, self._units = order, cases, design.n_clusters
+            return
+        is_new = np.zeros(len(order), dtype=bool)
+        for key in keys:
+            is_new[1:] |= key[order[1:]] != key[order[:-1]]
+        starts = np.append(0, np.flatnonzero(is_new))
+        self.rows, self._cases = order[starts], np.add.reduceat(cases, starts)
+        self._units = int(self._cases.sum())
+        if self._units <= STEPS_IN_A_BINOMIAL * len(starts):
+            self.rows = np.repeat(self.rows, self._cases)
+            self._cases = np.ones(self._units, dtype=np.int64)
+
+    @property
+    def cases(self) -> Ints:
+        """In each entry."""
+        return self._cases
+
+    def bootstrap(self, rng: np.random.Generator, size: int) -> Ints:
+        """The cases of each entry in so many resamples with replacement, a row for each."""
+        if self._cluster is not None:
+            return _with_replacement(rng, self._units, size).take(self._cluster, 1) * self._cases
+        if self._units > len(self.rows):
+            return rng.multinomial(self._units, self._cases / self._units, size)
+        return _with_replacement(rng, self._units, size)
+
+    def training(self, rng: np.random.Generator, size: int) -> Ints:
+        """Those that are left when each unit is held out with a chance of one in five."""
+        if self._cluster is None and self._units > len(self.rows):
+            return rng.binomial(self._cases, 1 - HELD_OUT_SHARE, (size, len(self.rows)))
+        is_kept = rng.random((size, self._units), dtype=np.float32) >= HELD_OUT_SHARE
+        return (is_kept if self._cluster is None else is_kept.take(self._cluster, 1)) * self._cases
+
+
+def _with_replacement(rng: np.random.Generator, units: int, size: int) -> Ints:
+    if units <= BLOCK // 16:
+        picks = rng.integers(units, size=(size, units)) + np.arange(size)[:, None] * units
+        return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+    starts = np.arange(0, units, BLOCK)
+    widths = np.diff(starts, append=units)
+    drawn = np.empty((size, units), dtype=np.int64)
+    for row, shares in zip(drawn, rng.multinomial(units, widths / units, size), strict=True):
+        for start, width, share in zip(starts.tolist(), widths.tolist(), shares, strict=True):
+            row[start : start + width] = np.bincount(rng.integers(width, size=share), None, width)
+    return drawn
