@@ -1,6 +1,6 @@
 """Times rocwise beside its peers, in one run, and prints the ratios.
 
-Needs R with pROC, riskRegression and data.table, and the `bench` extra.
+Needs R with pROC, riskRegression, rms, caTools and data.table, and the `bench` extra.
 """
 
 import argparse
@@ -121,6 +121,31 @@ def at_a_horizon(folder: Path) -> Iterator[Row]:
         yield row("`optimal_cutoff` at a horizon", f"{rows:,}", ours, "its limit", limit, 1)
 
 
+def many_markers(folder: Path) -> Iterator[Row]:
+    def combined(table: pd.DataFrame) -> None:
+        roles = {"actual": "y", "scores": [*table.columns[1:]]}
+        rocwise.run("combine_markers", data=table, column_mapping=roles, chart=False)
+
+    combined(tables.plain(200, scores=2))  # imports
+    for rows, terms, resamples in ((300, 5, 2000), (10_000, 10, 200)):
+        ours = median_seconds(partial(combined, each) for each in fresh_frames(rows, terms))
+        theirs = in_r("markers.R", tables.plain(rows, scores=terms), folder, str(resamples))
+        peer = "`rms::validate`" + f", scaled from {resamples}" * (resamples < RESAMPLES)
+        yield row(f"`combine_markers`, {terms} terms", f"{rows:,}", ours, peer, theirs, 40)
+    ours = seconds(partial(combined, tables.plain(10**6, scores=10)))
+    yield row("`combine_markers`, 10 terms", "1,000,000", ours, "its limit", 60, 1)
+
+    screen = partial(rocwise.run, "screen_markers", column_mapping={"actual": "y"}, chart=False)
+    screen(data=tables.plain(200, scores=2))
+    frames = [tables.wide(200, 20_000, seed) for seed in range(5)]
+    ours = median_seconds(partial(screen, data=frame) for frame in frames)
+    theirs = in_r("markers.R", frames[0], folder)
+    yield row("`screen_markers`, 20,000 markers", "200", ours, "`caTools::colAUC`", theirs, 2)
+    with mock.patch.dict(os.environ, ROCWISE_MAX_CACHE_BYTES="0"):
+        ours = median_seconds([partial(screen, data=folder / "table.csv")] * 3)
+    yield row("The same from a CSV", "200", ours, "its limit", 3, 1)
+
+
 def against_polars(_: Path) -> Iterator[Row]:
     for rows, target in ((1_000_000, 1.5), (10_000_000, 2)):
         frames = map(pl.from_pandas, fresh_frames(rows, 1))
@@ -192,7 +217,15 @@ def starting(folder: Path) -> Iterator[Row]:
 
 
 def main() -> None:
-    every_part = against_proc, at_a_horizon, against_polars, from_a_file, preparing, starting
+    every_part = (
+        against_proc,
+        at_a_horizon,
+        many_markers,
+        against_polars,
+        from_a_file,
+        preparing,
+        starting,
+    )
     parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))

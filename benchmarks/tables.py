@@ -44,3 +44,12 @@ def followed(rows: int, scores: int, seed: int = 0) -> pd.DataFrame:
     table, rng = plain(rows, seed, scores), np.random.default_rng([seed, 1])
     event, lost = rng.exponential(0.6 / table.s0), rng.exponential(2.2, rows)
     return table.assign(y=(event <= lost).astype(np.int64), t=np.minimum(event, lost))
+
+
+def wide(rows: int, scores: int, seed: int = 0) -> pd.DataFrame:
+    """One score in a hundred is a marker, and the others are noise."""
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(rows) < 0.4 * rows
+    values = rng.normal(size=(rows, scores)) + np.outer(y, np.arange(scores) % 100 == 0)
+    table = pd.DataFrame(values, columns=[f"s{i}" for i in range(scores)])
+    return pd.concat([pd.Series(y.astype(np.int64), name="y"), table], axis=1)

@@ -47,11 +47,11 @@ Findings = Iterator[Covered | Tested | Detected | Missed]
 
 
 class Study(NamedTuple):
-    once: Callable[[World, np.random.Generator], Findings]
+    once: Callable[[Any, np.random.Generator], Findings]
     # It runs in one world of so many, and with so many samples at first.
     one_in: int
     samples: int = 250
-    worlds: Callable[[int], Sequence[World]] = worlds
+    worlds: Callable[[int], Sequence[Any]] = worlds
     # Each design has tables of its own.
     design: str = "plain"
 

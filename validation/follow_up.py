@@ -129,6 +129,7 @@ STUDIES = [
         (studies.cutoffs_of_groups, 12, 250),
         (studies.under_a_target, 11, 250),
         (studies.optimism, 9, 50),
+        (studies.corrected_rates, 14, 250),
         (studies.fixed_cutoff, 7, 250),
         (studies.precision, 7, 250),
         (studies.risks, 7, 250),

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from validation import follow_up
+from validation import follow_up, markers
 from validation.findings import Covered, Detected, Study, Tested
 from validation.power import POWER
 from validation.studies import STUDIES
@@ -23,7 +23,9 @@ SAMPLES_NEAR_A_GOAL, SAMPLES_PAST_A_GOAL = 1000, 2000
 # A world is said to miss its goal when it does so by this many standard errors.
 MARGIN = 2
 
-EVERY_STUDY = {study.name: study for study in (*STUDIES, POWER, *follow_up.STUDIES)}
+EVERY_STUDY = {
+    study.name: study for study in (*STUDIES, POWER, *follow_up.STUDIES, *markers.STUDIES)
+}
 
 
 def simulate(study: Study, world: World) -> list[dict[str, Any]]:
@@ -94,6 +96,7 @@ def power_table(results: pd.DataFrame) -> str:
 def bias_table(results: pd.DataFrame) -> str:
     rows = results.dropna(subset="bias")
     means = rows.pivot_table("bias", rows.world.str.partition(",")[0], "figure", sort=False)
+    means.loc["The worst world"] = rows.groupby("figure").bias.agg(lambda each: max(each, key=abs))
     lines = [[size, *(f"{bias:+.3f}" for bias in row)] for size, row in means.iterrows()]
     return _markdown(["Sizes", *means.columns], lines)
 

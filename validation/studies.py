@@ -12,7 +12,7 @@ from rocwise_analyses.shared.choosing import CutoffOptions
 from rocwise_analyses.shared.subgroups import Subgroups
 from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats import intervals
-from rocwise_analyses.stats.cutoff import optima
+from rocwise_analyses.stats.cutoff import optima, rates
 from rocwise_analyses.stats.hypothesis.contrast import Contrast
 from rocwise_analyses.stats.resampling.plan import Plan
 from rocwise_analyses.stats.roc import areas, measurement
@@ -145,10 +145,10 @@ def partial(world: World, rng: np.random.Generator) -> Findings:
 def band(world: World, rng: np.random.Generator) -> Findings:
     """The band of the ROC chart, at a false positive rate that differs from study to study."""
     trace = run("roc_curve", world.draw(rng)).trace
-    rates, low, high = pointwise(trace.curve, trace.units, intervals.critical_value(0.95))
-    at = rates.searchsorted(rng.uniform(0.02, 0.5))
-    found = Estimate.of(areas.heights(trace.curve, rates[[at]])[0], low[at], high[at])
-    yield Covered("The ROC chart's band", found, np.interp(rates[at], *world.curve))
+    alarms, low, high = pointwise(trace.curve, trace.units, intervals.critical_value(0.95))
+    at = alarms.searchsorted(rng.uniform(0.02, 0.5))
+    found = Estimate.of(areas.heights(trace.curve, alarms[[at]])[0], low[at], high[at])
+    yield Covered("The ROC chart's band", found, np.interp(alarms[at], *world.curve))
 
 
 def regions(world: World, rng: np.random.Generator) -> Findings:
@@ -249,6 +249,18 @@ def optimism(world: World, rng: np.random.Generator) -> Findings:
         yield Missed(form, getattr(result.youden_j, form) - truth)
 
 
+def corrected_rates(world: World, rng: np.random.Generator) -> Findings:
+    cohort = world.draw(rng, fixed_sizes=False)
+    aims = {"Youden": {}, "under a target": {"criterion": "min_sensitivity", "target": 0.9}}
+    for aim, options in aims.items():
+        result = run("optimism_correct", cohort, **options, **resampled(rng, 100))
+        if result.recommended is not None:
+            truths = rates.implied([*world.rates_at(result.recommended)], world.prevalence)
+            for name, truth in truths.items():
+                found = getattr(result, name).corrected_interval
+                yield Covered(f"Corrected `{name}`, {aim}", found, truth)
+
+
 def fixed_cutoff(world: World, rng: np.random.Generator) -> Findings:
     """Proportions are discrete, so each study has its own cutoff and coverage is their average."""
     threshold = world.form.scale(rng.uniform(-0.5, min(world.strength + 0.5, 2.5))).item()
@@ -339,6 +351,7 @@ STUDIES = [
     Study(cutoffs_of_groups, 8),
     Study(under_a_target, 5),
     Study(optimism, 5, samples=50),
+    Study(corrected_rates, 7),
     Study(fixed_cutoff, 5),
     Study(precision, 3),
     Study(risks, 3),

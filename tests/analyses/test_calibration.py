@@ -166,7 +166,7 @@ def test_says_why_there_is_no_slope(positives, negatives, reason):
 
 
 def test_a_fit_that_does_not_settle_gives_no_figure(risks, monkeypatch):
-    monkeypatch.setattr(stats.risk.logistic, "MOST_TRIALS", 1)
+    monkeypatch.setattr(stats.models.newton, "MOST_TRIALS", 1)
     report = on_asah(risks, TOOL, {"score": "risk"})
     assert report.values.slope.estimate is report.values.intercept.estimate is None
     assert "did not converge" in report.narrative
@@ -196,7 +196,7 @@ def test_the_coarse_start_of_a_long_table_changes_no_figure(monkeypatch):
     rng = np.random.default_rng(1)
     sides = expit(rng.normal(1, 1, 10_000)), expit(rng.normal(0, 1, 10_000))
     started = figures(on_scores(TOOL, *sides))
-    monkeypatch.setattr(stats.risk.logistic, "BLOCK", 10**6)
+    monkeypatch.setattr(stats.risk.recalibration, "BLOCK", 10**6)
     assert figures(on_scores(TOOL, *sides)) == pytest.approx(started, abs=1e-9)
 
 

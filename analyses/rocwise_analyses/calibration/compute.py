@@ -131,7 +131,7 @@ def _not_estimable(forecast: stats.Forecast, intercept: Estimate, slope: Estimat
     return [Notice(code="not_estimable", message=message)] if message else []
 
 
-def _why_no_slope(cells: stats.risk.logistic.Cells) -> str:
+def _why_no_slope(cells: stats.risk.recalibration.Cells) -> str:
     if not (cells.events.any() and cells.others.any()):
         return "the risks between 0 and 1 all belong to one class"
     if len(cells.log_odds) == 1:

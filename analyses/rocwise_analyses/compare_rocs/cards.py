@@ -11,7 +11,7 @@ from rocwise_analyses.shared import methods, papers, regions, subgroup_cards, su
 FEW_CASES = "With few cases and AUCs near 1, DeLong's interval of a difference can be too narrow."
 NESTED = (
     "DeLong's test does not hold for nested models fitted on these same rows. Test the added "
-    "terms in the model, or compare the scores on new rows."
+    "terms with combine_markers, or compare the scores on new rows."
 )
 
 

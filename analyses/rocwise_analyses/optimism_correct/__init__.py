@@ -18,7 +18,8 @@ analysis = Analysis(
     "corrected and held-out sensitivity, specificity and Youden index; "
     "with `group`, those of each subgroup's own cutoff. "
     "It corrects only the choice "
-    "of cutoff, not the overfitting of a model trained on these rows. With a separate validation "
+    "of cutoff, not the overfitting of a model trained on these rows: for that use "
+    "combine_markers. With a separate validation "
     "set, use evaluate_cutoff on that instead.",
     roles=Columns,
     options=Options,

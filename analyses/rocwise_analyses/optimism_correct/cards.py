@@ -7,17 +7,17 @@ from functools import partial
 from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
 from rocwise_analyses.optimism_correct import chart
 from rocwise_analyses.optimism_correct.narrate import SCOPE, subgroup_sentences
-from rocwise_analyses.optimism_correct.result import Corrected, OptimismCorrect
+from rocwise_analyses.optimism_correct.result import CorrectedRate, OptimismCorrect
 from rocwise_analyses.shared import methods, papers, points, subgroup_cards, targets
+from rocwise_analyses.shared.corrected import FORMS
 
 
 def cards(result: OptimismCorrect, context: Context) -> list[Card]:
-    def cells(name: str, figure: Corrected) -> list[str]:
+    def cells(name: str, figure: CorrectedRate) -> list[str]:
         style: wording.Formatter = wording.number if figure is result.youden_j else wording.percent
-        return [
-            name,
-            *map(style, (figure.apparent, figure.optimism, figure.corrected, figure.held_out)),
-        ]
+        apparent, optimism, _, held_out = figure.cells(style)
+        corrected = wording.interval(figure.corrected_interval, style)
+        return [name, apparent, optimism, corrected, held_out]
 
     return [
         TableCard(
@@ -25,7 +25,7 @@ def cards(result: OptimismCorrect, context: Context) -> list[Card]:
             title=f"Figures of {result.rule}",
             interpretation="Apparent figures are those of the rows on which the cutoff was chosen. "
             f"PPV and NPV are at {points.prevalence_phrase(result, context)}.",
-            columns=["Figure", "Apparent", "Optimism", "Corrected", "Held out"],
+            columns=["Figure", *FORMS],
             rows=[cells(name, figure) for name, figure in result.figures().items()],
             key=True,
         ),
@@ -88,5 +88,5 @@ def _method(result: OptimismCorrect, context: Context) -> MethodCard:
         citations=[*citations, *([papers.YOUDEN] if result.criterion == "youden" else [])],
         resamples=result.options.resamples,
         assumptions=[*methods.assumptions(context), "New cases come from the same population."],
-        limits=[SCOPE, "Corrected figures are estimates too, as uncertain as the apparent ones."],
+        limits=[SCOPE],
     )

@@ -7,10 +7,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rocwise.plugin import Cohort, finite
+from rocwise.plugin import Cohort, Estimate, finite
 from rocwise_analyses import stats
 from rocwise_analyses.optimism_correct.options import Options
-from rocwise_analyses.optimism_correct.result import Corrected, OptimismCorrect, SubgroupOptimism
+from rocwise_analyses.optimism_correct.result import (
+    CorrectedRate,
+    OptimismCorrect,
+    SubgroupOptimism,
+)
 from rocwise_analyses.shared import choosing, incidence, points, samples, targets
 from rocwise_analyses.shared.subgroups import Subgroups
 from rocwise_analyses.shared.trace import Trace
@@ -83,10 +87,28 @@ def _correct(
         if reselections.is_representative:
             held_out = reselect(for_splits, held_out=True).held_out.tolist()
     own = sample.curve.confusion(chosen)
-    prevalence = options.prevalence or sample.prevalence
-    return _corrected(
-        [own.sensitivity, own.specificity], optimism, held_out, prevalence
-    ), reselections
+    apparent, prevalence = (
+        [own.sensitivity, own.specificity],
+        options.prevalence or sample.prevalence,
+    )
+    corrected = [rate - excess for rate, excess in zip(apparent, optimism, strict=True)]
+    forms = [
+        stats.cutoff.rates.implied(rates, prevalence) for rates in (apparent, corrected, held_out)
+    ]
+    intervals = stats.cutoff.corrected.intervals_of(
+        sample, chosen, corrected, options.prevalence, options.confidence
+    )
+    excess = {"sensitivity": optimism[0], "specificity": optimism[1], "youden_j": sum(optimism)}
+    return {
+        name: CorrectedRate(
+            apparent=finite(forms[0][name]),
+            optimism=finite(excess.get(name, forms[0][name] - forms[1][name])),
+            corrected=finite(forms[1][name]),
+            held_out=finite(forms[2][name]),
+            corrected_interval=Estimate.of(*intervals[name]),
+        )
+        for name in forms[0]
+    }, reselections
 
 
 def _subgroup(
@@ -97,23 +119,3 @@ def _subgroup(
     corrected, _ = _correct(group, int(best[0]), options, plan)
     rates = {name: corrected[name] for name in ("youden_j", "sensitivity", "specificity")}
     return rates | {"rule": Trace.of(group, whole.scale).cut(int(best[0])).rule}
-
-
-def _corrected(
-    apparent: list[float], optimism: list[float], held_out: list[float], prevalence: float
-) -> dict[str, Any]:
-    """Every figure, from the sensitivity and specificity in each of these three forms."""
-    corrected = [rate - excess for rate, excess in zip(apparent, optimism, strict=True)]
-    forms = [
-        stats.cutoff.rates.implied(rates, prevalence) for rates in (apparent, corrected, held_out)
-    ]
-    excess = {"sensitivity": optimism[0], "specificity": optimism[1], "youden_j": sum(optimism)}
-    return {
-        name: Corrected(
-            apparent=finite(forms[0][name]),
-            optimism=finite(excess.get(name, forms[0][name] - forms[1][name])),
-            corrected=finite(forms[1][name]),
-            held_out=finite(forms[2][name]),
-        )
-        for name in forms[0]
-    }

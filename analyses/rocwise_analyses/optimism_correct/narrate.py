@@ -8,7 +8,7 @@ from rocwise_analyses.shared import choosing, notices, points, subgroups, target
 
 SCOPE = (
     "Only the choice of cutoff is corrected. If the score comes from a model trained on these "
-    "rows, its overfitting remains."
+    "rows, its overfitting remains: combine_markers corrects for both."
 )
 
 
@@ -26,7 +26,11 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
     if youden.corrected is None:
         answer = [f"{rule} has apparent {apparent}, which cannot be corrected on these data."]
     else:
-        expected = points.bare_rates_phrase(sensitivity.corrected, specificity.corrected)
+        caught, cleared = (
+            wording.interval(each.corrected_interval, wording.percent)
+            for each in (sensitivity, specificity)
+        )
+        expected = f"sensitivity {caught} and specificity {cleared}"
         answer = [
             f"{rule} can be expected to have {expected}"
             f" on new cases, against an apparent {wording.percent(sensitivity.apparent)} and "

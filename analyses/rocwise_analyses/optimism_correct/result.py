@@ -6,30 +6,28 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from rocwise.plugin import Detail, Estimate, Model
+from rocwise.plugin import Detail, Estimate
 from rocwise_analyses.optimism_correct.options import Options
 from rocwise_analyses.shared import targets
 from rocwise_analyses.shared.choosing import CriterionName
+from rocwise_analyses.shared.corrected import Corrected
 from rocwise_analyses.shared.incidence import WithIncidence
 from rocwise_analyses.shared.subgroups import GROUP_ROWS, IfMapped, Subgroup
 from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.methods import Methods
 
 
-class Corrected(Model):
-    apparent: float | None
-    optimism: float | None
-    corrected: float | None = Field(description="Apparent minus optimism, within the possible.")
-    held_out: float | None = Field(description="The mean over the left-out fifths.")
+class CorrectedRate(Corrected):
+    corrected_interval: Estimate = Field(description="For this very rule, on new cases.")
 
 
 class SubgroupOptimism(Subgroup):
     """Of the subgroup's own best rule. Null if it has none."""
 
     rule: str | None = None
-    youden_j: Corrected | None = None
-    sensitivity: Corrected | None = None
-    specificity: Corrected | None = None
+    youden_j: CorrectedRate | None = None
+    sensitivity: CorrectedRate | None = None
+    specificity: CorrectedRate | None = None
 
 
 class OptimismCorrect(WithIncidence, targets.UnderTarget):
@@ -37,11 +35,11 @@ class OptimismCorrect(WithIncidence, targets.UnderTarget):
     cutoff: float | None
     recommended: float | None
     rule: str
-    youden_j: Corrected
-    sensitivity: Corrected
-    specificity: Corrected
-    ppv: Corrected
-    npv: Corrected
+    youden_j: CorrectedRate
+    sensitivity: CorrectedRate
+    specificity: CorrectedRate
+    ppv: CorrectedRate
+    npv: CorrectedRate
     auc: Estimate
     confidence: float
     cutoff_interval: Estimate
@@ -57,7 +55,7 @@ class OptimismCorrect(WithIncidence, targets.UnderTarget):
     # An array of the points that the resamples chose.
     rechosen: Detail[Any]
 
-    def figures(self) -> dict[str, Corrected]:
+    def figures(self) -> dict[str, CorrectedRate]:
         return {
             "Youden J": self.youden_j,
             "Sensitivity": self.sensitivity,

@@ -137,6 +137,11 @@ TEXTS = {
         (papers.CLAESKENS,),
         "optimal_cutoff",
     ),
+    Method.CORRECTED_WILSON: Text(
+        "A corrected rate has Wilson's interval, shifted to it. Those of Youden's index and the "
+        "predictive values are recovered from the two.",
+        (papers.WILSON, papers.NOMA, papers.ZOU),
+    ),
     Method.WILSON: Text("Proportions have Wilson's interval.", (papers.WILSON,)),
     Method.LOG_RATIO: Text(
         "Likelihood ratios have Simel's log interval, with half a case in an empty cell.",
@@ -199,6 +204,35 @@ TEXTS = {
         "Variances of shares and means were multiplied by the design effect of the clusters "
         "({cluster}), taken as at least 1.",
         (papers.RAO,),
+    ),
+    Method.COEFFICIENT_WALD: Text("Coefficients have Wald intervals."),
+    Method.COEFFICIENT_SANDWICH: Text(
+        "Coefficients have the robust variance of the clusters ({cluster}), or the model's own if "
+        "that is larger, with Student's t."
+    ),
+    Method.COEFFICIENT_PROFILE: Text(
+        "Coefficients have intervals and tests from the profile of the penalised likelihood.",
+        (papers.HEINZE,),
+    ),
+    Method.ADDED_CHI_SQUARED: Text(
+        "What the markers add was tested by the ratio of the unpenalised likelihoods."
+    ),
+    Method.ADDED_PERMUTED: Text(
+        "With under 8 events for each term, the likelihood ratio for the markers was referred to "
+        "permutations of what the baseline leaves of them.",
+        (papers.POTTER,),
+    ),
+    Method.ADDED_CLUSTERS: Text(
+        "That ratio was divided by the mean design effect of the clusters.", (papers.RAO_TESTS,)
+    ),
+    Method.HELD_OUT_WIDENED: Text(
+        "A cross-validated AUC and its gain have our own modification of LeDell's interval, which "
+        "also allows for the instability of the model.",
+        (papers.LEDELL,),
+        "markers",
+    ),
+    Method.HELD_OUT_WALD: Text(
+        "A cross-validated AUC and its gain have LeDell's interval.", (papers.LEDELL,)
     ),
     Method.GROUPS_WELCH: Text("The two groups were compared by Welch's t-test.", (papers.WELCH,)),
     Method.GROUPS_ANOVA_TYPE: Text(

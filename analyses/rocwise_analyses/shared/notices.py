@@ -73,7 +73,8 @@ def fitted_here(sample: stats.Sample, names: Iterable[str]) -> list[Notice]:
     message = (
         f"The risks in {fitted} match these outcomes as exactly as only a model fitted on these "
         "very rows does, so this is no validation and every figure flatters it. Give predictions "
-        "for other rows, or cross-validated ones."
+        "for other rows, or give its predictors to combine_markers, which validates a model on the "
+        "rows at hand and tests what a marker adds."
     )
     return listed({"fitted_here": message})
 

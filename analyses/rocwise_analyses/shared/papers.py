@@ -1,5 +1,9 @@
 """The papers behind the methods, as a reference list would give them."""
 
+BENJAMINI = (
+    "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and "
+    "powerful approach to multiple testing. Journal of the Royal Statistical Society B 57:289-300."
+)
 BLANCHE = (
     "Blanche P, Dartigues JF, Jacqmin-Gadda H (2013). Estimating and comparing time-dependent "
     "areas under receiver operating characteristic curves for censored event times with competing "
@@ -33,6 +37,10 @@ COX = (
     "Cox DR (1958). Two further applications of a model for binary regression. Biometrika "
     "45:562-565."
 )
+COX_HAZARDS = (
+    "Cox DR (1972). Regression models and life-tables. Journal of the Royal Statistical Society B "
+    "34:187-220."
+)
 DELONG = (
     "DeLong ER, DeLong DM, Clarke-Pearson DL (1988). Comparing the areas under two or more "
     "correlated receiver operating characteristic curves: a nonparametric approach. Biometrics "
@@ -44,6 +52,7 @@ FAGERLAND = (
     "mid-p and asymptotic are better than exact conditional. BMC Medical Research Methodology "
     "13:91."
 )
+FIRTH = "Firth D (1993). Bias reduction of maximum likelihood estimates. Biometrika 80:27-38."
 HAND = (
     "Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for multiple "
     "class classification problems. Machine Learning 45:171-186."
@@ -61,6 +70,10 @@ HARRELL_CONCORDANCE = (
     "Harrell FE, Califf RM, Pryor DB, Lee KL, Rosati RA (1982). Evaluating the yield of medical "
     "tests. JAMA 247:2543-2546."
 )
+HEINZE = (
+    "Heinze G, Schemper M (2002). A solution to the problem of separation in logistic regression. "
+    "Statistics in Medicine 21:2409-2419."
+)
 HOLM = (
     "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
     "of Statistics 6:65-70."
@@ -73,6 +86,11 @@ LANDIS = (
     "Landis JR, Heyman ER, Koch GG (1978). Average partial association in three-way contingency "
     "tables: a review and discussion of alternative tests. International Statistical Review "
     "46:237-254."
+)
+LEDELL = (
+    "LeDell E, Petersen M, van der Laan M (2015). Computationally efficient confidence intervals "
+    "for cross-validated area under the ROC curve estimates. Electronic Journal of Statistics "
+    "9:1583-1607."
 )
 MANN = (
     "Mann HB, Whitney DR (1947). On a test of whether one of two random variables is "
@@ -93,6 +111,11 @@ NEWCOMBE = (
     "Newcombe RG (2006). Confidence intervals for an effect size measure based on the Mann-Whitney "
     "statistic. Part 2: asymptotic methods and evaluation. Statistics in Medicine 25:559-573."
 )
+NOMA = (
+    "Noma H, Shinozaki T, Iba K, Teramukai S, Furukawa TA (2021). Confidence intervals of "
+    "prediction accuracy measures for multivariable prediction models based on the bootstrap-based "
+    "optimism correction methods. Statistics in Medicine 40:5691-5701."
+)
 OBUCHOWSKI = (
     "Obuchowski NA (1997). Nonparametric analysis of clustered ROC curve data. Biometrics "
     "53:567-578."
@@ -105,9 +128,17 @@ OBUCHOWSKI_MCCLISH = (
     "Obuchowski NA, McClish DK (1997). Sample size determination for diagnostic accuracy studies "
     "involving binormal ROC curve indices. Statistics in Medicine 16:1529-1542."
 )
+POTTER = (
+    "Potter DM (2005). A permutation test for inference in logistic regression with small- and "
+    "moderate-sized data sets. Statistics in Medicine 24:693-708."
+)
 RAO = (
     "Rao JNK, Scott AJ (1992). A simple method for the analysis of clustered binary data. "
     "Biometrics 48:577-585."
+)
+RAO_TESTS = (
+    "Rao JNK, Scott AJ (1984). On chi-squared tests for multiway contingency tables with cell "
+    "proportions estimated from survey data. Annals of Statistics 12:46-60."
 )
 SIMEL = (
     "Simel DL, Samsa GP, Matchar DB (1991). Likelihood ratios with confidence: sample size "
@@ -133,6 +164,10 @@ VENKATRAMAN = (
 VENKATRAMAN_BEGG = (
     "Venkatraman ES, Begg CB (1996). A distribution-free procedure for comparing receiver "
     "operating characteristic curves from a paired experiment. Biometrika 83:835-848."
+)
+VERWEIJ = (
+    "Verweij PJM, van Houwelingen HC (1994). Penalized likelihood in Cox regression. Statistics in "
+    "Medicine 13:2427-2436."
 )
 VICKERS = (
     "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for evaluating "

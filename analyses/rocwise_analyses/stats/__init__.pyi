@@ -8,6 +8,8 @@ from . import follow_up as follow_up
 from . import hypothesis as hypothesis
 from . import intervals as intervals
 from . import methods as methods
+from . import models as models
+from . import panels as panels
 from . import resampling as resampling
 from . import risk as risk
 from . import roc as roc

@@ -47,6 +47,7 @@ class Method(StrEnum):
     CUTOFF_WIDENED = auto()
     CUTOFF_PERCENTILE = auto()
     TARGET_SCORE = auto()
+    CORRECTED_WILSON = auto()
     # Rates.
     WILSON = auto()
     LOG_RATIO = auto()
@@ -67,6 +68,15 @@ class Method(StrEnum):
     CALIBRATION_COX = auto()
     WEIGHTING_EFFECT = auto()
     DESIGN_EFFECT = auto()
+    # Panels.
+    COEFFICIENT_WALD = auto()
+    COEFFICIENT_SANDWICH = auto()
+    COEFFICIENT_PROFILE = auto()
+    ADDED_CHI_SQUARED = auto()
+    ADDED_PERMUTED = auto()
+    ADDED_CLUSTERS = auto()
+    HELD_OUT_WIDENED = auto()
+    HELD_OUT_WALD = auto()
     # Subgroups.
     GROUPS_WELCH = auto()
     GROUPS_ANOVA_TYPE = auto()

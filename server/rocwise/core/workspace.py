@@ -18,7 +18,7 @@ class Limits:
     file_bytes: int = 8 * 2**30
     files: int = 10_000
     rows: int = 200_000_000
-    columns: int = 20_000
+    columns: int = 65_000
     inline_characters: int = 2_000_000
     resamples: int = 100_000
     cache_bytes: int = 2**29

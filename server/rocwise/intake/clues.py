@@ -17,6 +17,7 @@ from rocwise.sources.source import Extract, Need
 Glimpse = Callable[[Sequence[Need]], Extract | None]
 
 MOST_CANDIDATES = 3
+LONGEST_MAPPING = 400
 
 
 def left_out(arguments: CohortArguments, layout: Layout, glimpse: Glimpse) -> list[Notice]:
@@ -25,7 +26,8 @@ def left_out(arguments: CohortArguments, layout: Layout, glimpse: Glimpse) -> li
     if not isinstance(roles, FollowedUp) or roles.time:
         return []
     outcome = layout.names[layout.find(roles.actual)]
-    times = [each for each in layout.names if each != outcome and names.is_follow_up(each, outcome)]
+    titles = [layout.names[at] for at in names.at_the_ends(len(layout.names))]
+    times = [each for each in titles if each != outcome and names.is_follow_up(each, outcome)]
     for time in times[:MOST_CANDIDATES]:
         with suppress(InputError):  # a fault of a column that the call does not use
             head = glimpse([(outcome, "labels"), (time, "numbers")])
@@ -47,6 +49,8 @@ def _varies_in_each_class(head: Extract, time: str, outcome: str) -> bool:
 
 def _follow_up(roles: FollowedUp, time: str) -> Notice:
     mapping = roles.model_dump(exclude_none=True) | {"time": time}
+    if len(json.dumps(mapping)) > LONGEST_MAPPING:
+        mapping["scores"] = ["..."]
     message = (
         f"This table seems to have follow-up, in {time}. If cases were followed for different "
         "times, these figures are biased: they ignore when each event came, and who left early. "

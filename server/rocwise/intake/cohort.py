@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rocwise.core.arguments import AtAHorizon, CohortArguments
 from rocwise.intake.follow_up import at_horizon, read_times
 from rocwise.intake.ledger import Ledger
+from rocwise.intake.markers import read_markers
 from rocwise.intake.outcome import read_outcome
 from rocwise.intake.readers import READERS, read_scores
 from rocwise.intake.rows import Rows, in_order
@@ -30,6 +31,7 @@ def build_cohort(
     # From here on no row is dropped.
     count = None if counts is None else ledger.take(counts)
     scores, scales = read_scores(rows, count)
+    markers = read_markers(rows)
     columns: dict[str, tuple[NDArray[Any], ...]] = {}
     variables: dict[str, tuple[Variable, ...]] = {}
     for mapped in in_order(rows.roles):
@@ -52,7 +54,9 @@ def build_cohort(
         chosen |= {"n_positive": positives, "n_negative": cases - positives}
 
     cohort = _with_usual_roles(
-        Cohort(context, outcome, scores, count, columns=columns, follow_up=follow_up)
+        Cohort(
+            context, outcome, scores, count, columns=columns, follow_up=follow_up, markers=markers
+        )
     )
     directions = arguments.score_directions
     summary = DataSummary(

@@ -1,6 +1,7 @@
 """From a call's arguments to its Cohort, whatever the source."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rocwise.core.arguments import CohortArguments
 from rocwise.core.workspace import Workspace
@@ -9,13 +10,15 @@ from rocwise.intake.cohort import build_cohort
 from rocwise.intake.counted.cohort import counted_cohort
 from rocwise.intake.filters import apply_filter, form_of
 from rocwise.intake.ledger import Ledger
+from rocwise.intake.markers import positions_of
 from rocwise.intake.prepare import prepared
 from rocwise.intake.rows import needs_of
-from rocwise.plugin import Binning, Cohort, DataSummary, InputError
+from rocwise.plugin import Binning, Cohort, DataSummary, InputError, ManyMarkers
 from rocwise.sources.databases.source import DatabaseSource
 from rocwise.sources.layout import suspecting_encoding
+from rocwise.sources.local import LocalSource
 from rocwise.sources.opening import open_source
-from rocwise.sources.source import Extract, Need
+from rocwise.sources.source import Extract, Need, Source
 
 
 def load_cohort(
@@ -26,7 +29,7 @@ def load_cohort(
         if isinstance(source, DatabaseSource):  # its engine can filter, and bin a score
             (cohort, summary), layout = counted_cohort(source, arguments, binning), source.layout
         else:
-            extract = source.extract(needs)
+            extract = _extract(source, arguments, needs)
             (cohort, summary), layout = cohort_of(extract, arguments), extract.layout
 
         def glimpse(more: Sequence[Need]) -> Extract | None:
@@ -36,6 +39,12 @@ def load_cohort(
 
         warnings = [*left_out(arguments, layout, glimpse), *summary.warnings]
     return cohort, summary.model_copy(update={"prepared": steps, "warnings": warnings})
+
+
+def _extract(source: Source, arguments: CohortArguments, needs: list[Need]) -> Extract:
+    if isinstance(source, LocalSource) and isinstance(arguments.column_mapping, ManyMarkers):
+        return source.with_matrix(needs, partial(positions_of, arguments.column_mapping))
+    return source.extract(needs)
 
 
 def cohort_of(extract: Extract, arguments: CohortArguments) -> tuple[Cohort, DataSummary]:

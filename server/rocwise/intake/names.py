@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+_NEAR_AN_END = 150
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 
 
@@ -62,6 +63,11 @@ _FOLLOW_UP = Hint(
     "followup timetodeath daystodeath timetorelapse timetorecurrence",
 )
 _BARE_SPAN = Hint("", "t time duration days weeks months years ndays timedays timemonths timeyears")
+
+
+def at_the_ends(columns: int) -> list[int]:
+    """The positions at which a table keeps what is no measurement, however wide it is."""
+    return sorted({*range(min(columns, _NEAR_AN_END)), *range(columns)[-_NEAR_AN_END:]})
 
 
 def is_follow_up(name: str, outcome: str) -> bool:

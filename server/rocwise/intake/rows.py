@@ -125,6 +125,10 @@ class Rows:
             spared += chain(*self.named_sides, self.named("competing_classes"))
         return self._declared.missing(self.extract.layout.find(given)).sparing(spared)
 
+    def missing_at(self, position: int) -> Missing:
+        """For a column that no role maps by name."""
+        return self._declared.missing(position)
+
     @cached_property
     def named_sides(self) -> list[list[str]]:
         """The labels that the call names as positive, and as negative."""

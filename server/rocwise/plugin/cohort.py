@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import not_
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -192,6 +192,19 @@ class FollowUp(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Markers:
+    # As the table spells them.
+    names: Sequence[str]
+    # A row for each marker, with NaN for a gap. One may be constant, or have no value at all.
+    values: NDArray[np.float64]
+    # By position, for those that hold words such as "<0.01".
+    worded: Mapping[int, Scale] = field(default_factory=dict)
+
+    def scale(self, marker: int) -> Scale:
+        return self.worded.get(marker) or Scale(wording.shown(self.names[marker]))
+
+
+@dataclass(frozen=True)
 class Cohort:
     """Columns of equal length. They may be shared: never write to them.
 
@@ -214,6 +227,7 @@ class Cohort:
     columns: Mapping[str, tuple[NDArray[Any], ...]] = field(default_factory=dict)
     # With `time`. `outcome` is then True for an event at or before the horizon.
     follow_up: FollowUp | None = None
+    markers: Markers | None = None
 
     def oriented_scores(self) -> list[NDArray[np.float64]]:
         """The scores, negated where needed so that higher means positive."""

@@ -103,6 +103,8 @@ class Result(Model):
     """What `compute` returns. Its fields are the Report's `values`, except those of `Detail`."""
 
     warnings: Detail[list[Notice]] = Field(default_factory=list)
+    # The user's text that its sentences hold beyond the Context's, so that it stays text.
+    quoted_names: Detail[tuple[str, ...]] = ()
 
 
 def finite(number: float) -> float | None:

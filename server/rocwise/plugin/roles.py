@@ -9,9 +9,12 @@ from rocwise.plugin.errors import InputError
 from rocwise.plugin.results import Model
 
 MOST_SCORES = 50
+MOST_MARKERS = 60_000
 
 # "either" is numbers or labels, as the column turns out. The rest are for the host's roles.
-Kind = Literal["number", "label", "identifier", "either", "outcome", "score", "count", "time"]
+Kind = Literal[
+    "number", "label", "identifier", "either", "outcome", "score", "count", "time", "markers"
+]
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,12 @@ class Roles(Model):
 
     @property
     def mapped(self) -> list[Mapped]:
+        """Markers are left out, since they are read as one matrix."""
         found = []
         for role in type(self).model_fields:
-            if (given := getattr(self, role)) is not None:
-                declared = self.declaration(role)
+            if (given := getattr(self, role)) is None:
+                continue
+            if (declared := self.declaration(role)).kind != "markers":
                 for column in given if isinstance(given, list) else [given]:
                     found.append(Mapped(role, column, declared.kind, declared.if_missing == "keep"))
         return found
@@ -82,6 +87,17 @@ class SeveralScores(Roles):
         if self.scores and len(set(self.scores)) < len(self.scores):
             raise InputError("`column_mapping.scores` names a column twice. List each once.")
         return self
+
+
+class ManyMarkers(Roles):
+    """With these, the host sets `cohort.markers`. A marker's gap drops no row."""
+
+    scores: Annotated[list[str] | None, Role("markers")] = Field(
+        None,
+        min_length=2,
+        max_length=MOST_MARKERS,
+        description="Default: every other column of numbers that is no identifier.",
+    )
 
 
 class Grouped(Roles):

@@ -1,9 +1,13 @@
 """The source for a file, a text or a frame, whose rows are read in this process."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 from rocwise.core.arguments import TableArguments
 from rocwise.core.memory import reserve
@@ -15,8 +19,9 @@ from rocwise.sources.files.formats import explaining_faults, open_tables
 from rocwise.sources.files.locate import locate
 from rocwise.sources.gathering import gather
 from rocwise.sources.layout import Layout, Request
+from rocwise.sources.matrix import plain_numbers
 from rocwise.sources.parsing.columns import Column
-from rocwise.sources.source import GLIMPSED_ROWS, Extract, Need
+from rocwise.sources.source import GLIMPSED_ROWS, Extract, Matrix, Need
 from rocwise.sources.table import Table
 
 CACHE = Cache()
@@ -58,17 +63,39 @@ class LocalSource:
         """The first rows of more columns, from the table that has those `beside` them."""
         return self._extract(needs, _names(beside), GLIMPSED_ROWS)
 
+    def with_matrix(
+        self, needs: Collection[Need], choose: Callable[[Layout], list[int]]
+    ) -> Extract:
+        """With the columns that are chosen from the header, as numbers."""
+        wanted = _names(needs)
+        with explaining_faults(self.title):
+            versions, table = self._versions(), self._table(wanted)
+            positions = choose(table.layout)
+            if table.dots_may_group or self.options.decimal == ",":
+                plain = np.empty((len(positions), 0)), np.zeros(len(positions), dtype=bool)
+            else:
+                plain = plain_numbers(table, positions, self.limits)
+        others = (table.layout.names[at] for at in compress(positions, ~plain[1]))
+        extract = self._extract([*needs, *((name, "numbers") for name in others)], wanted, None)
+        self._refuse_change(versions)
+        return replace(extract, matrix=Matrix(positions, *plain))
+
+    def _table(self, wanted: tuple[str, ...]) -> Table:
+        if wanted not in self._opened:
+            self._opened[wanted] = open_tables(self.content, wanted, self.options, self.limits)[0]
+        return self._opened[wanted]
+
+    def _refuse_change(self, versions: tuple[Version, ...]) -> None:
+        if versions != self._versions():
+            raise InputError("The file changed while it was being read. Call again.")
+
     def _extract(
         self, needs: Collection[Need], wanted: tuple[str, ...], first_rows: int | None
     ) -> Extract:
         """From the cache where it has them, and from the table where not."""
         content, options, limits = self.content, self.options, self.limits
 
-        def table() -> Table:
-            if wanted not in self._opened:
-                self._opened[wanted] = open_tables(content, wanted, options, limits)[0]
-            return self._opened[wanted]
-
+        table = partial(self._table, wanted)
         with explaining_faults(self.title):
             versions = self._versions()
             is_settled = versions and all(each.is_settled() for each in versions)
@@ -90,8 +117,7 @@ class LocalSource:
                     stored[request] = _Stored(
                         column, tuple(read.notes), tuple(read.warnings), labels
                     )
-            if versions != self._versions():
-                raise InputError("The file changed while it was being read. Call again.")
+            self._refuse_change(versions)
         if key:
             CACHE.put(
                 (key, wanted), layout, _BYTES_FOR_A_NAME * len(layout.names), limits.cache_bytes

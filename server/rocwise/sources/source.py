@@ -2,19 +2,28 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, cast
+from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocwise.plugin import Notice, wording
 from rocwise.sources.layout import Layout, Request
-from rocwise.sources.parsing.columns import Column, Form, LabelColumn, NumberColumn
+from rocwise.sources.parsing.columns import Column, Floats, Form, LabelColumn, NumberColumn
 
 # A column as a call names it, and the form in which it is needed.
 Need = tuple[str, Form]
 # A glimpse of a table is of so many of its first rows, at most.
 GLIMPSED_ROWS = 20_000
+
+
+class Matrix(NamedTuple):
+    """Many columns of numbers, a row for each. They are the caller's to write to."""
+
+    positions: Sequence[int]
+    values: Floats
+    # False for a column that holds more than plain numbers, and is among the Extract's instead.
+    is_plain: NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,7 @@ class Extract:
     repeats: NDArray[np.int64] | None = None
     # Whether row i is the i-th of a table that the caller can open.
     is_in_order: bool = True
+    matrix: Matrix | None = None
 
     @property
     def length(self) -> int:

@@ -72,7 +72,7 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
         update=signature
     )
 
-    protect = partial(markdown.protect, names=_names(context, data))
+    protect = partial(markdown.protect, names=[*_names(context, data), *result.quoted_names])
     return NotebookReport[analysis.result](  # type: ignore[name-defined]
         tool=analysis.name,
         title=analysis.title,

@@ -19,6 +19,7 @@ NAME_CHARACTERS = 18
 CHARACTER_WIDTH = 5.6
 LINE_HEIGHT = 12
 TITLE_CHARACTERS = 44
+RATIOS = [1e-4, 0.01, 0.1, 0.5, 1, 2, 10, 100, 1e4]
 ALL_ROWS = "All rows"
 
 
@@ -35,6 +36,7 @@ def forest(
     overall: Estimate | None = None,
     null: float | None = None,
     style: wording.Formatter = wording.number,
+    is_log: bool = False,
 ) -> Spec:
     """`overall` goes last, as all rows together. `null` is the value of no effect."""
     lines = [
@@ -43,6 +45,11 @@ def forest(
     ]
     x = parts.quantity("x", None, scale={"zero": False, "padding": 8, "nice": False})
     x["axis"] = {"tickCount": 4} | ({"format": "~%"} if style is wording.percent else {})
+    if is_log:
+        x["scale"]["type"], x["axis"] = (
+            "log",
+            {"format": "~g", "labelOverlap": "greedy", "values": RATIOS},
+        )
     level = f" ({wording.level(confidence)} CI)" if confidence else ""
     x["title"] = textwrap.wrap(title + level, TITLE_CHARACTERS)
     spec = _plot(lines, len(rows), x, prints_words=True)

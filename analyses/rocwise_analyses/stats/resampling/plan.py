@@ -58,6 +58,17 @@ class Plan:
         threaded = steps_each * self.resamples > STEPS_WORTH_A_THREAD
         return np.concatenate(run_all(pieces, self.progress, threaded), axis=-1)
 
+    def within_budget(self, steps_each: float, fewest: int) -> "Plan":
+        """With as many of the resamples as fit, if that is at least so many."""
+        return replace(
+            self, resamples=min(self.resamples, max(fewest, int(self.budget / steps_each)))
+        )
+
+    def generator(self, part: int) -> np.random.Generator:
+        """Random numbers for one part of the work."""
+        return np.random.default_rng(
+            np.random.SeedSequence(self.seed, spawn_key=(*self.stream, part))
+        )
+
     def _run_chunk(self, chunk: Chunk, first: int, size: int) -> Floats:
-        seed = np.random.SeedSequence(self.seed, spawn_key=(*self.stream, first))
-        return chunk(np.random.default_rng(seed), size)
+        return chunk(self.generator(first), size)

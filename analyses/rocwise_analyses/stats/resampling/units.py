@@ -1,11 +1,13 @@
 """Deals independent units into resamples, as the number of times that each row is drawn."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocwise_analyses.stats.arrays import Ints
+from rocwise_analyses.stats.arrays import Bools, Ints, rows_by_code
+from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
 
 # One binomial draw costs as much as drawing this many rows one by one.
@@ -40,11 +42,6 @@ class Units:
             self.rows = np.repeat(self.rows, self._cases)
             self._cases = np.ones(self._units, dtype=np.int64)
 
-    @property
-    def cases(self) -> Ints:
-        """In each entry."""
-        return self._cases
-
     def bootstrap(self, rng: np.random.Generator, size: int) -> Ints:
         """The cases of each entry in so many resamples with replacement, a row for each."""
         if self._cluster is not None:
@@ -59,6 +56,28 @@ class Units:
             return rng.binomial(self._cases, 1 - HELD_OUT_SHARE, (size, len(self.rows)))
         is_kept = rng.random((size, self._units), dtype=np.float32) >= HELD_OUT_SHARE
         return (is_kept if self._cluster is None else is_kept.take(self._cluster, 1)) * self._cases
+
+    def folds(self, rng: np.random.Generator, folds: int, classes: Sequence[Bools]) -> Ints:
+        """The cases of each entry that each fold holds out, a row for each fold.
+
+        Units are dealt in turn, within each combination of the classes that their entries have.
+        """
+        if self._cluster is None and self._units > len(self.rows):
+            return rng.multinomial(self._cases, np.full(folds, 1 / folds)).T
+        unit = np.arange(self._units) if self._cluster is None else self._cluster
+        kind = np.zeros(self._units, dtype=np.int64)
+        for members in classes:
+            kind = 2 * kind + (np.bincount(unit, members) > 0)
+        dealt = np.concatenate([*map(rng.permutation, rows_by_code(kind, 2 ** len(classes)))])
+        fold = np.empty_like(dealt)
+        fold[dealt] = np.arange(self._units) % folds
+        return np.asarray((fold[unit] == np.arange(folds)[:, None]) * self._cases)
+
+    def of(self, sample: Sample) -> Sample:
+        """With a row for each entry."""
+        entries = sample.subset(self.rows)
+        count = self._cases if self._cases.max() > 1 else None
+        return replace(entries, design=replace(entries.design, count=count))
 
 
 def _with_replacement(rng: np.random.Generator, units: int, size: int) -> Ints:

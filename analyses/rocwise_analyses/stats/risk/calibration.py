@@ -15,7 +15,7 @@ from rocwise_analyses.stats.design.covariance import Influence
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.methods import Method
-from rocwise_analyses.stats.risk import logistic
+from rocwise_analyses.stats.risk import recalibration
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +61,11 @@ class Forecast:
         return slice(int(self.risk[0] == 1), len(self.risk) - int(self.risk[-1] == 0))
 
     @cached_property
-    def cells(self) -> logistic.Cells:
+    def cells(self) -> recalibration.Cells:
         risk, events, others = (
             each[self.uncertain] for each in (self.risk, self.events, self.others)
         )
-        return logistic.Cells(special.logit(risk), events, others)
+        return recalibration.Cells(special.logit(risk), events, others)
 
     @property
     def certain(self) -> tuple[int, int]:
@@ -140,7 +140,7 @@ class Forecast:
         cells, rate = self.everyone.cells, self.rate_to_match
         cases = cells.events + cells.others
         shared = cells._replace(events=cases * rate, others=cases * (1 - rate))
-        if not (0 < rate < 1 and (fit := logistic.intercept(shared, self.sample.progress))):
+        if not (0 < rate < 1 and (fit := recalibration.intercept(shared, self.sample.progress))):
             return Interval(math.nan)
 
         def shifted(risk: Floats) -> Floats:
@@ -150,7 +150,7 @@ class Forecast:
 
     def slope(self) -> Interval:
         """Cox's (1958) b, in logit P(event) = a + b logit(risk)."""
-        if not (fit := logistic.slope(self.cells, self.sample.progress)):
+        if not (fit := recalibration.slope(self.cells, self.sample.progress)):
             return Interval(math.nan)
         if_event, if_not = self.padded(fit.if_event), self.padded(fit.if_not)
         return self._wald(fit._replace(if_event=if_event, if_not=if_not))
@@ -168,10 +168,10 @@ class Forecast:
         if sample.design.censoring:
             influence = per_event * sample.design.influence(sample.positive)
             influence -= sample.design.uncensored.influence(per_risk(sample.scores[0]))
-        figure = logistic.Coefficient(estimate, variance, per_event - lowered, -lowered)
+        figure = recalibration.Coefficient(estimate, variance, per_event - lowered, -lowered)
         return self._wald(figure, influence)
 
-    def _wald(self, figure: logistic.Coefficient, by_row: Floats | None = None) -> Interval:
+    def _wald(self, figure: recalibration.Coefficient, by_row: Floats | None = None) -> Interval:
         """The wider of the intervals from the model's variance and from the sandwich.
 
         The first is too small when the predictions are too extreme, the second on little data.

@@ -16,9 +16,10 @@ from rocwise_analyses.stats.design.covariance import Influence
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.hypothesis.comparison import Joint
 from rocwise_analyses.stats.methods import Method
-from rocwise_analyses.stats.risk import logistic
+from rocwise_analyses.stats.models.terms import BLOCK
+from rocwise_analyses.stats.risk import recalibration
 from rocwise_analyses.stats.risk.calibration import Forecast
-from rocwise_analyses.stats.risk.logistic import BLOCK, Cells
+from rocwise_analyses.stats.risk.recalibration import Cells
 
 # Each tail that holds under this much of the sum of p (1 - p), about so many cases of the rarer
 # class, is taken as one risk. Otherwise a single case there decides the test.
@@ -37,7 +38,7 @@ def test(forecast: Forecast) -> Joint | None:
     cells, risk = forecast.cells, forecast.risk[forecast.uncertain]
     degree = 1 if forecast.conventional else 3
     sample = forecast.sample
-    tail = 0 if forecast.conventional else TAIL_INFORMATION * min(sample.typical_weights)
+    tail = 0 if forecast.conventional else TAIL_INFORMATION * max(sample.typical_weights)
     abscissa = _standardized(cells, risk, tail)
     score, whitening = _whitened_score(cells, risk, _spread(forecast), abscissa, degree)
     if not sample.design.is_simple:
@@ -61,7 +62,7 @@ def across(whole: Forecast, groups: Sequence[Forecast]) -> Joint | None:
     """
     if len(groups) < 2 or not whole.allows_intervals:
         return None
-    if (line := logistic.recalibration(whole.cells, whole.sample.progress)) is None:
+    if (line := recalibration.line(whole.cells, whole.sample.progress)) is None:
         return None
     scores, information, effects = map(
         np.array, zip(*(_residual(each, line) for each in groups), strict=True)
@@ -132,6 +133,8 @@ def _spread(forecast: Forecast) -> Floats:
         return mass * risk * (1 - risk)
     a, b = sample.typical_weights
     relative = sample.design.weighted(weight / np.where(sample.positive, a, b))
+    if sample.design.censoring:  # every case has a risk, and which are known is luck
+        relative = sample.design.uncensored.weighted(np.ones(len(weight)))
     by_cell = np.bincount(sample.cells[0], relative)[forecast.uncertain]
     return np.asarray(by_cell * risk * (1 - risk) * ((1 - risk) * a + risk * b))
 

@@ -13,6 +13,7 @@ from rocwise.intake.counted.bounds import binned
 from rocwise.intake.counted.filters import Selection, select
 from rocwise.intake.declared import Declared
 from rocwise.intake.ledger import Ledger
+from rocwise.intake.markers import needs_of_markers
 from rocwise.intake.rows import needs_of
 from rocwise.plugin import Binning, Cohort, DataSummary, InputError, Notice, wording
 from rocwise.sources.databases.source import (
@@ -31,6 +32,7 @@ def counted_cohort(
     source: DatabaseSource, arguments: CohortArguments, binning: Binning | None
 ) -> tuple[Cohort, DataSummary]:
     selection, needs = select(source, arguments), needs_of(arguments.column_mapping)
+    needs += needs_of_markers(arguments.column_mapping, source.layout)
     source = source.where(selection.clauses)
     query = _Query(source, arguments, aliases([source.request(*each) for each in needs]), selection)
     try:

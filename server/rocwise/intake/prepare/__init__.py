@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
-from rocwise.core.arguments import TableArguments
+from rocwise.core.arguments import CohortArguments
 from rocwise.core.workspace import Workspace
+from rocwise.intake.markers import needs_of_markers
 from rocwise.plugin.cohort import PreparedStep
 from rocwise.sources.databases.source import DatabaseSource
 from rocwise.sources.local import LocalSource
@@ -12,7 +13,7 @@ from rocwise.sources.source import Need, Source
 
 def prepared(
     source: LocalSource | DatabaseSource,
-    arguments: TableArguments,
+    arguments: CohortArguments,
     workspace: Workspace,
     needs: Collection[Need],
 ) -> tuple[Source, list[PreparedStep]]:
@@ -22,4 +23,5 @@ def prepared(
     from rocwise.intake.prepare.pipeline import Pipeline  # its libraries are slow to import
 
     pipeline = Pipeline(source, arguments, workspace, [name for name, _ in needs])
-    return pipeline.source_of(needs), pipeline.account
+    markers = needs_of_markers(arguments.column_mapping, pipeline.layout)
+    return pipeline.source_of([*needs, *markers]), pipeline.account

@@ -12,7 +12,7 @@ from sqlglot.errors import ParseError, SqlglotError
 from rocwise.core.validation import suggest
 from rocwise.plugin import InputError, wording
 
-LONGEST = 5_000
+LONGEST = 10_000
 MOST_BRACKETS = 15
 # A sum of so many items is this deep.
 DEEPEST = 150

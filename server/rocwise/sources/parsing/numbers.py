@@ -32,7 +32,7 @@ class NumberGatherer:
             numbers = [float(cell) if is_number(cell) else np.nan for cell in cells]
             texts = arrow.from_texts(["" if is_number(cell) else spelt(cell) for cell in cells])
             self.batches.append(Batch(np.fmax(numbers, plain_values(texts)), texts))
-        elif (typed := _typed(cells)) is not None:
+        elif (typed := typed_values(cells)) is not None:
             self.single_precision = typed.dtype == np.float32
             self.batches.append(Batch(typed.astype(np.float64, copy=False)))
         else:
@@ -59,18 +59,18 @@ class NumberGatherer:
         return read_written(self.batches, *find_decimal_mark(self.batches, self.dots_may_group))
 
 
-def _typed(cells: NDArray[Any] | pa.Array) -> NDArray[Any] | None:
+def typed_values(cells: NDArray[Any] | pa.Array) -> NDArray[Any] | None:
     """The cells' values, if their type is a number's."""
     if isinstance(cells, np.ndarray):
         return cells
     kind = cells.type
-    if pa.types.is_dictionary(kind) and _typed(cells.dictionary) is not None:
-        return _typed(cells.dictionary_decode())
+    if pa.types.is_dictionary(kind) and typed_values(cells.dictionary) is not None:
+        return typed_values(cells.dictionary_decode())
     if pa.types.is_decimal(kind):
         # By way of text, since Arrow's direct cast is not correctly rounded.
-        return _typed(cells.cast(pa.string()).cast(pa.float64()))
+        return typed_values(cells.cast(pa.string()).cast(pa.float64()))
     if pa.types.is_boolean(kind):
-        return _typed(cells.cast(pa.uint8()))
+        return typed_values(cells.cast(pa.uint8()))
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
         return arrow.to_numpy(cells, null=np.nan)
     return None

@@ -25,7 +25,7 @@ _PARTS = (
     rf"{_SPACE}*(?P<after>{_UNIT})?$"
 )
 _GROUPING = rf"['\x{{2019}}]|{_SPACE}"
-_COMMON_GAPS = ("", "NA", "N/A", "NULL", "null")
+COMMON_GAPS = ("", "NA", "N/A", "NULL", "null")
 _FULL_WIDTH = 0xFEE0
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -77,10 +77,10 @@ class Numerals:
 def plain_values(texts: pa.Array) -> NDArray[np.float64]:
     """The values of the cells that a program wrote, and NaN for the rest."""
     # A cast is quicker than a pattern, but slow for each bad cell. So a few cells go first.
-    if arrow.matches(texts[:100], "|".join([PLAIN, *_COMMON_GAPS])).all():
-        gaps = arrow.to_numpy(pc.binary_length(texts)) <= max(map(len, _COMMON_GAPS))
+    if arrow.matches(texts[:100], "|".join([PLAIN, *COMMON_GAPS])).all():
+        gaps = arrow.to_numpy(pc.binary_length(texts)) <= max(map(len, COMMON_GAPS))
         short = arrow.where(texts, gaps)
-        gaps[gaps] = arrow.to_numpy(pc.is_in(short, value_set=arrow.from_texts(_COMMON_GAPS)))
+        gaps[gaps] = arrow.to_numpy(pc.is_in(short, value_set=arrow.from_texts(COMMON_GAPS)))
         with suppress(pa.ArrowInvalid):
             return _cast(texts, ~gaps)
     return _cast(texts, arrow.matches(texts, PLAIN))

@@ -1,0 +1,5 @@
+"""Logistic and Cox models, fitted to many resamples at once."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,5 @@
+"""Many markers: screened one by one, or combined, and judged on cases left out."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

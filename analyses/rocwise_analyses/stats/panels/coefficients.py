@@ -1,0 +1,117 @@
+"""A fitted model on the scale of its terms, with intervals."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from rocwise_analyses.stats import intervals
+from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.design.sampling import sandwich
+from rocwise_analyses.stats.intervals import Interval
+from rocwise_analyses.stats.methods import Method, Methods
+from rocwise_analyses.stats.models import newton
+from rocwise_analyses.stats.models.cox import Cox
+from rocwise_analyses.stats.panels.learning import NO_PENALTY, Regression
+
+# Past so many rows times terms cubed, Firth's intervals are Wald's, which are then as good for all
+# but the terms that separate.
+MOST_PROFILED = 30_000_000
+# A limit's signed root is then right to about so much.
+PROFILE_TOLERANCE, MOST_PROFILE_STEPS = 1e-6, 40
+
+
+class Coefficient(NamedTuple):
+    interval: Interval
+    p_value: float
+
+
+def constant(panel: Regression) -> float:
+    """The log-odds, or the log of the cumulative hazard at the horizon, where every term is 0."""
+    study, coefficients = panel.study, panel.learnt.coefficients
+    at_centre = coefficients[0, 0]
+    if isinstance(panel.model, Cox):
+        (at_centre,) = panel.model.log_cumulative_hazard(coefficients)
+    return float(at_centre - coefficients[0, panel.intercepts :] @ (study.centres / study.spreads))
+
+
+def of(panel: Regression, confidence: float) -> list[Coefficient]:
+    """Wald's intervals; with clusters from the sandwich, and for Firth's by profile likelihood."""
+    design, (coefficients, strength) = panel.study.sample.design, panel.learnt
+    information = panel.model.derivatives(coefficients)[1]
+    (covariance,) = newton.inverse(information + np.diag(panel.penalties(strength)[0]))
+    variances, df, methods = covariance.diagonal(), math.inf, _methods(panel)
+    if design.is_clustered:
+        influence = covariance @ panel.model.scores(coefficients)
+        totals = np.array([design.uncensored.deviations(each) for each in influence])
+        variances = np.maximum(variances, sandwich((totals**2).sum(axis=1), design.n_clusters))
+        df = min(panel.study.sample.smallest_class, design.n_clusters) - 1
+
+    own = slice(panel.intercepts, None)
+    estimates, errors = coefficients[0, own], np.sqrt(variances[own])
+    half = intervals.critical_value(confidence, df) * errors
+    low, high = estimates - half, estimates + half
+    p_values = 2 * special.stdtr(df, -np.abs(estimates / errors))
+    if Method.COEFFICIENT_PROFILE in methods:
+        low, high, p_values = _by_profile(panel, half, confidence)
+    elif panel.estimator == "ridge":  # shrinking them towards 0 leaves no test of 0
+        p_values *= np.nan
+    scaled = np.array([estimates, low, high]) / panel.study.spreads
+    return [
+        Coefficient(Interval(*each).by(*methods), p_value)
+        for each, p_value in zip(scaled.T.tolist(), p_values.tolist(), strict=True)
+    ]
+
+
+def _methods(panel: Regression) -> Methods:
+    if panel.study.sample.design.is_clustered:
+        return (Method.COEFFICIENT_SANDWICH,)
+    is_small = len(panel.study.cases) * len(panel.terms) ** 3 <= MOST_PROFILED
+    if panel.estimator == "firth" and is_small:
+        return (Method.COEFFICIENT_PROFILE,)
+    return (Method.COEFFICIENT_WALD,)
+
+
+def _by_profile(
+    panel: Regression, half: Floats, confidence: float
+) -> tuple[Floats, Floats, Floats]:
+    """Where twice the fall in the penalised likelihood is z^2 (Heinze and Schemper 2002)."""
+    is_fixed = np.eye(len(panel.terms), dtype=bool)[panel.intercepts :]
+    model = panel.study.model(panel.terms, np.tile(panel.study.cases, (len(is_fixed), 1)))
+
+    def fitted(start: Floats, is_fixed: np.ndarray) -> tuple[Floats, Floats]:
+        found = newton.maximise(
+            model, start, newton.EXACT, NO_PENALTY, True, is_fixed, panel.study.sample.progress
+        )
+        information = model.derivatives(found.coefficients)[1]
+        penalised = 2 * model.log_likelihood(found.coefficients) + np.linalg.slogdet(information)[1]
+        return found.coefficients, penalised
+
+    best, summit = fitted(panel.learnt.coefficients.repeat(len(is_fixed), axis=0), is_fixed & False)
+    estimates, critical = best[is_fixed], intervals.critical_value(confidence)
+
+    def root(values: Floats, start: Floats) -> tuple[Floats, Floats]:
+        found, penalised = fitted(np.where(is_fixed, values[:, None], start), is_fixed)
+        return found, np.sqrt((summit - penalised).clip(min=1e-300))
+
+    def limits(side: int) -> Floats:
+        """By the secant through the last two roots, which are close to straight in the distance."""
+        start, distance, last, last_root = best, half / 2, 0 * half, 0 * half
+        for _ in range(MOST_PROFILE_STEPS):
+            start, found = root(estimates + side * distance, start)
+            if not (is_off := np.abs(found - critical) > PROFILE_TOLERANCE).any():
+                break
+            run = np.divide(
+                distance - last,
+                found - last_root,
+                out=0 * half,
+                where=is_off & (found != last_root),
+            )
+            last, last_root = distance, found
+            distance = (distance + (critical - found) * np.abs(run)).clip(
+                distance / 2, 2 * distance
+            )
+        return estimates + side * distance
+
+    return limits(-1), limits(1), 2 * special.ndtr(-root(0 * estimates, best * 0)[1])
