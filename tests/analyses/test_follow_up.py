@@ -145,6 +145,8 @@ def test_follow_up_that_stops_at_the_horizon_gives_the_same():
 
 
 PLAIN = [call for call in examples.CALLS if call[1] and "time" not in call[1]]
+# With `time`, a panel is a Cox model.
+PLAIN = [call for call in PLAIN if call[0] != "combine_markers"]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from scipy import special, stats
 
 import rocwise
 from tests.contract import examples
+from tests.contract.examples import leaves
 
 TABLE = examples.table(rows=600)
 SITES = ["north", "south", "west"]
@@ -55,7 +56,8 @@ def test_resampled_rows_agree_with_their_subgroups_up_to_the_draws():
         assert area.area.estimate == alone.area.estimate
         alone = values("optimism_correct", TABLE[TABLE.site == site])
         assert rule.rule == alone.rule
-        assert rule.youden_j.model_dump() == pytest.approx(alone.youden_j.model_dump(), abs=0.015)
+        found, expected = (leaves(each.youden_j.model_dump()) for each in (rule, alone))
+        assert found == pytest.approx(expected, abs=0.015)
 
 
 @pytest.mark.parametrize(

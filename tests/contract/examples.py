@@ -70,6 +70,11 @@ CALLS = [
     ("calibration", ONE | TIME | SITE, AT),
     ("calibration", ONE | TIME | SUBJECT, AT),
     ("decision_curve", TWO | TIME | SITE | SUBJECT, AT),
+    ("combine_markers", THREE, FEW),
+    ("combine_markers", TWO | SUBJECT | {"baseline": ["site", "c"]}, FEW),
+    ("combine_markers", TWO | {"time": "stay"}, {"horizon": 10, **FEW}),
+    ("screen_markers", THREE, {}),
+    ("screen_markers", THREE | TIME | SUBJECT, AT),
     ("sample_size", {}, {"auc": 0.75}),
     ("sample_size", {}, {"auc": 0.85, "other_auc": 0.75, "correlation": 0.5}),
     ("sample_size", {}, {"auc": 0.8, "other_auc": 0.8, "margin": 0.1}),
@@ -80,6 +85,8 @@ CALLS = [
 # All that a small or odd table of `table` may be refused for. Any other refusal is a failure.
 FAIR_REFUSAL = re.compile(
     "reaches the `target`|is constant|gives only risks of 0 and 1|Fewer than two values of `site`"
+    "|A model of|Cross-validation needs|can be calculated from|is the same in every row"
+    "|none can be tested|Nobody had the event"
 )
 
 

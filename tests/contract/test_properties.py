@@ -18,12 +18,12 @@ from tests.contract import examples
 from tests.contract.examples import ANALYSES, CALLS, TOOLS
 
 # These read a score as a probability, or a cutoff on its scale. The rest depend on its order alone.
-USES_THE_SCALE = {"calibration", "decision_curve", "evaluate_cutoff"}
+USES_THE_SCALE = {"calibration", "decision_curve", "evaluate_cutoff", "combine_markers"}
 ON_THE_SCALE = re.compile(r"cutoff|midpoint|recommended|rule|near_optimal\.(low|high)")
 
 WITH_DATA = [call for call in CALLS if ANALYSES[call[0]].roles]
 BY_ORDER = [call for call in WITH_DATA if call[0] not in USES_THE_SCALE]
-WITH_DIRECTION = [call for call in BY_ORDER if ANALYSES[call[0]].outcome == "binary"]
+WITH_DIRECTION = [call for call in BY_ORDER if call[0] not in {"multiclass_auc", "screen_markers"}]
 SCORES = ["a", "b", "c"]
 
 tables = st.builds(
@@ -206,10 +206,10 @@ def is_answered(tool, data):
     }
     if ANALYSES[tool].roles and data.draw(st.booleans()):
         columns = columns | {"count": "n"}
+    # A model needs more events than so few rows hold.
+    table = pd.concat([data.draw(small_tables)] * (3 if tool == "combine_markers" else 1))
     try:
-        report = rocwise.run(
-            tool, **examples.arguments((tool, columns, options), data.draw(small_tables))
-        )
+        report = rocwise.run(tool, **examples.arguments((tool, columns, options), table))
     except rocwise.InputError as error:
         assert re.search(r"`\w", str(error))  # noqa: PT017
         return False

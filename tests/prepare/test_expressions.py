@@ -53,7 +53,7 @@ def test_a_code_for_missing_is_refused_until_it_is_declared():
         ("__import__('os')", "no function"),
         ("(" * 16 + "a" + ")" * 16, "15 brackets"),
         ("a+" * 200 + "a", "150 operations"),
-        ("a" * 5001, "5,000 characters"),
+        ("a" * 10_001, "10,000 characters"),
     ],
 )
 def test_a_mistake_gets_its_step_and_its_mend(expression, told):

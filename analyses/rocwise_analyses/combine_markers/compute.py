@@ -184,7 +184,7 @@ def _of_fit(panel: Regression, names: list[str], has_fewer_resamples: bool) -> l
     inflated = np.flatnonzero(panel.study.variance_inflation() > HIGH_INFLATION).tolist()
     if overlapping := wording.listing((names[at] for at in inflated), most=6):
         found["collinear_terms"] = (
-            f"The other terms explain over 90% of {overlapping}, so those ratios are unstable. "
+            f"The other terms explain nearly all of {overlapping}, so those ratios are unstable. "
             "The panel's risks are not harmed."
         )
     if has_fewer_resamples:

@@ -28,7 +28,7 @@ def draw(result: ScreenMarkers, context: Context) -> Spec:
 def _spread(result: ScreenMarkers) -> Spec:
     """On a square-root axis, so that a few good markers show beside thousands of others."""
     ranked, names = result.ranked, ["Not shown to beat chance", "Beats chance"]
-    aucs, beats = ranked.aucs, ranked.q_values[ranked.order] < 1 - result.confidence
+    aucs, beats = ranked.aucs, ranked.q_values[ranked.order] < result.false_discovery_rate
     borders = np.linspace(0.5, max(0.6, aucs[0] + 1e-9), min(BARS, result.n_markers) + 1)
     others, everyone = (np.histogram(each, borders)[0] for each in (aucs[~beats], aucs))
     table = parts.data(

@@ -34,7 +34,8 @@ def compute(cohort: Cohort, options: Options) -> ScreenMarkers:
             "tested. Check `column_mapping` and `filter`."
         )
     shown = [*map(ranked.marker, ranked.order[: SHOWN.most].tolist())]
-    significant = ranked.order[ranked.q_values[ranked.order] < 1 - options.confidence]
+    allowed = round(1 - options.confidence, 10)
+    significant = ranked.order[ranked.q_values[ranked.order] < allowed]
     contenders = np.append(ranked.order[0], significant[significant != ranked.order[0]])
     rivals = winners.rivals(sample, markers.values, found, contenders, options.confidence)
     names = [wording.shown(markers.names[at]) for at in rivals[: SHOWN.most].tolist()]
@@ -45,6 +46,7 @@ def compute(cohort: Cohort, options: Options) -> ScreenMarkers:
     return ScreenMarkers(
         n_markers=len(ranked.order),
         n_significant=len(significant),
+        false_discovery_rate=allowed,
         best=Best(
             name=shown[0].name,
             apparent=shown[0].auc.estimate,

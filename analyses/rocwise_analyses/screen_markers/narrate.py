@@ -9,7 +9,7 @@ MOST_NAMED = 3
 
 def narrate(result: ScreenMarkers, context: Context) -> list[str]:
     best, top = result.best, result.markers[0]
-    rate = f"a false discovery rate of {wording.level(round(1 - result.confidence, 10))}"
+    rate = f"a false discovery rate of {wording.level(result.false_discovery_rate)}"
     markers = wording.count(result.n_markers, "marker")
     leader = (
         f"{top.name}, at an apparent AUC of "

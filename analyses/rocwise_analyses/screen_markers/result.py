@@ -36,7 +36,8 @@ class Best(Model):
 
 class ScreenMarkers(Result):
     n_markers: int = Field(description="That could be tested.")
-    n_significant: int = Field(description="At a false discovery rate of 1 - confidence.")
+    n_significant: int
+    false_discovery_rate: float = Field(description="Allowed among those: 1 - confidence.")
     best: Best
     markers: Annotated[list[Marker], SHOWN] = Field(description="The furthest from 0.5 first.")
     confidence: float

@@ -56,7 +56,7 @@ def read_markers(rows: Rows) -> Markers | None:
             is_marker[at] = False
         elif (scale := _read_alone(rows, titles[at], values[at])).words:
             worded[at] = scale
-    if arguments.missing_values or rows.extract.labels_by_position:
+    if arguments.missing_values:
         for at in np.flatnonzero(is_plain).tolist():
             if codes := rows.missing_at(positions[at]).numbers():
                 values[at, np.isin(values[at], codes)] = np.nan
@@ -136,7 +136,11 @@ def _refuse_codes(rows: Rows, titles: list[str], values: Floats) -> None:
     ends = np.array([np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)])
     short = np.unique(ends[(ends == ends.round(2)) & np.isfinite(ends)])
     codes = [each for each in short.tolist() if looks_like_code(each)]
-    labelled = {rows.extract.layout.names[at] for at in rows.extract.labels_by_position}
+    labelled = {
+        rows.extract.layout.names[at]
+        for at, each in rows.extract.labels_by_position.items()
+        if each
+    }
     doubtful = np.logical_or(*np.isin(ends, [*codes, np.inf, -np.inf]))
     for at, title in enumerate(titles):
         if (doubtful[at] or title in labelled) and len(known := values[at][~np.isnan(values[at])]):

@@ -22,7 +22,7 @@ class FrameTable(Table):
     @classmethod
     def open(cls, frame: Any) -> Self:
         if hasattr(frame, "iloc"):
-            names = [_name(name) for name in frame.columns]
+            names = [_name(name) for name in frame.columns.tolist()]
         elif hasattr(frame, "to_series"):  # polars, which has types that Arrow lacks
             names = frame.columns
         elif hasattr(frame, "__arrow_c_stream__"):

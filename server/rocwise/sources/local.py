@@ -75,6 +75,8 @@ class LocalSource:
                 plain = np.empty((len(positions), 0)), np.zeros(len(positions), dtype=bool)
             else:
                 plain = plain_numbers(table, positions, self.limits)
+        # A labelled code may stand for a gap.
+        plain[1][[at in table.value_labels for at in positions]] = False
         others = (table.layout.names[at] for at in compress(positions, ~plain[1]))
         extract = self._extract([*needs, *((name, "numbers") for name in others)], wanted, None)
         self._refuse_change(versions)

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from rocwise_analyses.stats.arrays import (
-    ROUNDING,
     Bools,
     Floats,
     are_whole,
@@ -164,13 +163,13 @@ def max_flagged_share(target: float, prevalence: float | None) -> Criterion:
 
 
 def weighted_capacity(sample: Sample, target: float) -> float:
-    """Under censoring: the weighted share at the last rule that flags at most `target` of all.
+    """Under censoring: the weighted share where the curve flags `target` of all cases.
 
     The censored have a score too, so the share that is flagged needs no estimate.
     """
     flagged = running_total(np.bincount(sample.cells[0], sample.design.uncensored.mass))
-    last = int(flagged.searchsorted(target * flagged[-1] * (1 + ROUNDING), "right")) - 1
-    return float(sample.curve.confusion(last).flagged_share)
+    weighted = sample.curve.confusion(slice(None)).flagged_share
+    return float(np.interp(target, flagged / flagged[-1], weighted))
 
 
 def _share_reaches(

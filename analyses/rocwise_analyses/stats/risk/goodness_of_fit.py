@@ -57,8 +57,8 @@ def test(forecast: Forecast) -> Joint | None:
 def across(whole: Forecast, groups: Sequence[Forecast]) -> Joint | None:
     """Rao's (1948) test for adding the groups to the logistic recalibration of all rows.
 
-    Here p is the recalibrated risk and x a group's indicator, and V loses what the intercept and
-    slope have used up. With clusters, V grows by the mean design effect (Rao and Scott 1981).
+    Here p is the recalibrated risk and x a group's indicator, and U and V lose what the intercept
+    and slope can use up. V grows by the mean design effect (Rao and Scott 1981).
     """
     if len(groups) < 2 or not whole.allows_intervals:
         return None
@@ -68,7 +68,11 @@ def across(whole: Forecast, groups: Sequence[Forecast]) -> Joint | None:
         np.array, zip(*(_residual(each, line) for each in groups), strict=True)
     )
     own, shared = information[:, 0, 0], information[:, 0]
-    variance = np.diag(own) - shared @ np.linalg.pinv(_residual(whole, line)[1], 1e-12) @ shared.T
+    used_up = shared @ np.linalg.pinv(information.sum(axis=0), 1e-12)
+    variance, scores = (
+        np.diag(own) - used_up @ shared.T,
+        scores[:, 0] - used_up @ scores.sum(axis=0),
+    )
     sizes, axes = np.linalg.eigh(variance)
     if not (varies := sizes > 1e-9 * own.max()).any():  # the risks alone tell the groups apart
         return None
@@ -78,8 +82,8 @@ def across(whole: Forecast, groups: Sequence[Forecast]) -> Joint | None:
     return Joint(statistic, df, float(special.chdtrc(df, statistic)), methods)
 
 
-def _residual(forecast: Forecast, line: Floats) -> tuple[float, Floats, float]:
-    """Under this line: sum (y - p), the information for the line, and the design effect."""
+def _residual(forecast: Forecast, line: Floats) -> tuple[Floats, Floats, float]:
+    """Under this line: sum x (y - p), the information for the line, and the design effect."""
     log_odds, events, others = forecast.cells
     risk = special.expit(line[0] + line[1] * log_odds)
     terms = np.array([np.ones_like(risk), log_odds])
@@ -87,7 +91,7 @@ def _residual(forecast: Forecast, line: Floats) -> tuple[float, Floats, float]:
     influence = Influence(forecast.padded(1 - risk), forecast.padded(-risk))
     squares = float(events @ (1 - risk) ** 2 + others @ risk**2)
     effect = covariance.effect_on_sum(forecast.sample, influence, squares)
-    return float(events @ (1 - risk) - others @ risk), information, effect
+    return terms @ (events * (1 - risk) - others * risk), information, effect
 
 
 def was_fitted_here(sample: Sample, risk: Floats) -> bool:

@@ -147,7 +147,7 @@ def _by_score_method(
     score the variance can grow faster than the model's, as a proportion's does; see `ties`.
     """
     scale, df = 1.0, math.inf
-    if variance.total and 0 < auc < 1:
+    if variance.total and max(auc, 1 - auc) < 1:
         misranked = min(auc, 1 - auc) * min(units)
         observed = variance.total / _model_variance(auc, units)
         scale = (misranked * observed + 0.5) / (misranked + 0.5)

@@ -54,6 +54,11 @@ def _field(node: Any, layout: Layout) -> Field:
     return Field(layout.find(name), "labels" if meets_text else "numbers")
 
 
+def _keys_meant(value: Value, label: str) -> set[str]:
+    (label,) = as_labels([label], value.missing.value_labels if value.missing else {})
+    return {*map(label_key, value.texts)}.intersection(synonyms(label_key(label)))
+
+
 def _constant(node: Any) -> float | None:
     node = node.unnest()
     if isinstance(node, exp.Neg):
@@ -192,16 +197,22 @@ class Evaluator:
 
     def _is_one_of(self, node: Any, labels: Sequence[str]) -> nw.Expr:
         value = self._label(node, labels)
-        known, wanted = {label_key(text) for text in value.texts}, set()
-        for label in as_labels(labels, value.missing.value_labels if value.missing else {}):
+        wanted = set()
+        for label in labels:
             # A slip in a label would make every row a negative without a sign.
-            if not (found := known.intersection(synonyms(label_key(label)))):
+            if not (found := _keys_meant(value, label)):
                 holds = f" It has {value.classes.listing()}." if value.classes else ""
                 raise InputError(f"No row of {shown(node)} is {wording.quoted(label)}.{holds}")
             wanted |= found
         return among(
             self._hold(value.expr), [text for text in value.texts if label_key(text) in wanted]
         )
+
+    def _may_be(self, node: Any, constant: Any) -> bool:
+        """False only for a label that no row has."""
+        if not constant.is_string or iso_moment(constant.name):
+            return True
+        return bool(_keys_meant(self._label(node, [constant.name]), constant.name))
 
     def _label(self, node: Any, spared: Sequence[str] = ()) -> Value:
         if isinstance(node := node.unnest(), exp.Column):
@@ -220,6 +231,9 @@ class Evaluator:
     def _case(self, node: Any) -> Value:
         """An unknown condition makes it missing. SQL would fall through to ELSE."""
         branches = node.args["ifs"]
+        if node.this is not None and not node.args.get("default"):
+            # A table of labels may name some that these rows lack: a slip shows, as missing rows.
+            branches = [each for each in branches if self._may_be(node.this, each.this)] or branches
         results = [
             *(each.args["true"] for each in branches),
             node.args.get("default") or exp.Null(),
