@@ -206,8 +206,9 @@ def is_answered(tool, data):
     }
     if ANALYSES[tool].roles and data.draw(st.booleans()):
         columns = columns | {"count": "n"}
-    # A model needs more events than so few rows hold.
-    table = pd.concat([data.draw(small_tables)] * (3 if tool == "combine_markers" else 1))
+    table = data.draw(small_tables)
+    if tool == "combine_markers":  # a model needs more events than so few rows hold
+        table = pd.concat([table, examples.table(rows=data.draw(st.integers(12, 40))).assign(n=1)])
     try:
         report = rocwise.run(tool, **examples.arguments((tool, columns, options), table))
     except rocwise.InputError as error:
