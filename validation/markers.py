@@ -147,7 +147,7 @@ def panel(world: Population, rng: np.random.Generator) -> Findings:
     yield Covered(f"Held-out gain over {against}", result.added.auc_gain, truth - rival)
     if known:
         yield Tested("What useless markers add", rejects(result.added))
-    yield Covered(f"A coefficient, {result.estimator}", terms[0].coefficient, world.effects[0])
+    yield Covered("A coefficient", terms[0].coefficient, world.effects[0])
 
 
 def published(world: Population, rng: np.random.Generator) -> Findings:

@@ -6,11 +6,13 @@ from scipy import stats
 
 from rocwise_analyses.stats import Design, FollowUp, Plan, Sample
 from rocwise_analyses.stats.cutoff import corrected
+from rocwise_analyses.stats.design.covariance import Variance
 from rocwise_analyses.stats.models import newton
 from rocwise_analyses.stats.models.terms import Terms
 from rocwise_analyses.stats.panels import added_value, cross_validation, optimism
 from rocwise_analyses.stats.panels.learning import BestMarker, Regression, Study
 from rocwise_analyses.stats.panels.ranking import Ranking
+from rocwise_analyses.stats.roc import inference
 
 both_models = pytest.mark.parametrize("is_cox", [False, True], ids=["logistic", "cox"])
 
@@ -140,9 +142,9 @@ def test_cross_validation_is_the_plain_loop_with_the_instability_added():
         1.959964 * np.sqrt(as_given), rel=1e-4
     )
     widened = as_given * (1 + 9 * np.mean(changes) / variance(placements))
-    expected = cross_validation.inference.of_concordance(
-        own.auc.estimate, widened, study.sample.units, 0.95
-    )
+    expected = inference.of_pairs(
+        own.auc.estimate, Variance(widened), study.sample.units, 0.95
+    ).interval
     assert own.auc.figures == pytest.approx(expected.figures, abs=1e-5)
 
 

@@ -31,6 +31,11 @@ def cards(result: Calibration, context: Context) -> list[Card]:
         "Scaled Brier score": wording.number(result.scaled_brier),
         "ROC AUC": wording.number(result.auc),
     }
+    for name, each in result.pooled.items():
+        figures[f"Pooled {name.replace('_', ' ')}"] = (
+            f"{figure(each.mean)}; in a new group "
+            f"{wording.bounds(each.prediction, wording.coefficient)}"
+        )
     return [
         MetricsCard(
             id="overview",
@@ -84,7 +89,7 @@ def _subgroup_cards(result: Calibration, context: Context) -> list[Card]:
             "Slope": [figure(row.slope) for row in rows],
             "Brier score": subgroup_cards.intervals(rows, "brier"),
         },
-        subgroup_cards.forest_of(ratios, title, result.confidence, overall, null=1),
+        subgroup_cards.forest_of(ratios, title, result.confidence, overall, context, null=1),
         context,
     )
 
@@ -97,6 +102,12 @@ def _method(result: Calibration, context: Context) -> MethodCard:
         sentences.append(
             f"Observed risks are {'Aalen-Johansen' if at.competing else 'Kaplan-Meier'} estimates, "
             "made afresh in each risk group and at each point of the curve."
+        )
+    sampling = "Rows were not sampled by outcome"
+    if result.prevalence:
+        sampling = "Each class was sampled at random, and the prevalence is known"
+        sentences.append(
+            f"The classes were weighted to a prevalence of {wording.level(result.prevalence)}."
         )
     if result.n_certain:
         sentences.append("Risks of exactly 0 or 1 were left out of the slope.")
@@ -114,7 +125,7 @@ def _method(result: Calibration, context: Context) -> MethodCard:
         closing=sentences,
         assumptions=[
             *methods.assumptions(context),
-            f"Rows were not sampled by outcome{period}.",
+            f"{sampling}{period}.",
         ],
         limits=[
             "Risks that are right overall can still be wrong in subgroups.",

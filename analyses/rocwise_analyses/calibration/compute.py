@@ -11,7 +11,13 @@ import numpy as np
 from rocwise.plugin import Cohort, Estimate, InputError, Notice, wording
 from rocwise_analyses import stats
 from rocwise_analyses.calibration.options import Options
-from rocwise_analyses.calibration.result import Calibration, Drawn, RiskGroup, SubgroupCalibration
+from rocwise_analyses.calibration.result import (
+    Calibration,
+    Drawn,
+    Pooled,
+    RiskGroup,
+    SubgroupCalibration,
+)
 from rocwise_analyses.calibration.verdict import judge
 from rocwise_analyses.shared import notices, probabilities, samples
 from rocwise_analyses.shared.subgroups import JointTest, Subgroups
@@ -28,14 +34,14 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
     context = cohort.context
     samples.limit_rows(cohort, MOST_ROWS, "calibration")
     risks = probabilities.risks(cohort, options.percent)
-    sample = replace(samples.sample_of(cohort), scores=risks)
+    sample = replace(samples.sample_of(_at_prevalence(cohort, options.prevalence)), scores=risks)
     forecast = stats.Forecast(sample, options.confidence, options.conventional)
     if not len(forecast.cells.log_odds):
         raise InputError(
             f"`{context.score.name}` gives only risks of 0 and 1, so it is a predicted label. Map "
             "the probability behind it as the score, or use evaluate_cutoff."
         )
-    figures = _figures(forecast)
+    figures = _estimates(_intervals(forecast))
     intercept, slope, brier = figures["intercept"], figures["slope"], figures["brier"]
     rate = sample.prevalence
     auc = stats.roc.areas.AUC.of(sample.curve) if all(sample.cases) else None
@@ -54,12 +60,17 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
     split = Subgroups.of(cohort, sample)
     parts = {name: replace(forecast, sample=each) for name, each in split.samples.items()}
     parts = {name: each for name, each in parts.items() if len(each.cells.log_odds)}
-    rows = split.rows(SubgroupCalibration, {name: _figures(each) for name, each in parts.items()})
+    by_group = {name: _intervals(each) for name, each in parts.items()}
+    rows = split.rows(
+        SubgroupCalibration, {name: _estimates(each) for name, each in by_group.items()}
+    )
+    intercepts = {name: (each["intercept"], parts[name].sample) for name, each in by_group.items()}
     return Calibration(
         verdict="unknown" if fitted_here and not faults else verdict,
         faults=faults,
         test=test,
         **figures,
+        prevalence=options.prevalence,
         observed_rate=rate,
         mean_predicted=forecast.expected / sum(sample.masses),
         brier_baseline=baseline,
@@ -74,6 +85,10 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
         heterogeneity=split.test(
             partial(stats.risk.goodness_of_fit.across, forecast, [*parts.values()])
         ),
+        pooled=_pooled([*by_group.values()], options) if split.are_independent else {},
+        trend=split.trend(
+            intercepts, partial(stats.hypothesis.trend.of_intervals, confidence=options.confidence)
+        ),
         drawn=_drawn(forecast, groups),
         warnings=[
             *fitted_here,
@@ -85,9 +100,45 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
     )
 
 
-def _figures(forecast: stats.Forecast) -> dict[str, Any]:
+def _at_prevalence(cohort: Cohort, prevalence: float | None) -> Cohort:
+    """With each class weighted to its share. Their sizes were chosen, so they are strata."""
+    if prevalence is None:
+        return cohort
+    if cohort.follow_up:
+        raise InputError("`prevalence` cannot honour `time`. Map the sampling's `weight` instead.")
+    plain = samples.sample_of(cohort)
+    if not all(plain.cases):
+        raise InputError("`prevalence` needs both classes. Leave it out, or check `filter`.")
+    factors = prevalence / plain.prevalence, (1 - prevalence) / (1 - plain.prevalence)
+    weight = np.where(cohort.outcome, *factors) * (1 if cohort.weight is None else cohort.weight)
+    if cohort.cluster is not None or cohort.stratum is not None or min(plain.cases) < 2:
+        return replace(cohort, weight=weight)
+    return replace(cohort, weight=weight, stratum=cohort.outcome.astype(np.intp))
+
+
+def _intervals(forecast: stats.Forecast) -> dict[str, stats.Interval]:
     names = "observed_over_expected", "intercept", "slope", "brier"
-    return {name: Estimate.of(*getattr(forecast, name)()) for name in names}
+    return {name: getattr(forecast, name)() for name in names}
+
+
+def _estimates(intervals: dict[str, stats.Interval]) -> dict[str, Any]:
+    return {name: Estimate.of(*each) for name, each in intervals.items()}
+
+
+def _pooled(groups: list[dict[str, stats.Interval]], options: Options) -> dict[str, Pooled]:
+    pooling = stats.hypothesis.pooling
+    ways = {
+        "observed_over_expected": pooling.of_ratios,
+        "intercept": pooling.of_intervals,
+        "slope": pooling.of_intervals,
+    }
+    return {
+        name: Pooled(mean=Estimate.of(*found.mean), prediction=Estimate.of(*found.prediction))
+        for name, pool in ways.items()
+        if (
+            found := pool([each[name] for each in groups], options.confidence, options.conventional)
+        )
+    }
 
 
 def _drawn(forecast: stats.Forecast, groups: list[RiskGroup]) -> Drawn:

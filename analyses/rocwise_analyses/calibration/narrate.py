@@ -62,7 +62,20 @@ def subgroup_sentences(result: Calibration, context: Context) -> list[str]:
     test = subgroups.verdict(
         "average calibration", result.heterogeneity, result.confidence, context
     )
-    return [test, *([f"Observed over expected {span}."] if span else [])]
+    sentences = [test, *([f"Observed over expected {span}."] if span else [])]
+    if subgroups.are_centres(result.subgroups, context) and (
+        new := [
+            f"{name} from {wording.bounds(result.pooled[field].prediction, wording.coefficient)}"
+            for field, name in (
+                ("observed_over_expected", "observed over expected"),
+                ("slope", "a slope"),
+            )
+            if field in result.pooled
+        ]
+    ):
+        sentences.append(f"A new {context.group} may have {', and '.join(new)}.")
+    subject = "the observed risk against the predicted"
+    return sentences + subgroups.trend_sentences(subject, result.trend, result.confidence, context)
 
 
 def figure(estimate: Estimate, confidence: float | None = None) -> str:
@@ -70,9 +83,11 @@ def figure(estimate: Estimate, confidence: float | None = None) -> str:
 
 
 def _on_average(result: Calibration, context: Context) -> str:
+    observed = "observed risk" if context.follow_up else "observed rate"
     sentence = (
-        f"The mean predicted risk is {wording.percent(result.mean_predicted)} and the observed "
-        f"{'risk' if context.follow_up else 'rate'} {wording.percent(result.observed_rate)}: "
+        f"The mean predicted risk is {wording.percent(result.mean_predicted)} and the "
+        f"{'given prevalence' if result.prevalence else observed} "
+        f"{wording.percent(result.observed_rate)}: "
         "observed over expected is "
         f"{figure(result.observed_over_expected, result.confidence)}, where 1 is ideal"
     )
@@ -128,9 +143,10 @@ def _brier(result: Calibration) -> str:
 
 def _advice(result: Calibration) -> list[str]:
     """Sampling by outcome almost always enriches the positives, which makes risks look low."""
-    if "too_low" in result.faults:
+    if "too_low" in result.faults and not result.prevalence:
         return [
             "If rows were sampled by outcome (case-control, or down-sampled negatives), the "
-            "observed rate is not that of real use, and only the slope can be read."
+            "observed rate is not that of real use, and only the slope can be read: give "
+            "`prevalence`."
         ]
     return []

@@ -7,7 +7,14 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from rocwise.plugin import Detail, Estimate, Model, Result
-from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfMapped, JointTest, Subgroup
+from rocwise_analyses.shared.subgroups import (
+    GROUP_ROWS,
+    Figure,
+    IfMapped,
+    JointTest,
+    Subgroup,
+    Trend,
+)
 
 Verdict = Literal["calibrated", "unclear", "slightly_off", "off", "unknown"]
 Fault = Literal["too_high", "too_low", "too_extreme", "too_timid", "backwards", "uneven"]
@@ -45,11 +52,19 @@ class SubgroupCalibration(Subgroup):
     brier: Figure
 
 
+class Pooled(Model):
+    """By random effects over the groups."""
+
+    mean: Estimate
+    prediction: Estimate = Field(description="The range of the true figure in a new group.")
+
+
 class Calibration(Result):
     verdict: Verdict
     faults: list[Fault] = Field(description="Empty unless `test` rejects.")
     test: JointTest | None = Field(description="That the risks are right over their whole range.")
     observed_over_expected: Estimate
+    prevalence: IfMapped[float | None] = Field(None, description="The classes were weighted to it.")
     observed_rate: float
     mean_predicted: float
     intercept: Estimate = Field(description="With the slope fixed at 1. Under 0: risks too high.")
@@ -68,5 +83,9 @@ class Calibration(Result):
     n_subgroups: IfMapped[int] = 0
     heterogeneity: IfMapped[JointTest | None] = Field(
         None, description="That risks are off by as much, on average, in every subgroup."
+    )
+    pooled: IfMapped[dict[str, Pooled]] = Field(default_factory=dict)
+    trend: IfMapped[Trend | None] = Field(
+        None, description="Of the intercept, along ordered groups."
     )
     drawn: Detail[Drawn]

@@ -4,14 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rocwise.plugin import Analysis, Clustered, FollowedUp, Role
+from rocwise.plugin import Analysis, Clustered, FollowedUp, Role, Weighted
 from rocwise.plugin.roles import MOST_SCORES
 from rocwise_analyses.combine_markers.options import Options
 from rocwise_analyses.combine_markers.result import CombineMarkers
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(FollowedUp, Clustered):
+class Columns(Weighted, FollowedUp, Clustered):
     scores: Annotated[list[str], Role("score")] = Field(
         min_length=1, max_length=MOST_SCORES, description="The markers."
     )

@@ -179,7 +179,8 @@ def _of_fit(panel: Regression, names: list[str], has_fewer_resamples: bool) -> l
     if panel.estimator == "ridge":
         found["few_events"] = (
             f"With under {learning.EVENTS_FOR_EACH_TERM} events for each term, the ratios were "
-            "shrunk towards 1 by a ridge penalty, chosen afresh in each resample."
+            "shrunk towards 1 by a ridge penalty, chosen afresh in each resample. Their "
+            "intervals and tests are those of Firth's fit, which is not shrunk."
         )
     inflated = np.flatnonzero(panel.study.variance_inflation() > HIGH_INFLATION).tolist()
     if overlapping := wording.listing((names[at] for at in inflated), most=6):

@@ -13,7 +13,7 @@ class Term(Model):
     name: str
     coefficient: Estimate
     ratio: Estimate = Field(description="Of odds or hazards, for one unit or against `reference`.")
-    p_value: float | None = Field(description="Null under a ridge penalty.")
+    p_value: float | None
     reference: str | None = Field(description="For a label, the one that it is compared with.")
     # For a number: its standard deviation.
     spread: Detail[float | None]

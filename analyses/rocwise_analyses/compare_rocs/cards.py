@@ -6,7 +6,7 @@ from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, word
 from rocwise_analyses.compare_rocs import chart
 from rocwise_analyses.compare_rocs.narrate import subgroup_verdict, test_name
 from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs
-from rocwise_analyses.shared import methods, papers, regions, subgroup_cards, subgroups
+from rocwise_analyses.shared import methods, papers, regions, replicates, subgroup_cards, subgroups
 
 FEW_CASES = "With few cases and AUCs near 1, DeLong's interval of a difference can be too narrow."
 NESTED = (
@@ -27,30 +27,38 @@ def cards(result: CompareRocs, context: Context) -> list[Card]:
             spec=partial(chart.draw, result),
         ),
         _pairs(result, context),
+        *(
+            [replicates.card(result.replicates, _heading(result), context, result.options.style)]
+            if result.replicates
+            else []
+        ),
         *(_subgroup_cards(result, context) if result.subgroups else []),
         _method(result, context),
     ]
 
 
+def _heading(result: CompareRocs) -> str:
+    return result.options.subject[0].upper() + result.options.subject[1:]
+
+
 def _ranking(ranked: list[ComparedCurve], result: CompareRocs, context: Context) -> TableCard:
     options = result.options
-    table = {"Score" if result.paired else str(context.group): [curve.name for curve in ranked]}
-    if not result.paired:
+    table = {str(context.group) if result.by_group else "Score": [curve.name for curve in ranked]}
+    if result.by_group:
         table["Positive / negative"] = [f"{c.n_positive:,} / {c.n_negative:,}" for c in ranked]
-    if options.has_region:
-        heading = options.subject[0].upper() + options.subject[1:]
-        table[heading] = [wording.interval(curve.value, options.style) for curve in ranked]
-    points = [curve.youden for curve in ranked]
+    if options.subject != "AUC":
+        table[_heading(result)] = [wording.interval(curve.value, options.style) for curve in ranked]
     table["AUC"] = [wording.interval(curve.auc) for curve in ranked]
-    table["Youden rule"] = [point.rule for point in points]
-    table["Sensitivity"] = [wording.interval(p.sensitivity, wording.percent) for p in points]
-    table["Specificity"] = [wording.interval(p.specificity, wording.percent) for p in points]
+    if points := [curve.youden for curve in ranked if curve.youden]:
+        table["Youden rule"] = [point.rule for point in points]
+        table["Sensitivity"] = [wording.interval(p.sensitivity, wording.percent) for p in points]
+        table["Specificity"] = [wording.interval(p.specificity, wording.percent) for p in points]
     return TableCard.of_columns(
         table,
         id="curves",
         title=f"Ranked by {options.subject}",
-        interpretation=f"With {wording.level(result.confidence)} intervals. The figures of each "
-        "Youden rule are apparent.",
+        interpretation=f"With {wording.level(result.confidence)} intervals."
+        + " The figures of each Youden rule are apparent." * bool(points),
         key=True,
     )
 
@@ -88,7 +96,12 @@ def _subgroup_cards(result: CompareRocs, context: Context) -> list[Card]:
             "Unadjusted": [wording.p_value(row.p_value) for row in rows],
         },
         subgroup_cards.forest_of(
-            subgroups.by_name(rows, "difference"), gap, result.confidence, pair.difference, null=0
+            subgroups.by_name(rows, "difference"),
+            gap,
+            result.confidence,
+            pair.difference,
+            context,
+            null=0,
         ),
         context,
     )
@@ -97,7 +110,8 @@ def _subgroup_cards(result: CompareRocs, context: Context) -> list[Card]:
 def _method(result: CompareRocs, context: Context) -> MethodCard:
     options = result.options
     subject = "their whole course" if result.measure == "whole_curve" else options.subject
-    sentences, citations = [], [papers.YOUDEN]
+    sentences, citations = [], [] if result.replicates else [papers.YOUDEN]
+    rules = "" if result.replicates else ", and each curve's Youden rule is given"
     if result.method == "permutation":
         sentences.append(f"Each test drew {options.resamples:,} permutations.")
     if result.margin:
@@ -112,8 +126,8 @@ def _method(result: CompareRocs, context: Context) -> MethodCard:
     return methods.card(
         result,
         context,
-        f"ROC curves were compared in {subject} by the {test_name(result, context)}, and each "
-        f"curve's Youden rule is given. {methods.level_sentence(result.confidence)}",
+        f"ROC curves were compared in {subject} by the {test_name(result, context)}{rules}. "
+        f"{methods.level_sentence(result.confidence)}",
         closing=sentences,
         citations=citations,
         resamples=options.resamples,

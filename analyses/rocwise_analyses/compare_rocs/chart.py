@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from rocwise.plugin import Estimate, wording
 from rocwise_analyses.compare_rocs.result import CompareRocs
-from rocwise_analyses.shared.charts import forest, parts
+from rocwise_analyses.shared.charts import forest, parts, replicates
 from rocwise_analyses.shared.charts.parts import Spec
 from rocwise_analyses.shared.charts.square import (
     POINTS_IN_A_CURVE,
@@ -60,6 +60,12 @@ def draw(result: CompareRocs) -> Spec:
     )
     if len(lines) < len(pairs):
         differences["title"] = parts.caption(f"{len(lines)} of {len(pairs):,} differences")
+    if result.replicates:
+        drawn = [result.replicates.curves.index(name) for name in names]
+        shown = result.replicates.model_copy(update={"drawn": result.replicates.drawn[drawn]})
+        return parts.stacked(
+            replicates.draw(shown, [label for label, _ in labelled], title), differences
+        )
     return parts.stacked(_overlay(labelled, measure, title), differences)
 
 

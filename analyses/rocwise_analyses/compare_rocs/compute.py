@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import itertools
 import json
 import math
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from rocwise.plugin import Cohort, Estimate, InputError, Notice, Scale, find_label, finite, wording
+from rocwise.plugin import Cohort, Estimate, InputError, Notice, Scale, finite, wording
 from rocwise.plugin.roles import MOST_SCORES
 from rocwise_analyses import stats
+from rocwise_analyses.compare_rocs import long_format, pairing, replicated
 from rocwise_analyses.compare_rocs.options import Options
+from rocwise_analyses.compare_rocs.pairing import Pair
 from rocwise_analyses.compare_rocs.result import (
     SHOWN,
     ComparedCurve,
@@ -21,35 +22,40 @@ from rocwise_analyses.compare_rocs.result import (
     SubgroupDifference,
     YoudenPoint,
 )
-from rocwise_analyses.shared import notices, points, regions, samples, subgroups
+from rocwise_analyses.shared import notices, points, regions, replicate_layout, samples, subgroups
 from rocwise_analyses.shared.subgroups import JointTest, Subgroups
 from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.methods import Method
 
-Pair = tuple[int, int]
-
 
 def compute(cohort: Cohort, options: Options) -> CompareRocs:
-    context = cohort.context
-    sample = samples.sample_of(cohort)
+    if replicate_layout.are_mapped(cohort):
+        return replicated.compute(cohort, samples.sample_of(cohort), options)
+    cohort = long_format.as_paired(cohort)
+    context, sample = cohort.context, samples.sample_of(cohort)
     is_paired = len(context.scores) > 1
     groups = Subgroups.of(cohort, sample, subgroups.MOST_GROUPS if is_paired else MOST_SCORES)
     usable = groups.with_both_classes
     _check_design(cohort, sample, groups, options)
     names = [scale.name for scale in context.scores] if is_paired else list(usable)
-    pairs = _pairs(names, options.reference)
+    pairs = pairing.of(names, options.reference)
     compared = [sample] if is_paired else list(usable.values())
     within = usable if is_paired else {}
 
     with samples.resampling(options) as plan:
         bootstrap = plan if options.used_method.startswith("bootstrap") else None
         measured = stats.roc.measurement.of_each(
-            [*compared, *within.values()], options.compared(), bootstrap
+            [*compared, *within.values()], options.compared(sample.prevalence), bootstrap
         )
         is_adjusted = options.used_method == "bootstrap_adjusted"
         contrast = partial(stats.Contrast, conventional=options.conventional)
-        by_measure = by_area = contrast(measured[: len(compared)], is_adjusted)
-        if bootstrap:
+        linked = (
+            None
+            if is_paired or groups.are_independent
+            else stats.roc.groups.linked(sample, groups.parts)
+        )
+        by_measure = by_area = contrast(measured[: len(compared)], is_adjusted, linked=linked)
+        if options.used_method not in {"delong", "permutation"}:
             by_area = contrast([*map(stats.roc.measurement.by_formula, compared)])
         comparisons = _comparisons(by_measure, names, pairs, options)
         if options.measure == "whole_curve":
@@ -60,7 +66,9 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
         whole_auc = _comparisons(by_area, names, pairs, Options(confidence=options.confidence))
     curves = _curves(by_measure, by_area, names, context.scores, options)
     warnings = _notices(curves, by_area, pairs, cohort)
-    warnings += notices.fitted_here(sample, (scale.name for scale in context.scores))
+    warnings += options.meant_as_rate() + notices.fitted_here(
+        sample, (scale.name for scale in context.scores)
+    )
     warnings += regions.interpolated([curve.best_rule for curve in curves if curve.best_rule])
     region = None
     if options.has_region:
@@ -75,19 +83,22 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
     }
     figures = {name: _subgroup(each, pairs[0], options) for name, each in differences.items()}
     rows = groups.rows(SubgroupDifference, figures) if is_paired else []
-    warnings += groups.warnings
+    warnings += [
+        each for each in groups.warnings if not linked or each.code != "dependent_subgroups"
+    ]
     gaps = [each.in_a_group(*pairs[0]) for each in differences.values()]
 
     has_joint_test = len(names) > 2 and options.measure != "whole_curve"
-    if len(pairs) > SHOWN.most:
-        order = sorted(range(len(pairs)), key=lambda i: _or_last(comparisons[i].p_value))
-        comparisons = [comparisons[i] for i in order]
-        whole_auc = whole_auc and [whole_auc[i] for i in order]
+    order = pairing.order_shown(comparisons)
+    comparisons, whole_auc = (
+        [comparisons[i] for i in order],
+        whole_auc and [whole_auc[i] for i in order],
+    )
     return CompareRocs(
         measure=options.measure,
         method=options.used_method,
         region=region,
-        paired=is_paired,
+        paired=is_paired or linked is not None,
         alternative=options.sides,
         margin=options.margin,
         confidence=options.confidence,
@@ -95,7 +106,7 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
         n_curves=len(curves),
         comparisons=comparisons,
         n_comparisons=len(comparisons),
-        n_significant=sum(_or_last(each.p_adjusted) < options.alpha for each in comparisons),
+        n_significant=pairing.significant(comparisons, options),
         omnibus=JointTest.of(by_measure.all_equal()) if has_joint_test else None,
         whole_auc=whole_auc,
         subgroups=rows,
@@ -104,6 +115,7 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
             partial(stats.hypothesis.heterogeneity.across, gaps, options.conventional)
         ),
         options=options,
+        by_group=not is_paired,
         warnings=warnings,
     )
 
@@ -131,20 +143,21 @@ def _check_design(
             "to compare. Map another `group`."
         )
     elif scores == 1 and not groups.are_independent:
-        step = {"spread": context.score.name, "by": context.group, "id": [context.cluster]}
-        raise InputError(
-            f"Some values of `{context.cluster}` have rows in more than one `{context.group}`, "
-            "so the groups are not independent. If each subject was measured in every group, "
-            "make a column of each group, and map those as `scores`: add "
-            f"`{json.dumps(step, ensure_ascii=False)}` to `prepare`."
-        )
-
-
-def _pairs(names: list[str], reference: str | None) -> list[Pair]:
-    if reference is None:
-        return list(itertools.combinations(range(len(names)), 2))
-    second = find_label(reference, names, "reference")
-    return [(first, second) for first in range(len(names)) if first != second]
+        if options.used_method != "delong":
+            step = {"spread": context.score.name, "by": context.group, "id": [context.cluster]}
+            raise InputError(
+                f"Some values of `{context.cluster}` have rows in more than one "
+                f"`{context.group}`, but "
+                "not just one row in each. Only the AUC by DeLong's `method` allows for that. To "
+                f"keep the complete cases, add `{json.dumps(step, ensure_ascii=False)}` to "
+                "`prepare` "
+                "and map its columns as `scores`."
+            )
+        if not all(each.allows_intervals for each in groups.with_both_classes.values()):
+            raise InputError(
+                f"Each `{context.group}` needs two values of `{context.cluster}` in each class. "
+                "Leave the smallest out with `filter`."
+            )
 
 
 def _test(
@@ -154,29 +167,11 @@ def _test(
     return contrast.test(pair, options.confidence, options.sides, margin)
 
 
-def _scaled(interval: stats.Interval, options: Options) -> Estimate:
-    unit = options.unit
-    return Estimate.of(*interval.map(lambda each: each * unit))
-
-
 def _comparisons(
     contrast: stats.Contrast, names: list[str], pairs: list[Pair], options: Options
 ) -> list[Comparison]:
     tests = [_test(contrast, pair, options) for pair in pairs]
-    adjusted = stats.hypothesis.comparison.holm([test.p_value for test in tests])
-    return [
-        Comparison(
-            first=names[first],
-            second=names[second],
-            difference=_scaled(test.interval, options),
-            statistic=finite(test.statistic),
-            p_value=finite(test.p_value),
-            p_adjusted=finite(p_adjusted),
-            covariance=finite(contrast.covariance(first, second) * options.unit**2),
-            non_inferior=p_adjusted < options.alpha if options.margin else None,
-        )
-        for (first, second), test, p_adjusted in zip(pairs, tests, adjusted, strict=True)
-    ]
+    return pairing.comparisons(names, pairs, tests, options, contrast.covariance)
 
 
 def _by_permutation(
@@ -235,7 +230,7 @@ def _curves(
                 n_positive=sample.cases[0],
                 n_negative=sample.cases[1],
                 auc=Estimate.of(*interval(areas)),
-                value=_scaled(interval(measured), options),
+                value=pairing.scaled(interval(measured), options),
                 best_rule=best_rule,
                 youden=YoudenPoint(
                     **{key: getattr(point, key) for key in YoudenPoint.model_fields}
@@ -248,7 +243,7 @@ def _curves(
 
 def _subgroup(contrast: stats.Contrast, pair: Pair, options: Options) -> dict[str, Any]:
     test = _test(contrast, pair, options)
-    return {"difference": _scaled(test.interval, options), "p_value": finite(test.p_value)}
+    return {"difference": pairing.scaled(test.interval, options), "p_value": finite(test.p_value)}
 
 
 def _notices(
@@ -280,7 +275,3 @@ def _notices(
         )
         found.append(Notice(code="curves_cross", message=message))
     return found
-
-
-def _or_last(p_value: float | None) -> float:
-    return 2 if p_value is None else p_value

@@ -15,6 +15,15 @@ def narrate(result: CompareRocs, context: Context) -> list[str]:
         *notices.told(result.warnings, "interpolated_rate", "sparse_region"),
         *notices.told(result.warnings, "large_sample_form", "undefined_subgroup"),
     ]
+    if replicates := result.replicates:
+        scope = (
+            "new readers and new cases"
+            if replicates.role == "reader"
+            else "training on other cases"
+        )
+        sentences.append(
+            f"These are means over {replicates.phrase}, and the test allows for {scope}."
+        )
     if is_pair and result.measure == "auc":
         sentences += notices.told(result.warnings, "curves_cross")
     if result.subgroups:
@@ -34,17 +43,25 @@ def subgroup_verdict(result: CompareRocs, context: Context) -> str:
 
 def test_name(result: CompareRocs, context: Context) -> str:
     delong = "DeLong-Obuchowski" if context.cluster else "DeLong"
-    if context.follow_up and context.follow_up.censored:
+    if context.weight or context.stratum:
+        delong = "design-based"
+    elif context.is_weighted:
         delong = "Blanche"
-    name = {"delong": delong, "permutation": "Venkatraman"}.get(result.method, "bootstrap")
+    name = {"delong": delong, "permutation": "Venkatraman", "jackknife": "jackknife"}.get(
+        result.method, "bootstrap"
+    )
     if result.margin and not result.options.conventional:
         name = "score"
     sides = "" if result.alternative == "two_sided" else "one-sided "
+    if result.replicates:
+        return sides + (
+            "Obuchowski-Rockette test" if result.method == "readers" else "corrected t-test"
+        )
     return f"{sides}{'paired' if result.paired else 'unpaired'} {name} test"
 
 
 def _called(name: str, result: CompareRocs, context: Context) -> str:
-    return name if result.paired else f'{context.group} "{name}"'
+    return f'{context.group} "{name}"' if result.by_group else name
 
 
 def _subject(result: CompareRocs, context: Context) -> str:
@@ -75,7 +92,7 @@ def _two(result: CompareRocs, context: Context) -> list[str]:
             f"Over the whole curve, the difference in AUC is {wording.interval(whole.difference)}, "
             f"{wording.p_value(whole.p_value)}."
         )
-    if result.paired:
+    if result.paired and not result.replicates:
         sentences.append(_pairing(pair, result, context))
     return sentences
 
@@ -83,7 +100,7 @@ def _two(result: CompareRocs, context: Context) -> list[str]:
 def _verdict(pair: Comparison, result: CompareRocs, context: Context) -> str:
     first, second = (_called(name, result, context) for name in (pair.first, pair.second))
     subject = _subject(result, context)
-    if not result.paired:
+    if result.by_group:
         subject = f"{context.score.name} {subject}"
     if pair.p_value is None:
         return f"The {subject} cannot be tested between {first} and {second}"
@@ -107,7 +124,12 @@ def _verdict(pair: Comparison, result: CompareRocs, context: Context) -> str:
 
 
 def _pairing(pair: Comparison, result: CompareRocs, context: Context) -> str:
-    rows = f"Both were measured on the same {methods.cases_phrase(context)}"
+    if result.by_group:
+        return f"Some values of {context.cluster} are in both groups, and the test allows for that."
+    cases = methods.cases_phrase(context)
+    if not context.scores[1:]:  # the table has a row for each case in each group
+        cases = wording.count(context.n_clusters or 0, "case")
+    rows = f"Both were measured on the same {cases}"
     if not pair.covariance or result.measure == "whole_curve":
         return f"{rows}."
     effect = "made the comparison more precise" if pair.covariance > 0 else "gained no precision"
@@ -122,7 +144,7 @@ def _many(result: CompareRocs, context: Context) -> list[str]:
         return f"{_called(curve.name, result, context)}, at {figure}"
 
     ranked = sorted(result.curves, key=lambda curve: curve.rank)
-    things = "scores" if result.paired else "groups"
+    things = "groups" if result.by_group else "scores"
     sentences = [
         f"Of {result.n_curves} {things}, the highest in {_subject(result, context)} is "
         f"{described(ranked[0])}, and the lowest is {described(ranked[-1])}."

@@ -13,23 +13,28 @@ from rocwise_analyses.shared.regions import RegionOptions
 from rocwise_analyses.stats.choices import Alternative
 
 MeasureName = Literal[
-    "auc", "partial_auc", "sensitivity_at_specificity", "specificity_at_sensitivity", "whole_curve"
+    "auc",
+    "partial_auc",
+    "sensitivity_at_specificity",
+    "specificity_at_sensitivity",
+    "average_precision",
+    "whole_curve",
 ]
-Method = Literal["delong", "bootstrap", "bootstrap_adjusted", "permutation"]
+Method = Literal[
+    "delong", "bootstrap", "bootstrap_adjusted", "permutation", "jackknife", "readers", "folds"
+]
 
 
 class Options(RegionOptions):
     measure: MeasureName = "auc"
     method: Literal["delong", "bootstrap", "bootstrap_adjusted"] | None = Field(
         None,
-        description="Default delong for auc, else bootstrap_adjusted.",
+        description="Default: by measure.",
     )
-    at: float | None = Field(None, ge=0, le=1, description="The fixed rate of an _at_ measure.")
-    alternative: Alternative = Field("two_sided", description="greater: the first is better.")
-    margin: float | None = Field(
-        None, gt=0, lt=1, description="Test that the first trails by less than this."
-    )
-    reference: Label | None = Field(None, description="Compare all others with this one only.")
+    at: float | None = Field(None, ge=0, le=1, description="For an _at_ measure.")
+    alternative: Alternative = Field("two_sided", description="greater: first is better.")
+    margin: float | None = Field(None, gt=0, lt=1, description="Of non-inferiority.")
+    reference: Label | None = Field(None, description="Compare only with this.")
 
     @model_validator(mode="after")
     def _nothing_is_ignored_or_missing(self) -> Self:
@@ -45,6 +50,8 @@ class Options(RegionOptions):
             self.refuse_ignored("method", "margin", needs="another `measure`")
             if self.alternative != "two_sided":
                 self.refuse_ignored("alternative", needs="another `measure`")
+        elif self.measure == "average_precision":
+            self.refuse_ignored("method", "margin", "resamples", "seed", needs="another `measure`")
         elif self.method == "delong" and self.measure != "auc":
             raise InputError("DeLong's test is for the whole AUC. Leave out `method`.")
         self.refuse_our_own("method", "bootstrap_adjusted")
@@ -70,6 +77,8 @@ class Options(RegionOptions):
     def used_method(self) -> Method:
         if self.measure == "whole_curve":
             return "permutation"
+        if self.measure == "average_precision":
+            return "jackknife"
         if self.method or self.measure == "auc":
             return self.method or "delong"
         return "bootstrap" if self.conventional else "bootstrap_adjusted"
@@ -89,6 +98,8 @@ class Options(RegionOptions):
         if self.is_rate:
             rate, _, fixed = self.measure.partition("_at_")
             return f"{rate} at {wording.level(self.at or 0)} {fixed}"
+        if self.measure == "average_precision":
+            return "average precision"
         return f"partial AUC over {self.region}" if self.measure == "partial_auc" else "AUC"
 
     @property
@@ -101,7 +112,10 @@ class Options(RegionOptions):
             return None
         return Binning("A difference of two areas, whole or partial, can move by twice that.")
 
-    def compared(self) -> stats.Measure:
+    def compared(self, prevalence: float = 0.5) -> stats.Measure:
+        """Only average precision depends on the prevalence."""
+        if self.measure == "average_precision":
+            return stats.roc.precision.AveragePrecision(prevalence=prevalence)
         if self.at is not None:
             is_sensitivity = self.measure == "sensitivity_at_specificity"
             focus: stats.choices.Focus = "specificity" if is_sensitivity else "sensitivity"

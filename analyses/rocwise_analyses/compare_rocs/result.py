@@ -1,14 +1,14 @@
 """The values of compare_rocs."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from rocwise.plugin import Capped, Detail, Estimate, Model, Result
 from rocwise_analyses.compare_rocs.options import MeasureName, Method, Options
 from rocwise_analyses.shared.regions import BestRule, Region
-from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, JointTest, Subgroup
-from rocwise_analyses.shared.trace import Trace
+from rocwise_analyses.shared.replicates import Replicates
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfMapped, JointTest, Subgroup
 from rocwise_analyses.stats.choices import Alternative
 from rocwise_analyses.stats.methods import Methods
 
@@ -31,9 +31,10 @@ class ComparedCurve(Model):
     n_negative: int
     auc: Estimate
     value: Estimate = Field(description="Of the measure that is compared.")
-    youden: YoudenPoint
+    youden: YoudenPoint | None = Field(description="Null with `reader` or `fold`.")
     best_rule: BestRule | None = Field(description="If no cutoff gives the rate in `value`.")
-    trace: Detail[Trace]
+    # A Trace, unless the curve is a mean over readers or folds.
+    trace: Detail[Any] = None
 
 
 class Comparison(Model):
@@ -77,4 +78,7 @@ class CompareRocs(Result):
     subgroups: Annotated[list[SubgroupDifference], GROUP_ROWS]
     n_subgroups: int
     heterogeneity: JointTest | None
+    replicates: IfMapped[Replicates | None] = None
     options: Detail[Options]
+    # True if the curves are of groups of rows, and not of scores on the same rows.
+    by_group: Detail[bool] = False

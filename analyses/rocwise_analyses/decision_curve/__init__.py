@@ -1,12 +1,12 @@
 """decision_curve: would acting on a model's predicted risk do more good than harm?"""
 
-from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, SeveralScores
+from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, SeveralScores, Weighted
 from rocwise_analyses.decision_curve.options import Options
 from rocwise_analyses.decision_curve.result import DecisionCurve
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(FollowedUp, Clustered, Grouped, SeveralScores):
+class Columns(Weighted, FollowedUp, Clustered, Grouped, SeveralScores):
     pass
 
 

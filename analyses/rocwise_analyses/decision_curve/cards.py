@@ -103,6 +103,7 @@ def _subgroup_cards(result: DecisionCurve, context: Context) -> list[Card]:
             f"{subject}, {best.name}",
             result.confidence,
             overall,
+            context,
             null=0,
         ),
         context,

@@ -1,17 +1,19 @@
 """The cards of evaluate_cutoff."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
 from rocwise_analyses.evaluate_cutoff import chart
 from rocwise_analyses.evaluate_cutoff.narrate import (
     expected_sentence,
+    pair_verdicts,
     paired_verdicts,
     percentage_points,
     subgroup_verdicts,
 )
-from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff, Predictive
-from rocwise_analyses.shared import methods, points, subgroup_cards
+from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff, Predictive, Range
+from rocwise_analyses.shared import methods, papers, points, subgroup_cards
 from rocwise_analyses.shared.charts import forest
 
 OUTCOMES = {"tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Rightly cleared"}
@@ -20,28 +22,36 @@ OUTCOMES = {"tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Rightly 
 def cards(result: EvaluateCutoff, context: Context) -> list[Card]:
     comparisons = [
         *([_paired(result, context)] if result.paired else []),
+        *([_pairs(result)] if result.pairs else []),
+        *([_indeterminate(result)] if result.indeterminate else []),
         *(_subgroup_cards(result, context) if result.subgroups else []),
     ]
     if not result.in_practice:
         return [*_of_one_class(result), *comparisons, _method(result, context)]
     prevalence = points.prevalence_phrase(result, context)
+    if result.is_tabled:
+        return [*_tabled(result, prevalence), *comparisons, _method(result, context)]
     first = result.rules[0]
     marked = [rule.point for rule in result.rules if rule.score == 0]
     steps = points.steps_of(first.trace, marked, result.prevalence)
     # At the caller's own cutoffs the slider shows the caller's own numbers.
-    own = {(point.tp, point.fp): point.rule for point in result.points[: len(marked)][::-1]}
+    own = {(point.tp, point.fp): point.rule for point in result.every_point[: len(marked)][::-1]}
     stops = zip(steps.tp, steps.fp, steps.rules, strict=True)
     return [
         points.cutoff_card(
             "cutoff_metrics",
             "Figures of the cutoff" + ("s" if result.second_point else ""),
             f"PPV, NPV and accuracy are at {prevalence}.",
-            dict(zip(_names(result), result.points, strict=True)),
+            dict(zip(_names(result), result.every_point, strict=True)),
             steps.model_copy(update={"rules": [own.get((tp, fp), rule) for tp, fp, rule in stops]}),
             key=not result.zones,
         ),
         _chart(result, context),
-        *([_zones(result, prevalence)] if result.zones else []),
+        *(
+            [_ranges(result.zones, prevalence, [zone.name for zone in result.zones])]
+            if result.zones
+            else []
+        ),
         *comparisons,
         _expected(result, context),
         _by_prevalence(result),
@@ -51,7 +61,10 @@ def cards(result: EvaluateCutoff, context: Context) -> list[Card]:
 
 def _of_one_class(result: EvaluateCutoff) -> list[Card]:
     (rate,) = result.rates
-    title, rows = rate.capitalize(), [(point.rule, getattr(point, rate)) for point in result.points]
+    title, rows = (
+        rate.capitalize(),
+        [(point.rule, getattr(point, rate)) for point in result.every_point],
+    )
     return [
         TableCard(
             id="cutoff_metrics",
@@ -68,6 +81,27 @@ def _of_one_class(result: EvaluateCutoff) -> list[Card]:
             spec=partial(forest.forest, rows, title, result.confidence, style=wording.percent),
         ),
     ]
+
+
+def _tabled(result: EvaluateCutoff, prevalence: str) -> list[Card]:
+    rows = [*map(points.figures, result.every_point)]
+    shown = "Rule", "Sensitivity", "Specificity", "PPV", "NPV", "LR+", "LR-", "Odds ratio"
+    cards: list[Card] = [
+        TableCard.of_columns(
+            {name: [row[name] for row in rows] for name in shown},
+            id="cutoff_metrics",
+            title="Figures of the cutoffs",
+            interpretation=f"PPV and NPV are at {prevalence}.",
+            key=True,
+        ),
+        ChartCard(
+            id="cutoff_chart",
+            title="At a glance",
+            interpretation="The rules share their cases, which their own intervals ignore.",
+            spec=partial(chart.many_rules, result),
+        ),
+    ]
+    return [*cards, _ranges(result.ranges, prevalence)] if result.ranges else cards
 
 
 def _names(result: EvaluateCutoff) -> list[str]:
@@ -110,21 +144,20 @@ def _chart(result: EvaluateCutoff, context: Context) -> ChartCard:
     )
 
 
-def _zones(result: EvaluateCutoff, prevalence: str) -> TableCard:
-    zones = result.zones
+def _ranges(zones: Sequence[Range], prevalence: str, names: Sequence[str] = ()) -> TableCard:
     return TableCard.of_columns(
         {
-            "Zone": [zone.name.capitalize() for zone in zones],
+            **({"Zone": [*map(str.capitalize, names)]} if names else {}),
             "Rule": [zone.rule for zone in zones],
             "Positive / negative": [f"{zone.n_positive:,} / {zone.n_negative:,}" for zone in zones],
             "Share of cases": _percents([zone.share for zone in zones]),
             "Risk": _percents([zone.risk for zone in zones]),
             "Likelihood ratio": [points.ratio_phrase(zone.likelihood_ratio) for zone in zones],
         },
-        id="zones",
-        title="The three zones",
+        id="zones" if names else "ranges",
+        title="The three zones" if names else "The ranges between them",
         interpretation=f"Shares and risks are at {prevalence}. A likelihood ratio near 1 says "
-        "that a result in that zone tells little.",
+        "that a result there tells little.",
         key=True,
     )
 
@@ -146,18 +179,59 @@ def _paired(result: EvaluateCutoff, context: Context) -> TableCard:
     )
 
 
+def _pairs(result: EvaluateCutoff) -> TableCard:
+    pairs = result.pairs
+    return TableCard.of_columns(
+        {
+            "Rate": [each.rate.capitalize() for each in pairs],
+            "Tests": [f"{each.first} minus {each.second}" for each in pairs],
+            "Difference, points": [percentage_points(each.difference) for each in pairs],
+            "McNemar, after Holm": [wording.p_value(each.p_adjusted) for each in pairs],
+        },
+        id="paired",
+        title="Each pair of tests",
+        interpretation=" ".join([*pair_verdicts(result), "The intervals do not."]),
+        key=True,
+    )
+
+
+def _indeterminate(result: EvaluateCutoff) -> TableCard:
+    unclear = result.indeterminate
+    assert unclear is not None
+    ways = {"Left out": result.point, "As wrong": unclear.worst, "As right": unclear.best}
+    return TableCard.of_columns(
+        {"Counted": [*ways]}
+        | {
+            rate.capitalize(): _percents([getattr(each, rate) for each in ways.values()])
+            for rate in result.rates
+        },
+        id="indeterminate",
+        title="Indeterminate results",
+        interpretation=f"{unclear.n_positive:,} positive and {unclear.n_negative:,} negative cases "
+        f"had one: {wording.interval(unclear.share, wording.percent)} of all.",
+    )
+
+
 def _subgroup_cards(result: EvaluateCutoff, context: Context) -> list[Card]:
     rows = result.subgroups
-    columns = {
-        rate.capitalize(): ([getattr(row, rate) for row in rows], getattr(result.point, rate))
-        for rate in result.rates
+    shares = {rate.capitalize(): rate for rate in result.rates} | {
+        "Flagged": "flagged_share",
+        "PPV": "ppv",
     }
+    ratios = {"Flagged, ratio": "flagged_ratio", "PPV, ratio": "ppv_ratio"}
     return subgroup_cards.cards(
         "Rates",
-        " ".join(subgroup_verdicts(result, context)),
+        " ".join([*subgroup_verdicts(result, context), f'Ratios are to "{result.reference}".']),
         rows,
-        {name: _percents(figures) for name, (figures, _) in columns.items()},
-        partial(chart.by_subgroup, [row.name for row in rows], columns, result.confidence),
+        {
+            name: subgroup_cards.intervals(rows, field, wording.percent)
+            for name, field in shares.items()
+        }
+        | {
+            name: subgroup_cards.intervals(rows, field, wording.ratio)
+            for name, field in ratios.items()
+        },
+        partial(chart.by_subgroup, result, context),
         context,
     )
 
@@ -199,7 +273,7 @@ def _by_prevalence(result: EvaluateCutoff) -> TableCard:
 
 
 def _method(result: EvaluateCutoff, context: Context) -> MethodCard:
-    rules = wording.listing(point.rule for point in result.points)
+    rules = wording.listing(point.rule for point in result.every_point)
     return methods.card(
         result,
         context,
@@ -207,6 +281,7 @@ def _method(result: EvaluateCutoff, context: Context) -> MethodCard:
         + methods.level_sentence(result.confidence),
         assumptions=["The cutoff was chosen without these rows.", *methods.assumptions(context)],
         limits=[methods.APPARENT, methods.TRAINED_HERE],
+        citations=[papers.HOLM] if result.pairs else [],
     )
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from rocwise.plugin import Context, Estimate, wording
 from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff
-from rocwise_analyses.shared.charts import forest, incidence, parts
+from rocwise_analyses.shared import subgroups
+from rocwise_analyses.shared.charts import course, forest, incidence, parts
 from rocwise_analyses.shared.charts.parts import Spec
 from rocwise_analyses.shared.points import Point
 
@@ -26,19 +27,23 @@ def split_and_predictive(
     result: EvaluateCutoff, predictive: Mapping[str, Sequence[Estimate]], context: Context
 ) -> Spec:
     """Of one cutoff, or of one to rule out and one to rule in."""
-    points, own = result.points, result.used_prevalence(context)
+    points, own = result.every_point, result.used_prevalence(context)
     prevalences = [row.prevalence for row in result.in_practice[0].drawn]
     first, *second = (parts.printed(point.rule, context.score.name) for point in points)
     title: Spec = {"text": first, "frame": "bounds"}
     if second:
         rules = [f"Ruled out unless {first}", f"Ruled in if {second[0]}"]
         title |= {"text": "Three zones", "subtitle": rules}
-    upper = incidence.draw(result.incidence, context) if result.incidence else _split(points)
+    upper = (
+        incidence.draw(result.incidence, context)
+        if result.incidence
+        else _split(points, context.is_weighted)
+    )
     return parts.stacked(upper, _predictive(prevalences, predictive, own)) | {"title": title}
 
 
 def two_tests(result: EvaluateCutoff, context: Context) -> Spec:
-    points, confidence = result.points, result.confidence
+    points, confidence = result.every_point, result.confidence
     differences = {name: rate.difference for name, rate in result.paired.items()}
     names = [scale.name for scale in context.scores]
     panels = [
@@ -53,18 +58,39 @@ def two_tests(result: EvaluateCutoff, context: Context) -> Spec:
     return parts.stacked(*panels) | {"title": title}
 
 
-def by_subgroup(
-    names: Sequence[str],
-    rates: Mapping[str, tuple[Sequence[Estimate], Estimate]],
-    confidence: float,
-) -> Spec:
-    """Each rate has a figure for each subgroup, and one for all rows."""
+def many_rules(result: EvaluateCutoff) -> Spec:
+    points = result.every_point
+    names = [point.rule for point in points]
     return parts.stacked(
         *(
-            _forest(names, figures, rate, confidence, overall=overall)
-            for rate, (figures, overall) in rates.items()
+            _forest(
+                names,
+                [getattr(each, rate) for each in points],
+                rate.capitalize(),
+                result.confidence,
+            )
+            for rate in result.rates
         )
     )
+
+
+def by_subgroup(result: EvaluateCutoff, context: Context) -> Spec:
+    """Each rate has a figure for each subgroup, and one for all rows."""
+    overall = {rate: getattr(result.point, rate) for rate in result.rates}
+    if context.group_places:
+        overall["flagged_share"] = Estimate(estimate=result.point.flagged_share)
+    panels = []
+    for rate, whole in overall.items():
+        figures, title = (
+            subgroups.by_name(result.subgroups, rate),
+            rate.replace("_", " ").capitalize(),
+        )
+        panels.append(
+            course.draw(figures, title, result.confidence, whole, context, wording.percent)
+            if context.group_places
+            else _forest([*figures], [*figures.values()], title, result.confidence, whole)
+        )
+    return parts.stacked(*panels)
 
 
 def _forest(
@@ -79,7 +105,7 @@ def _forest(
     return forest.forest(rows, title, confidence, overall, null, style=wording.percent)
 
 
-def _split(points: Sequence[Point]) -> Spec:
+def _split(points: Sequence[Point], is_weighted: bool) -> Spec:
     """A bar for each class, cut where the rules cut it."""
     zones = [*FILLS][:2] if len(points) == 1 else [*FILLS][2:]
     flagged = [
@@ -88,6 +114,12 @@ def _split(points: Sequence[Point]) -> Spec:
     ]
     counts = -np.diff(flagged)
     shares = counts / counts.sum(axis=1, keepdims=True)
+    if is_weighted:
+        rates = [
+            [1, *(each.sensitivity.estimate or 0 for each in points), 0],
+            [1, *(1 - (each.specificity.estimate or 0) for each in points), 0],
+        ]
+        shares = -np.diff(rates)
     ends = shares.cumsum(axis=1).ravel()
     cells = [*zip(counts.ravel().tolist(), shares.ravel().tolist(), strict=True)]
     table = parts.data(

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
+from itertools import combinations
 from typing import Any, get_args
+
+import numpy as np
 
 from rocwise.plugin import Cohort, Context, Estimate, Notice, finite, wording
 from rocwise_analyses import stats
+from rocwise_analyses.evaluate_cutoff import by_group, ranges
 from rocwise_analyses.evaluate_cutoff.options import Options
 from rocwise_analyses.evaluate_cutoff.result import (
     RATES,
     EvaluateCutoff,
     Expected,
+    Indeterminate,
     InPractice,
+    Pair,
     PairedRate,
     Predictive,
-    SubgroupRates,
-    Zone,
+    Rates,
     ZoneName,
 )
 from rocwise_analyses.evaluate_cutoff.rules import Rule, rules_of
@@ -44,18 +48,13 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
             options.confidence,
             rule.score,
             rule.threshold,
+            options.is_exact,
         )
         for rule in rules
     ]
     groups = Subgroups.of(cohort, sample)
-    figures = {name: _subgroup(each, rules[0], options) for name, each in groups.samples.items()}
-    rows = groups.rows(SubgroupRates, figures)
-    sides = {name: side for side, name in enumerate(RATES) if sample.cases[side]}
-    tests = {
-        name: groups.test(partial(_heterogeneity, groups, rules[0], side, options))
-        for name, side in sides.items()
-        if rows
-    }
+    pairs = _pairs(sample, rules, options) if context.scores[1:] else []
+    is_ranged = rules[1:] and not pairs and options.cutoffs
     has_both = all(sample.cases)
     aucs = [stats.roc.areas.AUC.of(curve) for curve in sample.curves if has_both]
     return EvaluateCutoff(
@@ -63,19 +62,22 @@ def compute(cohort: Cohort, options: Options) -> EvaluateCutoff:
         **points.prevalences(sample, options.prevalence),
         point=found[0],
         second_point=found[1] if found[1:] else None,
+        points=found if options.cutoffs else [],
         in_practice=[_in_practice(sample, rule, options) for rule in rules if has_both],
         incidence=_incidence(sample, rules, options),
         aucs=aucs,
         score_ranges={rule.trace.scale.name: _range(rule.trace) for rule in rules},
-        zones=_zones(sample, rules, options) if options.rule_in is not None else [],
-        paired={
-            name: _paired(sample, rules, side, options)
-            for name, side in sides.items()
-            if context.scores[1:]
+        zones=ranges.zones(sample, rules, options) if options.rule_in is not None else [],
+        ranges=ranges.between(sample, rules, options) if is_ranged and has_both else [],
+        paired={}
+        if rules[2:]
+        else {
+            each.rate: PairedRate(**{name: getattr(each, name) for name in PairedRate.model_fields})
+            for each in pairs
         },
-        subgroups=rows,
-        n_subgroups=len(rows),
-        heterogeneity=tests,
+        pairs=pairs if rules[2:] else [],
+        indeterminate=_indeterminate(cohort, rules[0], options),
+        **by_group.measure(groups, sample, rules[0], options),
         rules=rules,
         warnings=[
             *_out_of_range(rules),
@@ -121,8 +123,10 @@ def _incidence(sample: stats.Sample, rules: list[Rule], options: Options) -> Inc
     if sample.follow_up is None or not rules[1:]:
         return incidence.of_rule(sample, rules[0].point, options.confidence, rules[0].threshold)
     if options.rule_in is not None:
-        names = map(str.capitalize, get_args(ZoneName))
-        sides = dict(reversed([*zip(names, _zone_members(sample, rules), strict=True)]))
+        names, members = map(str.capitalize, get_args(ZoneName)), ranges.members(sample, rules)
+        sides = dict(reversed([*zip(names, members.values(), strict=True)]))
+    elif rules[2:] or not sample.scores[1:]:  # their table gives the risks at the horizon
+        return None
     else:
         sides = {}
         for name, rule in zip(("First", "Second"), rules, strict=True):
@@ -131,58 +135,21 @@ def _incidence(sample: stats.Sample, rules: list[Rule], options: Options) -> Inc
     return incidence.of_sides(sample, sides, options.confidence)
 
 
-def _zone_members(sample: stats.Sample, rules: list[Rule]) -> list[stats.Bools]:
-    not_out, is_in = (sample.scores[0] >= rule.threshold for rule in rules)
-    return [~not_out, not_out & ~is_in, is_in]
+def _pairs(sample: stats.Sample, rules: list[Rule], options: Options) -> list[Pair]:
+    found = []
+    for side in (side for side in (0, 1) if sample.cases[side]):
+        own = [_paired(sample, both, side, options) for both in combinations(rules, 2)]
+        adjusted = stats.hypothesis.comparison.holm([each["p_value"] for each in own])
+        found += [
+            Pair(**each | {"p_value": finite(each["p_value"])}, p_adjusted=finite(p_value))
+            for each, p_value in zip(own, adjusted, strict=True)
+        ]
+    return found
 
 
-def _zones(sample: stats.Sample, rules: list[Rule], options: Options) -> list[Zone]:
-    (rule_out, rule_in), members = rules, _zone_members(sample, rules)
-    between = f"{rule_out.words(flagged=True)} and {rule_in.words(flagged=False)}"
-    words = rule_out.words(flagged=False), between, rule_in.words(flagged=True)
-    return [
-        _zone(name, rule, replace(sample, scores=[member.astype(float)]), options)
-        for name, rule, member in zip(get_args(ZoneName), words, members, strict=True)
-    ]
-
-
-def _zone(name: ZoneName, rule: str, sample: stats.Sample, options: Options) -> Zone:
-    """The sample's score is 1 in the zone, so a zone's figures are those of a test for it."""
-    point, prevalence = int(sample.curve.points_of(1)), options.prevalence
-    rates = stats.cutoff.rates.rates_at(sample, point, prevalence, options.confidence)
-    return Zone(
-        name=name,
-        rule=rule,
-        n_positive=sample.curve.cases_at(point).tp,
-        n_negative=sample.curve.cases_at(point).fp,
-        share=Estimate.of(*_share(sample, options)),
-        risk=Estimate.of(*rates.ppv),
-        likelihood_ratio=Estimate.of(*rates.lr_positive),
-    )
-
-
-def _share(sample: stats.Sample, options: Options) -> stats.Interval:
-    """Of all who are tested, those in the zone."""
-    member = sample.scores[0] > 0
-    if prevalence := options.prevalence:
-        found = stats.cutoff.paired_rates.between(
-            sample, member, member & False, steps=1, of_class=True
-        )
-        band = found.weighted((prevalence, 1 - prevalence), options.confidence, nested=True)
-        return band.at(0).map(lambda end: min(max(end, 0), 1))
-    share = stats.design.proportions.Proportion.of(sample.design.uncensored, member)
-    return _interval(share, min(sample.units), options)
-
-
-def _interval(
-    share: stats.design.proportions.Proportion, units: int, options: Options
-) -> stats.Interval:
-    if units < 2:
-        return stats.Interval(share.value)
-    return share.interval(options.confidence)
-
-
-def _paired(sample: stats.Sample, rules: list[Rule], side: int, options: Options) -> PairedRate:
+def _paired(
+    sample: stats.Sample, rules: Sequence[Rule], side: int, options: Options
+) -> dict[str, Any]:
     first, second = (sample.scores[rule.score] >= rule.threshold for rule in rules)
     shift = stats.cutoff.paired_rates.within_class(sample, first, second, side)
     if side:  # to flag a negative is to get it wrong
@@ -193,40 +160,39 @@ def _paired(sample: stats.Sample, rules: list[Rule], side: int, options: Options
         sample.cases_among((own != other) & (own != side))[side]
         for own, other in ((first, second), (second, first))
     )
-    return PairedRate(
-        difference=Estimate.of(*difference),
-        only_first=only_first,
-        only_second=only_second,
-        p_value=finite(p_value),
+    return {
+        "first": rules[0].trace.scale.name,
+        "second": rules[1].trace.scale.name,
+        "rate": RATES[side],
+        "difference": Estimate.of(*difference),
+        "only_first": only_first,
+        "only_second": only_second,
+        "p_value": p_value,
+    }
+
+
+def _indeterminate(cohort: Cohort, rule: Rule, options: Options) -> Indeterminate | None:
+    if cohort.with_indeterminate is None:
+        return None
+    everyone = samples.sample_of(cohort.with_indeterminate)
+    is_unclear, flagged = np.isnan(everyone.scores[0]), everyone.scores[0] >= rule.threshold
+    best, worst = (
+        Rates(
+            **by_group.rates(
+                ranges.as_test(everyone, np.where(is_unclear, taken, flagged)), options
+            )
+        )
+        for taken in (everyone.positive, ~everyone.positive)
     )
-
-
-def _shares(group: stats.Sample, rule: Rule) -> list[stats.design.proportions.Proportion]:
-    """Behind its sensitivity and its specificity."""
-    tp, fp, tn, fn = stats.design.proportions.table_at(
-        group, int(group.curve.points_of(rule.threshold))
+    unclear = ranges.as_test(everyone, is_unclear)
+    n_positive, n_negative = unclear.cases_among(is_unclear)
+    return Indeterminate(
+        n_positive=n_positive,
+        n_negative=n_negative,
+        share=Estimate.of(*ranges.share(unclear, options)),
+        best=best,
+        worst=worst,
     )
-    return [
-        stats.design.proportions.Proportion(tp, fn),
-        stats.design.proportions.Proportion(tn, fp),
-    ]
-
-
-def _subgroup(group: stats.Sample, rule: Rule, options: Options) -> dict[str, Any]:
-    shares = _shares(group, rule)
-    sensitivity, specificity = (
-        Estimate.of(*_interval(share, units, options))
-        for share, units in zip(shares, group.units, strict=True)
-    )
-    cases = group.curve.cases_at(int(group.curve.points_of(rule.threshold)))
-    return {"tp": cases.tp, "fp": cases.fp, "sensitivity": sensitivity, "specificity": specificity}
-
-
-def _heterogeneity(
-    groups: Subgroups, rule: Rule, side: int, options: Options
-) -> stats.Joint | None:
-    shares = [_shares(each, rule)[side] for each in groups.samples.values() if each.units[side] > 1]
-    return stats.hypothesis.homogeneity.of_shares(shares, options.conventional)
 
 
 def _range(trace: Trace) -> list[str]:

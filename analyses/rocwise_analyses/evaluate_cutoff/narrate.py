@@ -8,10 +8,17 @@ from rocwise_analyses.shared.points import Point
 
 def narrate(result: EvaluateCutoff, context: Context) -> list[str]:
     answer = _three_zones if result.zones else _two_tests if result.paired else _one_rule
+    if result.is_tabled:
+        answer = _many_tests if result.pairs else _many_cutoffs
     if not result.in_practice:
-        return _one_class(result, context) + subgroup_verdicts(result, context)
+        return (
+            _one_class(result, context)
+            + _indeterminate(result)
+            + subgroup_verdicts(result, context)
+        )
     return [
         *answer(result, context),
+        *_indeterminate(result),
         *_at_cutoff(result),
         *notices.told(result.warnings, "perfect_separation"),
         *subgroup_verdicts(result, context),
@@ -60,7 +67,7 @@ def paired_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
 
 
 def subgroup_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
-    return [
+    verdicts = [
         subgroups.verdict(
             name,
             test,
@@ -71,6 +78,31 @@ def subgroup_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
         )
         for name, test in result.heterogeneity.items()
     ]
+    for name, trend in result.trend.items():
+        if trend.p_value < 1 - result.confidence:
+            subject = "the share flagged" if name == "flagged_share" else name
+            verdicts += subgroups.trend_sentences(subject, trend, result.confidence, context)
+    return verdicts
+
+
+def pair_verdicts(result: EvaluateCutoff) -> list[str]:
+    sentences = []
+    for rate in result.rates:
+        leads = [
+            " over ".join(
+                [each.first, each.second][:: 1 if (each.difference.estimate or 0) > 0 else -1]
+            )
+            for each in result.pairs
+            if each.rate == rate
+            and each.p_adjusted is not None
+            and each.p_adjusted < 1 - result.confidence
+        ]
+        sentences.append(
+            f"The clear leads in {rate} are {wording.listing(leads, most=6)}."
+            if leads
+            else f"No two differ clearly in {rate}, which does not show that they are alike."
+        )
+    return [*sentences, "That allows for the number of pairs."]
 
 
 def percentage_points(difference: Estimate) -> str:
@@ -80,12 +112,14 @@ def percentage_points(difference: Estimate) -> str:
 def _one_class(result: EvaluateCutoff, context: Context) -> list[str]:
     (rate,), cases = result.rates, methods.cases_phrase(context)
     rules = (
-        f"{_rule(point)} has {rate} {_percent(getattr(point, rate))}" for point in result.points
+        f"{_rule(point)} has {rate} {_percent(getattr(point, rate))}"
+        for point in result.every_point
     )
     lacking = "specificity" if rate == "sensitivity" else "sensitivity"
     return [
         f"{_detecting(context)}, the rule {', and '.join(rules)}, in {cases}.",
         *(paired_verdicts(result, context) if result.paired else []),
+        *(pair_verdicts(result) if result.pairs else []),
         f"With only one class, {lacking} and predictive values are unknown, so this cannot show "
         "that a rule is of any use.",
     ]
@@ -108,7 +142,7 @@ def _one_rule(result: EvaluateCutoff, context: Context) -> list[str]:
 
 
 def _two_tests(result: EvaluateCutoff, context: Context) -> list[str]:
-    first, second = result.points
+    first, second = result.every_point
     return [
         f"{_detecting(context)}, the rule {_rule(first)} has {points.rates_phrase(first)}; on the "
         f"same cases, {_rule(second)} has {points.rates_phrase(second)}.",
@@ -118,8 +152,48 @@ def _two_tests(result: EvaluateCutoff, context: Context) -> list[str]:
     ]
 
 
+def _many_tests(result: EvaluateCutoff, context: Context) -> list[str]:
+    rules = (f"{_rule(point)} has {points.rates_phrase(point)}" for point in result.every_point)
+    return [
+        f"{_detecting(context)}, on the same cases, {'; '.join(rules)}.",
+        *pair_verdicts(result),
+    ]
+
+
+def _many_cutoffs(result: EvaluateCutoff, context: Context) -> list[str]:
+    ranked = sorted(
+        zip(result.rules, result.every_point, strict=True), key=lambda both: both[0].edge
+    )
+    (_, loosest), *_, (_, strictest) = ranked
+    filled = [each for each in result.ranges if each.n_positive + each.n_negative]
+    ends = [
+        f"{points.ratio_phrase(each.likelihood_ratio)} where {each.rule}"
+        for each in (filled[:1] + filled[1:][-1:])
+    ]
+    return [
+        f"{_detecting(context)}, the loosest of {len(ranked)} rules, {_rule(loosest)}, has "
+        f"{points.rates_phrase(loosest)}; the strictest, {_rule(strictest)}, has "
+        f"{points.rates_phrase(strictest)}.",
+        f"The likelihood ratio is {wording.listing(ends)}.",
+    ]
+
+
+def _indeterminate(result: EvaluateCutoff) -> list[str]:
+    if (unclear := result.indeterminate) is None:
+        return []
+    worst, best = (
+        wording.listing(f"{rate} {_percent(getattr(each, rate))}" for rate in result.rates)
+        for each in (unclear.worst, unclear.best)
+    )
+    cases = wording.count(unclear.n_positive + unclear.n_negative, "indeterminate result")
+    return [
+        f"That leaves out {cases}, {wording.percent(unclear.share.estimate)} of all. Counted as "
+        f"wrong they give {worst}; as right, {best}."
+    ]
+
+
 def _three_zones(result: EvaluateCutoff, context: Context) -> list[str]:
-    (rule_out, rule_in), (low, grey, high) = result.points, result.zones
+    (rule_out, rule_in), (low, grey, high) = result.every_point, result.zones
     risks = [
         f"{_percent(zone.risk)} {where}"
         for zone, where in (
@@ -157,7 +231,9 @@ def _at_cutoff(result: EvaluateCutoff) -> list[str]:
     ties = [
         f"{wording.count(each.n_at_cutoff, 'case')} with {rule.trace.scale.name} exactly "
         f"{wording.exact(point.cutoff)}"
-        for rule, point, each in zip(result.rules, result.points, result.in_practice, strict=True)
+        for rule, point, each in zip(
+            result.rules, result.every_point, result.in_practice, strict=True
+        )
         if each.n_at_cutoff and point.cutoff is not None and rule.trace.curve.last > 2
     ]
     if not ties or result.rules[0].strict:

@@ -10,6 +10,7 @@ from rocwise_analyses import stats
 from rocwise_analyses.evaluate_cutoff.options import Options
 from rocwise_analyses.shared.trace import Cut, Trace
 
+MOST_TESTS = 6
 # By whether higher scores are meant, and whether the cutoff itself is left out.
 SIGNS = {(True, False): ">=", (True, True): ">", (False, False): "<=", (False, True): "<"}
 
@@ -52,11 +53,11 @@ class Rule:
 
 
 def rules_of(sample: stats.Sample, options: Options, context: Context) -> list[Rule]:
-    """One rule; or that of each of two scores; or those that rule out and rule in."""
+    """One rule; or that of each score; or several of one, such as to rule out and to rule in."""
     named = _named(options, len(context.scores))
     if named[1:] and context.group:
         raise InputError(
-            "`group` goes with one score and one `cutoff`. For two cutoffs within a subgroup, "
+            "`group` goes with one score and one `cutoff`. For more within a subgroup, "
             "choose its rows with `filter`."
         )
     if not all(sample.cases) and (options.rule_in is not None or options.prevalence):
@@ -76,19 +77,21 @@ def rules_of(sample: stats.Sample, options: Options, context: Context) -> list[R
             f"With {direction} scores meaning positive, `rule_in` must be {direction} than "
             "`rule_out`. Swap them, or check `direction`."
         )
+    if len({(rule.score, rule.edge) for rule in rules}) < len(rules):
+        raise InputError("`cutoffs` names one twice. List each once.")
     return rules
 
 
 def _named(options: Options, scores: int) -> list[tuple[int, str, str]]:
     """Each cutoff's score, argument and label."""
-    if scores > 2:
+    if scores > MOST_TESTS:
         raise InputError(
-            f"This tool takes one or two `scores`, and got {scores}. Call it for each pair, or "
-            "rank them with compare_rocs."
+            f"This tool takes at most {MOST_TESTS} `scores`, and got {scores}. Rank them with "
+            "compare_rocs."
         )
-    if options.cutoffs is not None and len(options.cutoffs) == scores:
-        return [(score, "cutoffs", label) for score, label in enumerate(options.cutoffs)]
-    if options.cutoffs is not None or scores == 2:
+    if options.cutoffs is not None and scores in {1, len(options.cutoffs)}:
+        return [(at % scores, "cutoffs", label) for at, label in enumerate(options.cutoffs)]
+    if scores > 1:
         raise InputError(f"Give `cutoffs`, with one entry for each score: {scores} in all.")
     given = {"cutoff": options.cutoff, "rule_out": options.rule_out, "rule_in": options.rule_in}
     return [(0, argument, label) for argument, label in given.items() if label is not None]

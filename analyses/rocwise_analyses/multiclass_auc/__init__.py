@@ -1,12 +1,12 @@
 """multiclass_auc: how well do scores tell three or more classes apart?"""
 
-from rocwise.plugin import Analysis, Clustered, Grouped, SeveralScores
+from rocwise.plugin import Analysis, Clustered, Grouped, SeveralScores, Weighted
 from rocwise_analyses.multiclass_auc.options import Options
 from rocwise_analyses.multiclass_auc.result import MulticlassAuc
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(Clustered, Grouped, SeveralScores):
+class Columns(Weighted, Clustered, Grouped, SeveralScores):
     pass
 
 

@@ -86,7 +86,7 @@ def _subgroup_cards(result: MulticlassAuc, context: Context) -> list[Card]:
         " ".join(subgroup_sentences(result, context)),
         rows,
         {title: subgroup_cards.intervals(rows, "auc")},
-        subgroup_cards.forest_of(areas, title, result.confidence, result.auc, null=0.5),
+        subgroup_cards.forest_of(areas, title, result.confidence, result.auc, context, null=0.5),
         context,
     )
 

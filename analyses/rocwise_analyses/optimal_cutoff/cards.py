@@ -73,7 +73,8 @@ def _cost_table(result: OptimalCutoff, context: Context) -> TableCard:
     return TableCard(
         id="cost_table",
         title="The cutoff at other costs",
-        interpretation="The cheapest rule when a miss costs so many false alarms, at "
+        interpretation="The cheapest rule when a miss costs so many false alarms"
+        f"{' on average' * bool(result.options.alarm_cost)}, at "
         f"{points.prevalence_phrase(result, context)}.",
         columns=["Cost ratio", "Rule", "Sensitivity", "Specificity"],
         rows=[cells(row) for row in result.cost_table],

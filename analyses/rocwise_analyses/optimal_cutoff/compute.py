@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from rocwise.plugin import Cohort, Estimate, Notice, finite, wording
+import numpy as np
+
+from rocwise.plugin import Cohort, Estimate, InputError, Notice, finite, wording
 from rocwise_analyses import stats
 from rocwise_analyses.optimal_cutoff.options import Options
 from rocwise_analyses.optimal_cutoff.result import (
@@ -14,32 +17,41 @@ from rocwise_analyses.optimal_cutoff.result import (
     OptimalCutoff,
     SubgroupCutoff,
 )
-from rocwise_analyses.shared import choosing, incidence, points, samples, targets
+from rocwise_analyses.shared import amounts, choosing, incidence, points, samples, targets
 from rocwise_analyses.shared.subgroups import Subgroups
 from rocwise_analyses.shared.trace import Trace
 
 # Ties can number half the rows. Past this many, only the saved table lists them.
 MOST_POINTS = 100
+# Of a positive whose amount is 0, so that no subgroup or resample is left without positives.
+LEAST_PRICE = 1e-14
 
 
 def compute(cohort: Cohort, options: Options) -> OptimalCutoff:
     sample = samples.sample_of(cohort)
     trace = Trace.of(sample, cohort.context.score)
-    best = choosing.best_points(sample, trace, options)
+    # Rules are chosen on the priced sample, and described on the plain one.
+    priced, options = _priced(cohort, sample, options)
+    by_price = trace if priced is sample else Trace.of(priced, trace.scale)
+    best = choosing.best_points(priced, by_price, options)
     chosen = int(best[0])
     optima = [
         points.point_at(sample, point, trace.cut(point), options.prevalence, options.confidence)
         for point in best[:MOST_POINTS].tolist()
     ]
     groups = Subgroups.of(cohort, sample)
+    priced_groups = {
+        name: each if priced is sample else priced.subset(groups.members[name])
+        for name, each in groups.samples.items()
+    }
     with samples.resampling(options) as plan:
         reselections, *by_group = stats.cutoff.selection.reselect_each(
-            [sample, *groups.samples.values()], options.objective, plan
+            [priced, *priced_groups.values()], options.objective, plan
         )
         under_target = targets.measure(sample, trace, chosen, reselections, options, plan)
-    variation = choosing.variation(sample, trace, chosen, reselections, options)
+    variation = choosing.variation(priced, by_price, chosen, reselections, options)
     figures = {
-        name: _subgroup(group, own, trace, chosen, options)
+        name: _subgroup(group, priced_groups[name], own, trace, chosen, options)
         for (name, group), own in zip(groups.samples.items(), by_group, strict=True)
     }
     rows = groups.rows(SubgroupCutoff, figures)
@@ -56,14 +68,17 @@ def compute(cohort: Cohort, options: Options) -> OptimalCutoff:
         f1=stats.cutoff.optima.merit_at(
             trace.curve, stats.cutoff.criteria.f1(options.prevalence), chosen
         ),
-        cost_saved=_cost_saved(trace, chosen, options),
-        near_optimal=_near_optimal(trace, chosen, options),
+        cost_saved=_cost_saved(by_price, chosen, options),
+        amount_caught=None if priced is sample else by_price.curve.confusion(chosen).sensitivity,
+        near_optimal=_near_optimal(by_price, chosen, options),
         cutoff_interval=variation.interval,
         cutoff_interval_rules=variation.rules,
         unreachable_share=reselections.unreachable_share if reselections else 0,
         auc=auc,
         youden_cost_ratio=float(youden_ratio),
-        cost_table=[_cost_row(trace, ratio, options) for ratio in _ratios(youden_ratio, options)],
+        cost_table=[
+            _cost_row(trace, by_price, ratio, options) for ratio in _ratios(youden_ratio, options)
+        ],
         subgroups=rows,
         n_subgroups=len(rows),
         heterogeneity=groups.test(lambda: _heterogeneity(groups, trace, chosen, options)),
@@ -79,6 +94,23 @@ def compute(cohort: Cohort, options: Options) -> OptimalCutoff:
             *groups.warnings,
         ],
     )
+
+
+def _priced(cohort: Cohort, sample: stats.Sample, options: Options) -> tuple[stats.Sample, Options]:
+    """Each positive weighs its amount over their mean, and that mean sets the cost ratio."""
+    if (amount := amounts.of(cohort)) is None and options.alarm_cost is None:
+        return sample, options
+    if amount is None or options.alarm_cost is None:
+        raise InputError(
+            '`column_mapping.amount` goes with `criterion: "cost"` and `alarm_cost`: what a false '
+            "alarm costs, in the units of the amount. Give all three."
+        )
+    if cohort.follow_up:
+        raise InputError("`amount` cannot honour `time`. Give `cost_ratio` in its place.")
+    mean = sample.design.weighted(amount).sum() / sample.masses[0]
+    shares = np.where(sample.positive, (amount / mean).clip(min=LEAST_PRICE), 1)
+    priced = replace(sample, design=sample.design.among(shares))
+    return priced, options.model_copy(update={"cost_ratio": mean / options.alarm_cost})
 
 
 def _near_optimal(trace: Trace, chosen: int, options: Options) -> NearOptimal | None:
@@ -117,9 +149,9 @@ def _ratios(youden: Fraction, options: Options) -> list[Fraction]:
     return sorted({*map(Fraction, range(1, 11)), *named, *between})
 
 
-def _cost_row(trace: Trace, ratio: Fraction, options: Options) -> CostRow:
+def _cost_row(trace: Trace, by_price: Trace, ratio: Fraction, options: Options) -> CostRow:
     best = stats.cutoff.optima.best_points(
-        trace.curve, stats.cutoff.criteria.cost(ratio, options.prevalence)
+        by_price.curve, stats.cutoff.criteria.cost(ratio, options.prevalence)
     )
     point = int(best[0])
     cut, cases, rates = trace.cut(point), trace.curve.cases_at(point), trace.curve.confusion(point)
@@ -137,21 +169,21 @@ def _cost_row(trace: Trace, ratio: Fraction, options: Options) -> CostRow:
 
 def _subgroup(
     group: stats.Sample,
+    priced: stats.Sample,
     reselections: stats.Reselections | None,
     whole: Trace,
     chosen: int,
     options: Options,
 ) -> dict[str, Any]:
-    curve = group.curve
-    shared = curve.confusion(_point_of(group, whole, chosen))
+    shared = group.curve.confusion(_point_of(group, whole, chosen))
     undefined = Estimate(estimate=None)
     rule, variation = None, choosing.Variation(undefined, [], undefined)
     if all(group.cases) and len(
-        best := stats.cutoff.optima.best_points(curve, options.objective(group))
+        best := stats.cutoff.optima.best_points(priced.curve, options.objective(priced))
     ):
-        trace, own = Trace.of(group, whole.scale), int(best[0])
+        trace, own = Trace.of(priced, whole.scale), int(best[0])
         rule = trace.cut(own).rule
-        variation = choosing.variation(group, trace, own, reselections, options)
+        variation = choosing.variation(priced, trace, own, reselections, options)
     return {
         "rule": rule,
         "cutoff_interval": variation.interval,

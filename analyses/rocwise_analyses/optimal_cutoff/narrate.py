@@ -82,6 +82,8 @@ def _achieved(result: OptimalCutoff) -> list[str]:
         "the better of flagging nobody and everyone",
     )
     if result.criterion == "cost":
-        return [f"Its errors cost {saved} less than those of {trivial}."]
+        caught = f"It flags {wording.percent(result.amount_caught)} of the positives' amount."
+        cost = f"Its errors cost {saved} less than those of {trivial}."
+        return [caught, cost] if result.amount_caught else [cost]
     accuracy = wording.percent(result.optima[0].accuracy.estimate)
     return [f"Its accuracy is {accuracy}, with {saved} fewer errors than {trivial}."]

@@ -9,7 +9,7 @@ from rocwise_analyses.optimal_cutoff.options import Options
 from rocwise_analyses.shared.choosing import CriterionName
 from rocwise_analyses.shared.incidence import WithIncidence
 from rocwise_analyses.shared.points import Point
-from rocwise_analyses.shared.subgroups import GROUP_ROWS, JointTest, Subgroup
+from rocwise_analyses.shared.subgroups import GROUP_ROWS, IfMapped, JointTest, Subgroup
 from rocwise_analyses.shared.targets import UnderTarget
 from rocwise_analyses.shared.trace import Trace
 
@@ -56,6 +56,9 @@ class OptimalCutoff(WithIncidence, UnderTarget):
     f1: float = Field(description="Of the first optimum.")
     cost_saved: float | None = Field(
         description="For cost and accuracy: as a share of the cost of the cheaper trivial rule."
+    )
+    amount_caught: IfMapped[float | None] = Field(
+        None, description="The share of the positives' `amount`."
     )
     near_optimal: NearOptimal | None
     cutoff_interval: Estimate

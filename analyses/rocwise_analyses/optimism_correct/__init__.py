@@ -1,12 +1,12 @@
 """optimism_correct: how will a cutoff chosen on these rows do on new ones?"""
 
-from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore
+from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore, Weighted
 from rocwise_analyses.optimism_correct.options import Options
 from rocwise_analyses.optimism_correct.result import OptimismCorrect
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(FollowedUp, Clustered, Grouped, OneScore):
+class Columns(Weighted, FollowedUp, Clustered, Grouped, OneScore):
     pass
 
 

@@ -61,7 +61,7 @@ def _subgroup_cards(result: OptimismCorrect, context: Context) -> list[Card]:
         " ".join(subgroup_sentences(result, context)),
         rows,
         columns,
-        subgroup_cards.forest_of(youden, "Corrected Youden index", None, overall, null=0),
+        subgroup_cards.forest_of(youden, "Corrected Youden index", None, overall, context, null=0),
         context,
         is_tested=False,
     )

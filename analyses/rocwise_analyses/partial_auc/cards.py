@@ -52,7 +52,9 @@ def _subgroup_cards(result: PartialAuc, context: Context) -> list[Card]:
             "Partial AUC": subgroup_cards.intervals(rows, "area", area_style),
             title: subgroup_cards.intervals(rows, "standardized"),
         },
-        subgroup_cards.forest_of(areas, title, result.confidence, result.standardized, null=0.5),
+        subgroup_cards.forest_of(
+            areas, title, result.confidence, result.standardized, context, null=0.5
+        ),
         context,
     )
 

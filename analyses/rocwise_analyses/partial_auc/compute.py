@@ -58,6 +58,7 @@ def compute(cohort: Cohort, options: Options) -> PartialAuc:
         options=options,
         trace=trace,
         warnings=[
+            *options.meant_as_rate(),
             *notices.of_score(trace, whole.values[0], cohort.context),
             *notices.fitted_here(sample, [trace.scale.name]),
             *(_below_diagonal() if height.estimate < measure.chance - 1e-12 else []),

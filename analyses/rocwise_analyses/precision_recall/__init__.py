@@ -1,12 +1,13 @@
 """precision_recall: of the cases that a score flags, how many are right?"""
 
-from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore
+from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore, Weighted
 from rocwise_analyses.precision_recall.options import Options
 from rocwise_analyses.precision_recall.result import PrecisionRecall
+from rocwise_analyses.shared.amounts import Priced
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(FollowedUp, Clustered, Grouped, OneScore):
+class Columns(Priced, Weighted, FollowedUp, Clustered, Grouped, OneScore):
     pass
 
 
@@ -15,8 +16,8 @@ analysis = Analysis(
     title="Precision and recall",
     description="When positives are rare (fraud, screening, search), how many of the cases that "
     "one score flags are right? Gives average precision (the area under the precision-recall "
-    "curve) with its interval, against the prevalence baseline, and precision at several recalls. "
-    "Also by `group`. "
+    "curve) with its interval, against the prevalence baseline, precision (PPV) at several recalls "
+    "(TPR), and a gains table. Also by `group`. "
     "Set `prevalence` if negatives were down-sampled. For a figure that does not depend on "
     "prevalence use roc_curve; to choose a cutoff for a target precision, optimal_cutoff.",
     roles=Columns,

@@ -17,7 +17,7 @@ from rocwise.plugin import (
 from rocwise_analyses.precision_recall import chart
 from rocwise_analyses.precision_recall.narrate import against_chance, subgroup_sentences
 from rocwise_analyses.precision_recall.result import PrecisionRecall
-from rocwise_analyses.shared import methods, points, subgroup_cards, subgroups
+from rocwise_analyses.shared import amounts, methods, points, subgroup_cards, subgroups
 
 
 def cards(result: PrecisionRecall, context: Context) -> list[Card]:
@@ -58,9 +58,31 @@ def cards(result: PrecisionRecall, context: Context) -> list[Card]:
             key=True,
             export=partial(result.trace.export, result.prevalence),
         ),
+        _gains(result, context),
         *_subgroup_cards(result, context),
         _method(result, context),
     ]
+
+
+def _gains(result: PrecisionRecall, context: Context) -> TableCard:
+    tenths, is_priced = result.gains, result.gains[0].amount_capture is not None
+    columns = {
+        "Top": [f"{10 * at}%" for at, _ in enumerate(tenths, 1)],
+        "Positives found": [wording.percent(each.capture) for each in tenths],
+        "Lift": [wording.ratio(each.lift) for each in tenths],
+        "Positive in this tenth": [wording.percent(each.rate) for each in tenths],
+    }
+    if is_priced:
+        found = [wording.percent(each.amount_capture) for each in tenths]
+        columns[f"Their {amounts.name_of(context)} found"] = found
+    return TableCard.of_columns(
+        columns,
+        id="gains",
+        title="Gains",
+        interpretation="What working down the list finds, at "
+        f"{points.prevalence_phrase(result, context)}. Tied cases are shared between tenths.",
+        key=is_priced,
+    )
 
 
 def _subgroup_cards(result: PrecisionRecall, context: Context) -> list[Card]:
@@ -75,7 +97,9 @@ def _subgroup_cards(result: PrecisionRecall, context: Context) -> list[Card]:
             "Chance": [wording.number(row.baseline) for row in rows],
             "ROC AUC": [wording.number(row.auc) for row in rows],
         },
-        subgroup_cards.forest_of(averages, title, result.confidence, result.average_precision),
+        subgroup_cards.forest_of(
+            averages, title, result.confidence, result.average_precision, context
+        ),
         context,
         is_tested=False,
     )

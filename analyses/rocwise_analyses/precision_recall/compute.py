@@ -7,8 +7,13 @@ from typing import Any
 from rocwise.plugin import Cohort, Estimate, Notice
 from rocwise_analyses import stats
 from rocwise_analyses.precision_recall.options import Options
-from rocwise_analyses.precision_recall.result import AtRecall, PrecisionRecall, SubgroupPrecision
-from rocwise_analyses.shared import notices, points, samples
+from rocwise_analyses.precision_recall.result import (
+    AtRecall,
+    PrecisionRecall,
+    SubgroupPrecision,
+    Tenth,
+)
+from rocwise_analyses.shared import amounts, notices, points, samples
 from rocwise_analyses.shared.subgroups import Subgroups
 from rocwise_analyses.shared.trace import Trace
 
@@ -39,6 +44,7 @@ def compute(cohort: Cohort, options: Options) -> PrecisionRecall:
         baseline=baseline,
         lift=average.estimate / baseline,
         at_recall=[_at(each, sample, trace, options) for each in sorted(set(options.recalls))],
+        gains=_gains(sample, baseline, amounts.of(cohort)),
         auc=auc,
         **points.prevalences(sample, options.prevalence),
         confidence=options.confidence,
@@ -55,6 +61,19 @@ def compute(cohort: Cohort, options: Options) -> PrecisionRecall:
             *groups.warnings,
         ],
     )
+
+
+def _gains(sample: stats.Sample, prevalence: float, amount: stats.Floats | None) -> list[Tenth]:
+    capture, by_amount, rate = stats.roc.gains.of(sample, prevalence, amount)
+    return [
+        Tenth(
+            capture=capture[at],
+            lift=capture[at] / share,
+            rate=rate[at],
+            amount_capture=None if by_amount is None else by_amount[at],
+        )
+        for at, share in enumerate(stats.roc.gains.TENTHS[1:])
+    ]
 
 
 def _subgroup(area: stats.Measured, options: Options) -> dict[str, Any]:

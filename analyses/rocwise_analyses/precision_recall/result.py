@@ -26,6 +26,15 @@ class AtRecall(Model):
     point: Detail[int]
 
 
+class Tenth(Model):
+    """Of all cases, from the most suspect."""
+
+    capture: float = Field(description="The share of all positives in it and those before.")
+    lift: float = Field(description="That, over the share of all cases.")
+    rate: float = Field(description="The share of its own cases that is positive.")
+    amount_capture: float | None = Field(None, exclude_if=lambda value: value is None)
+
+
 class SubgroupPrecision(Subgroup):
     """At `prevalence`, or else at the subgroup's own."""
 
@@ -39,6 +48,7 @@ class PrecisionRecall(AtPrevalence):
     baseline: float = Field(description="The prevalence, which is the precision of chance.")
     lift: float = Field(description="Average precision over the baseline.")
     at_recall: list[AtRecall]
+    gains: list[Tenth]
     auc: float = Field(description="Of the ROC curve.")
     confidence: float
     subgroups: IfMapped[Annotated[list[SubgroupPrecision], GROUP_ROWS]] = Field(

@@ -17,12 +17,27 @@ from rocwise_analyses import stats
 from rocwise_analyses.roc_curve import chart
 from rocwise_analyses.roc_curve.narrate import subgroup_verdict
 from rocwise_analyses.roc_curve.result import RocCurve
-from rocwise_analyses.shared import methods, papers, points, subgroup_cards, subgroups
+from rocwise_analyses.shared import methods, papers, points, replicates, subgroup_cards, subgroups
 
 THRESHOLD_ROWS = 20
 
 
 def cards(result: RocCurve, context: Context) -> list[Card]:
+    if result.replicates:
+        return [
+            _overview(result, context),
+            ChartCard(
+                id="roc_curve",
+                title="ROC curves",
+                interpretation="The mean is that of the sensitivities at each specificity.",
+                spec=partial(chart.of_replicates, result, context),
+            ),
+            replicates.card(result.replicates, "AUC", context),
+            *_subgroup_cards(result, context),
+            _method(result, context),
+        ]
+    assert result.youden
+    assert result.closest_topleft
     prevalence = points.prevalence_phrase(result, context)
     band = bool(result.drawn_band) * (
         " The band holds the true curve at each specificity with about "
@@ -44,6 +59,7 @@ def cards(result: RocCurve, context: Context) -> list[Card]:
             points.steps_of(result.trace, result.marked, result.prevalence),
         ),
         *([_over_time(result, context)] if result.by_horizon else []),
+        *([_operating_points(result)] if result.operating_points else []),
         _threshold_table(result, prevalence),
         *(_subgroup_cards(result, context) if result.subgroups else []),
         _method(result, context),
@@ -58,6 +74,18 @@ def _overview(result: RocCurve, context: Context) -> MetricsCard:
         "Standard error": wording.number(result.auc_se),
         "Against chance": wording.p_value(result.p_value),
     }
+    figures["Gini"] = wording.interval(result.gini)
+    if result.ks is not None:
+        figures["KS"] = wording.number(result.ks)
+    if result.adjusted_auc:
+        figures[f"Adjusted for {context.group}"] = wording.interval(result.adjusted_auc)
+    if result.pooled:
+        figures["Pooled over the groups"] = wording.interval(result.pooled.auc)
+        figures["To expect in a new group"] = wording.bounds(result.pooled.prediction)
+    if result.trend:
+        figures["Trend for each step"] = (
+            f"{wording.interval(result.trend.slope)}, {wording.p_value(result.trend.p_value)}"
+        )
     for name, figure in result.other_intervals.items():
         figures[f"{level} CI, {name}"] = wording.bounds(figure)
     if found := result.concordance:
@@ -94,6 +122,27 @@ def _over_time(result: RocCurve, context: Context) -> TableCard:
     )
 
 
+def _operating_points(result: RocCurve) -> TableCard:
+    rows = result.operating_points
+    return TableCard.of_columns(
+        {
+            "Target": [f"{row.fixed.capitalize()} {wording.level(row.target)}" for row in rows],
+            "Rule": [row.rule for row in rows],
+            "Sensitivity (TPR)": [
+                wording.interval(row.sensitivity, wording.percent) for row in rows
+            ],
+            "Specificity (1 - FPR)": [
+                wording.interval(row.specificity, wording.percent) for row in rows
+            ],
+        },
+        id="operating_points",
+        title="At the rates asked for",
+        interpretation="Each rule meets its target in this sample. For one that is sure to on new "
+        "cases, use optimal_cutoff.",
+        key=True,
+    )
+
+
 def _threshold_table(result: RocCurve, prevalence: str) -> TableCard:
     trace = result.trace
     shown = stats.roc.outline.spaced(trace.curve, THRESHOLD_ROWS, result.marked)
@@ -116,16 +165,20 @@ def _threshold_table(result: RocCurve, prevalence: str) -> TableCard:
 
 
 def _subgroup_cards(result: RocCurve, context: Context) -> list[Card]:
+    figures = {"AUC": subgroup_cards.intervals(result.subgroups, "auc")}
+    if any(row.psi is not None for row in result.subgroups):
+        figures["Stability index"] = [wording.number(row.psi) for row in result.subgroups]
     return subgroup_cards.cards(
         "AUC",
         subgroup_verdict(result, context),
         result.subgroups,
-        {"AUC": subgroup_cards.intervals(result.subgroups, "auc")},
+        figures,
         subgroup_cards.forest_of(
             subgroups.by_name(result.subgroups, "auc"),
             "AUC",
             result.confidence,
             result.auc,
+            context,
             null=0.5,
         ),
         context,
@@ -133,14 +186,17 @@ def _subgroup_cards(result: RocCurve, context: Context) -> list[Card]:
 
 
 def _method(result: RocCurve, context: Context) -> MethodCard:
-    closing, citations = [], [papers.YOUDEN]
+    closing, citations = [], [papers.YOUDEN] if result.youden else []
+    rule = "Of cutoffs with the highest Youden index, the most sensitive is given"
+    if result.replicates:
+        rule = f"That was done for each {result.replicates.role}, and the areas were averaged"
     if result.binormal:
         closing.append("The binormal curve was fitted by least squares on probit axes.")
     if result.other_intervals:
         closing.append("For comparison, the overview gives other published intervals of the AUC.")
     if "Hanley-McNeil" in result.other_intervals:
         citations += [papers.DELONG, papers.HANLEY]
-    if context.follow_up:
+    if result.concordance and context.follow_up:
         closing.append("Harrell's and Uno's concordance count the events up to the horizon.")
         citations += [papers.HARRELL_CONCORDANCE, papers.UNO]
         citations += [papers.WOLBERS] if context.follow_up.competing else []
@@ -152,8 +208,7 @@ def _method(result: RocCurve, context: Context) -> MethodCard:
         context,
         f"The empirical ROC curve was drawn with {context.score.direction} values of "
         f"{context.score.name} indicating {context.positive}, and its area found by the "
-        "trapezoidal rule. Of cutoffs with the highest Youden index, the most sensitive is given. "
-        + methods.level_sentence(result.confidence),
+        f"trapezoidal rule. {rule}. " + methods.level_sentence(result.confidence),
         closing=closing,
         citations=citations,
         resamples=result.options.resamples,

@@ -3,8 +3,8 @@
 import numpy as np
 
 from rocwise.plugin import Context, wording
-from rocwise_analyses.roc_curve.result import Binormal, RocCurve
-from rocwise_analyses.shared.charts import axis, parts, whiskers
+from rocwise_analyses.roc_curve.result import Binormal, OperatingPoint, RocCurve
+from rocwise_analyses.shared.charts import axis, parts, replicates, whiskers
 from rocwise_analyses.shared.charts.parts import Spec
 from rocwise_analyses.shared.charts.square import LINE, POINTS_IN_A_CURVE, curve_layer, square
 from rocwise_analyses.shared.trace import Trace
@@ -12,6 +12,9 @@ from rocwise_analyses.stats.arrays import Floats
 from rocwise_analyses.stats.roc import outline
 
 LONGEST_RULE_BESIDE_RATES = 24
+# A specificity from which the false positive rate is too small to see on the square.
+TINY_RATE_FROM = 0.99
+POINTS_ON_A_LOG_AXIS = 120
 
 
 def draw(result: RocCurve, context: Context) -> Spec:
@@ -28,7 +31,62 @@ def draw(result: RocCurve, context: Context) -> Spec:
     when = f" at {context.follow_up.moment()}" if context.follow_up else ""
     caption = f"AUC{when} {wording.interval(auc, confidence=confidence)}"
     whole = square(trace.scale.name, caption, layers)
-    return parts.stacked(whole, _over_time(result, context)) if result.by_horizon else whole
+    panels = [_over_time(result, context)] if result.by_horizon else []
+    strict = [
+        row
+        for row in result.operating_points
+        if row.fixed == "specificity" and TINY_RATE_FROM <= row.target < 1
+    ]
+    panels += [_at_tiny_rates(trace, strict)] if strict else []
+    return parts.stacked(whole, *panels) if panels else whole
+
+
+def of_replicates(result: RocCurve, context: Context) -> Spec:
+    assert result.replicates is not None
+    aucs = {row.name: row.auc for row in result.subgroups} or {"Mean": result.auc}
+    labels = [f"{parts.elided(name)}: AUC {wording.interval(auc)}" for name, auc in aucs.items()]
+    return replicates.draw(result.replicates, labels, context.score.name)
+
+
+def _at_tiny_rates(trace: Trace, marked: list[OperatingPoint]) -> Spec:
+    """On a logarithmic axis, since the square shows them all on its edge."""
+    curve, asked = trace.curve, [1 - row.target for row in marked]
+    least = min(asked) / 10
+    stops = np.geomspace(least, 1, POINTS_ON_A_LOG_AXIS)
+    points = curve.fp.searchsorted((stops * curve.negatives).astype(curve.fp.dtype), "right") - 1
+    axis = {
+        "format": "~p",
+        "values": (10.0 ** np.arange(np.ceil(np.log10(least) - 1e-9), 1)).tolist(),
+    }
+    scale = {"type": "log", "domain": [least, 1], "nice": False}
+    x, y = (
+        parts.quantity("x", "False positive rate (log scale)", scale=scale, axis=axis),
+        parts.share("y", "Sensitivity (TPR)"),
+    )
+    line = parts.data(
+        x=stops, y=curve.tp[points] / curve.positives, **parts.operating_points(trace, points)
+    )
+    rates = [row.sensitivity for row in marked]
+    table = parts.data(
+        x=asked,
+        y=[each.estimate for each in rates],
+        low=[each.low for each in rates],
+        high=[each.high for each in rates],
+        se=[wording.interval(each, wording.percent) for each in rates],
+    )
+    return {
+        "width": parts.WIDTH,
+        "height": 160,
+        "encoding": {"x": x, "y": y},
+        "layer": [
+            {
+                "data": line,
+                "mark": LINE | {"interpolate": "step-after"},
+                "encoding": {"tooltip": parts.RATES_TOOLTIP},
+            },
+            *whiskers.points(table, y, "At the rates asked for", parts.tooltip(se="Sensitivity")),
+        ],
+    }
 
 
 def _over_time(result: RocCurve, context: Context) -> Spec:

@@ -2,29 +2,38 @@
 
 from __future__ import annotations
 
+from typing import get_args
+
 import numpy as np
 
 from rocwise.plugin import Cohort, Estimate, InputError, finite
 from rocwise_analyses import stats
-from rocwise_analyses.roc_curve import over_time
+from rocwise_analyses.roc_curve import by_group, over_time, replicated
 from rocwise_analyses.roc_curve.options import Options
-from rocwise_analyses.roc_curve.result import AtHorizon, Binormal, RocCurve, SubgroupArea
-from rocwise_analyses.shared import grades, notices, points, samples
+from rocwise_analyses.roc_curve.result import (
+    AtHorizon,
+    Binormal,
+    OperatingPoint,
+    RocCurve,
+)
+from rocwise_analyses.shared import grades, notices, points, replicate_layout, samples
 from rocwise_analyses.shared.subgroups import Subgroups
 from rocwise_analyses.shared.trace import Trace
-from rocwise_analyses.stats.choices import AucMethod
+from rocwise_analyses.stats.choices import AucMethod, Focus
 from rocwise_analyses.stats.methods import Method
 
 
 def compute(cohort: Cohort, options: Options) -> RocCurve:
     sample = samples.sample_of(cohort)
+    if replicate_layout.are_mapped(cohort):
+        return replicated.compute(cohort, sample, options)
     if options.ci_method == "hanley_mcneil":
         samples.refuse_design(sample, '`ci_method: "hanley_mcneil"`', "Leave it out.")
     trace = Trace.of(sample, cohort.context.score)
     groups = Subgroups.of(cohort, sample)
     usable, horizons = groups.with_both_classes, over_time.at_horizons(cohort, sample, options)
     measured = _measure([sample, *usable.values(), *horizons], options)
-    whole, by_group = measured[sample], {name: measured[each] for name, each in usable.items()}
+    whole, parts = measured[sample], {name: measured[each] for name, each in usable.items()}
     inference = _inference(whole, options)
     auc = whole.values[0]
 
@@ -34,10 +43,6 @@ def compute(cohort: Cohort, options: Options) -> RocCurve:
         points.point_at(sample, point, trace.cut(point), options.prevalence, options.confidence)
         for point in marked
     )
-    areas = {
-        name: Estimate.of(*_inference(each, options).interval) for name, each in by_group.items()
-    }
-    rows = groups.rows(SubgroupArea, {name: {"auc": area} for name, area in areas.items()})
     return RocCurve(
         auc=Estimate.of(*inference.interval),
         auc_se=finite(inference.standard_error),
@@ -51,9 +56,18 @@ def compute(cohort: Cohort, options: Options) -> RocCurve:
         binormal=_binormal(trace) if options.smooth else None,
         concordance=over_time.concordance(sample, options),
         by_horizon=[_at_horizon(measured[each], options) for each in horizons],
-        subgroups=rows,
-        n_subgroups=len(rows),
-        heterogeneity=groups.test_of(by_group.values(), options.conventional),
+        gini=Estimate.of(*stats.roc.areas.gini(inference.interval)),
+        ks=stats.roc.areas.kolmogorov_smirnov(trace.curve),
+        operating_points=[
+            _operating_point(sample, trace, fixed, target, options)
+            for fixed, targets in zip(
+                get_args(Focus), (options.specificities, options.sensitivities), strict=True
+            )
+            for target in sorted({*(targets or ())})
+        ],
+        **by_group.values(
+            sample, groups, parts, lambda each: _inference(each, options).interval, options
+        ),
         other_intervals=_other_intervals(whole, options.confidence),
         mann_whitney_p=None
         if not sample.design.is_simple or not sample.allows_intervals
@@ -77,6 +91,25 @@ def _measure(parts: list[stats.Sample], options: Options) -> dict[stats.Sample, 
         bootstrap = plan if options.ci_method == "bootstrap" else None
         found = stats.roc.measurement.of_each(distinct, stats.roc.areas.AUC, bootstrap)
     return dict(zip(distinct, found, strict=True))
+
+
+def _operating_point(
+    sample: stats.Sample, trace: Trace, fixed: Focus, target: float, options: Options
+) -> OperatingPoint:
+    criteria, (other,) = stats.cutoff.criteria, {*get_args(Focus)} - {fixed}
+    criterion = criteria.min_specificity if fixed == "specificity" else criteria.min_sensitivity
+    best = int(stats.cutoff.optima.best_points(trace.curve, criterion(target))[0])
+    point = points.point_at(sample, best, trace.cut(best), None, options.confidence)
+    rates = {"sensitivity": point.sensitivity, "specificity": point.specificity}
+    if not options.conventional and (own := rates[other]).low is not None and own.high is not None:
+        at = stats.roc.targets.Target.at(stats.Measure(fixed, target, target))
+        _, low, high, used = stats.roc.targets.rate_at(sample, at, options.confidence).interval
+        rates[other] = own.model_copy(
+            update={"low": min(low, own.low), "high": max(high, own.high), "methods": used}
+        )
+    return OperatingPoint(
+        fixed=fixed, target=target, rule=point.rule, recommended=point.recommended, **rates
+    )
 
 
 def _at_horizon(measured: stats.Measured, options: Options) -> AtHorizon:

@@ -1,18 +1,26 @@
 """The narrative of roc_curve."""
 
 from rocwise.plugin import Context, wording
-from rocwise_analyses.roc_curve.result import RocCurve
+from rocwise_analyses.roc_curve.result import OperatingPoint, RocCurve, SubgroupArea
 from rocwise_analyses.shared import grades, methods, notices, points, subgroups
+
+MOST_TOLD = 3
+ADJUSTMENT_THAT_MATTERS = 0.02
+# The usual first mark of a shift, and the 99th percentile of chi-squared on 9 degrees of freedom.
+LARGE_SHIFT, CHI_SQUARED_OF_TENTHS = 0.1, 21.67
 
 
 def narrate(result: RocCurve, context: Context) -> list[str]:
     aim = f"telling {context.outcome} from {context.negative}"
     if context.follow_up:
         aim = f"predicting {context.outcome}"
+    cases = f"in {methods.cases_phrase(context)}"
+    if replicates := result.replicates:
+        cases = f"as the mean over {replicates.phrase}"
     sentences = [
         f"For {aim}, {context.score.name} has an AUC of "
-        f"{wording.interval(result.auc, confidence=result.confidence)}, in "
-        f"{methods.cases_phrase(context)}.",
+        f"{wording.interval(result.auc, confidence=result.confidence)}, {cases}.",
+        *_adjusted(result, context),
     ]
     if result.band != "below chance":
         sentences.append(grades.sentence(result.auc))
@@ -28,8 +36,60 @@ def narrate(result: RocCurve, context: Context) -> list[str]:
     if result.by_horizon[1:]:
         sentences.append(over_time_sentence(result, context))
     if result.subgroups:
-        sentences.append(subgroup_verdict(result, context))
+        sentences += [subgroup_verdict(result, context), *_across_groups(result, context)]
+    if replicates and not result.subgroups:
+        spread = wording.number(replicates.spread[0])
+        sentences.append(f"Between {replicates.role}s its standard deviation is {spread}.")
+    if result.operating_points:
+        return [*sentences, *map(_operating_point, result.operating_points[:MOST_TOLD])]
     return sentences + _best_rule(result, context)
+
+
+def _adjusted(result: RocCurve, context: Context) -> list[str]:
+    adjusted, whole = result.adjusted_auc, result.auc
+    if adjusted is None or adjusted.estimate is None or whole.estimate is None:
+        return []
+    if abs(adjusted.estimate - whole.estimate) < ADJUSTMENT_THAT_MATTERS:
+        return []
+    effect = "inflate" if adjusted.estimate < whole.estimate else "lower"
+    return [
+        f"Among cases of the same {context.group} it is {wording.interval(adjusted)}: differences "
+        f"between the groups {effect} the overall figure."
+    ]
+
+
+def _across_groups(result: RocCurve, context: Context) -> list[str]:
+    sentences = subgroups.trend_sentences("the AUC", result.trend, result.confidence, context)
+    if result.pooled and subgroups.are_centres(result.subgroups, context):
+        sentences.append(
+            f"Pooled over them it is {wording.interval(result.pooled.auc)}, and in a new "
+            f"{context.group} it may lie anywhere from {wording.bounds(result.pooled.prediction)}."
+        )
+    first, *others = result.subgroups
+    if shifted := [
+        row
+        for row in others
+        if row.psi is not None and row.psi >= max(LARGE_SHIFT, _chance_psi(first, row))
+    ]:
+        most = max(shifted, key=lambda row: row.psi or 0)
+        sentences.append(
+            f'The score has shifted from "{first.name}", most in "{most.name}" (population '
+            f"stability index {wording.number(most.psi)})."
+        )
+    return sentences
+
+
+def _chance_psi(*rows: SubgroupArea) -> float:
+    """What two samples of one population pass once in 100 times (Yurdakul and Naranjo 2020)."""
+    return CHI_SQUARED_OF_TENTHS * sum(1 / max(row.n_positive + row.n_negative, 1) for row in rows)
+
+
+def _operating_point(point: OperatingPoint) -> str:
+    other = "sensitivity" if point.fixed == "specificity" else "specificity"
+    return (
+        f"At a {point.fixed} of at least {wording.level(point.target)}, the rule {point.rule} has "
+        f"{other} {wording.interval(getattr(point, other), wording.percent)}."
+    )
 
 
 def over_time_sentence(result: RocCurve, context: Context) -> str:
@@ -48,7 +108,7 @@ def subgroup_verdict(result: RocCurve, context: Context) -> str:
 
 def _best_rule(result: RocCurve, context: Context) -> list[str]:
     point = result.youden
-    if result.band == "below chance":
+    if point is None or result.band == "below chance":
         return []
     if (point.youden_j or 0) <= 0:
         return ["No cutoff does better than chance."]

@@ -11,13 +11,19 @@ from rocwise_analyses.shared.conventional import ConventionalOptions
 from rocwise_analyses.shared.points import Prevalence
 from rocwise_analyses.stats.choices import AucMethod
 
+Rates = Annotated[
+    list[Annotated[float, Field(gt=0, le=1)]] | None, Field(min_length=1, max_length=6)
+]
+
 
 class Options(ResamplingOptions, ConventionalOptions):
     ci_method: AucMethod = Field("delong_score", description="delong gives pROC's interval.")
     prevalence: Prevalence = None
     smooth: Literal["binormal"] | None = Field(None, description="Add a smoothed curve.")
+    specificities: Rates = Field(None, description="Give TPR at these 1 - FPR.")
+    sensitivities: Rates = None
     horizons: list[Annotated[float, Field(gt=0)]] | None = Field(
-        None, min_length=1, max_length=20, description="With time: give the AUC at these too."
+        None, min_length=1, max_length=20, description="With time: more AUCs."
     )
 
     @model_validator(mode="after")

@@ -8,9 +8,17 @@ from rocwise.plugin import Detail, Estimate, Model
 from rocwise_analyses.roc_curve.options import Options
 from rocwise_analyses.shared import grades
 from rocwise_analyses.shared.points import AtPrevalence, Point
-from rocwise_analyses.shared.subgroups import GROUP_ROWS, Figure, IfMapped, JointTest, Subgroup
+from rocwise_analyses.shared.replicates import Replicates
+from rocwise_analyses.shared.subgroups import (
+    GROUP_ROWS,
+    Figure,
+    IfMapped,
+    JointTest,
+    Subgroup,
+    Trend,
+)
 from rocwise_analyses.shared.trace import Trace
-from rocwise_analyses.stats.choices import AucMethod
+from rocwise_analyses.stats.choices import AucMethod, Focus
 
 
 class Binormal(Model):
@@ -25,6 +33,29 @@ class Binormal(Model):
 
 class SubgroupArea(Subgroup):
     auc: Figure
+    psi: float | None = Field(
+        None,
+        exclude_if=lambda psi: psi is None,
+        description="Of ordered groups, against the first.",
+    )
+
+
+class Pooled(Model):
+    """By random effects over the groups."""
+
+    auc: Estimate
+    prediction: Estimate = Field(description="The range of the true AUC in a new group.")
+
+
+class OperatingPoint(Model):
+    """The best rule that meets a target. The other rate's interval allows for that choice."""
+
+    fixed: Focus
+    target: float
+    rule: str
+    recommended: float | None
+    sensitivity: Estimate
+    specificity: Estimate
 
 
 class Concordance(Model):
@@ -48,8 +79,17 @@ class RocCurve(AtPrevalence):
     band: grades.Band
     ci_method: AucMethod
     confidence: float
-    youden: Point
-    closest_topleft: Point
+    gini: Estimate = Field(description="2 AUC - 1.")
+    ks: float | None = Field(description="The widest gap between the classes' distributions.")
+    youden: Point | None = Field(
+        description="Null with `reader` or `fold`, which have no one curve."
+    )
+    closest_topleft: Point | None
+    operating_points: IfMapped[list[OperatingPoint]] = Field(default_factory=list)
+    replicates: IfMapped[Replicates | None] = None
+    adjusted_auc: IfMapped[Estimate | None] = Field(None, description="Within the groups.")
+    pooled: IfMapped[Pooled | None] = None
+    trend: IfMapped[Trend | None] = Field(None, description="Of the AUC, along ordered groups.")
     binormal: Binormal | None
     concordance: IfMapped[Concordance | None] = Field(None, description="With `time`.")
     by_horizon: IfMapped[list[AtHorizon]] = Field(default_factory=list)

@@ -9,10 +9,12 @@ analysis = Analysis(
     name="sample_size",
     title="Sample size and power",
     description="How many cases does a planned study need? Takes expected figures, not data. Give "
-    "`auc` to show that it beats chance; add `other_auc` to compare two scores (and `margin` for "
-    "non-inferiority); or give `width` with `auc`, `sensitivity` or `specificity` for an interval "
-    "that narrow. With `n_positive` it gives that size's power and interval instead. To judge a "
-    "finished study, use the intervals of roc_curve or compare_rocs, not its power.",
+    "`auc` to show that it beats chance or `null_auc`; add `other_auc` to compare two scores (and "
+    "`margin` for non-inferiority); `sensitivity` or `specificity` with a goal to beat; or one "
+    "figure with `width`, for an interval that narrow. With `n_positive` it gives that size's "
+    "power "
+    "and interval instead, or without `auc` the AUC that it can detect. To judge a finished study, "
+    "use the intervals of roc_curve or compare_rocs, not its power.",
     roles=None,
     options=Options,
     result=SampleSize,

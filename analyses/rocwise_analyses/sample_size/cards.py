@@ -56,9 +56,13 @@ def _other_sizes(result: SampleSize) -> TableCard:
 def _method(result: SampleSize) -> MethodCard:
     assumptions = ["Cases are independent: one for each subject."]
     limits = ["The answer is only as good as the expected figures. A pilot's tend to be too high."]
-    if result.aim == "rate_width":
+    if result.aim in {"rate_width", "beat_goal"}:
         return MethodCard(
-            interpretation="Sizes rest on the width of Wilson's interval at the expected rate.",
+            interpretation="Sizes rest on the width of Wilson's interval at the expected rate."
+            if result.aim == "rate_width"
+            else "Power is the binomial chance that Wilson's interval lies over every goal, in "
+            f"{level_phrase(result.assumed)}. It rises in a saw-tooth, so a size is chosen "
+            "that no larger one falls short of.",
             assumptions=[*assumptions, "The cutoff is fixed before the study."],
             limits=limits,
             citations=[papers.WILSON],
@@ -96,9 +100,14 @@ def _model(result: SampleSize) -> tuple[str, list[str]]:
         "normal in each class, with equal spread, after some rising transform, and the exact "
         "variance of the empirical AUC was found under that model."
     )
-    if result.aim == "auc_width":
+    if result.aim in {"auc_width", "beat_null"}:
         interval = "a symmetric interval" if is_published else "the default interval of roc_curve"
         citations = [] if is_published else [papers.NEWCOMBE, papers.HANLEY, papers.WELCH]
+        if result.aim == "beat_null":
+            return (
+                f"{text} Power is the chance that {interval} lies over the null, in {test}.",
+                citations,
+            )
         return f"{text} The width is that of {interval}, given that variance.", citations
     if result.aim == "beat_chance":
         return (

@@ -9,7 +9,7 @@ from fractions import Fraction
 from rocwise.plugin import Cohort, Estimate, InputError, Notice
 from rocwise.plugin.options import SMALL_CLASS
 from rocwise_analyses import stats
-from rocwise_analyses.sample_size.options import MOST_CASES, Options
+from rocwise_analyses.sample_size.options import MOST_CASES, RATES, Options
 from rocwise_analyses.sample_size.result import Assumed, Obuchowski, SampleSize, Study, Weaker
 from rocwise_analyses.stats.choices import AucMethod
 
@@ -23,7 +23,10 @@ DRAWN = [Fraction(twentieths, 20) for twentieths in range(5, 41)]
 
 def compute(_: Cohort, options: Options) -> SampleSize:
     sizes = _given(options) if options.is_fixed else _needed(options)
+    if detectable := _detectable(sizes, options) if options.seeks_auc else None:
+        options = options.model_copy(update={"auc": detectable})
     is_pair, has_test = options.other_auc is not None, options.has_test
+    tests_auc = has_test and not options.has_rates
     return SampleSize(
         **dict(_study(sizes, options)),
         aim=options.aim,
@@ -40,12 +43,17 @@ def compute(_: Cohort, options: Options) -> SampleSize:
             one_sided=bool(options.margin or options.alternative == "one_sided")
             if has_test
             else None,
-            wanted_power=options.power if has_test and not options.is_fixed else None,
+            wanted_power=options.power
+            if detectable or (has_test and not options.is_fixed)
+            else None,
             wanted_width=options.width,
             conventional=options.conventional,
+            null_auc=options.null_auc if options.aim == "beat_null" else None,
+            goals=options.goals,
         ),
-        if_weaker=_weaker(sizes, options) if has_test else None,
-        power_if_subtype=_power_of_test(sizes, options, subtype=True) if has_test else None,
+        detectable_auc=detectable,
+        if_weaker=_weaker(sizes, options) if tests_auc else None,
+        power_if_subtype=_power_of_test(sizes, options, subtype=True) if tests_auc else None,
         obuchowski=_obuchowski(sizes, options),
         other_sizes=_multiples(sizes, TABLED, options),
         drawn=_multiples(sizes, DRAWN, options),
@@ -61,7 +69,7 @@ def _ratio(options: Options) -> Fraction | None:
         return 1 / stats.arrays.as_fraction(options.prevalence) - 1
     if options.controls_per_case:
         return stats.arrays.as_fraction(options.controls_per_case)
-    return Fraction(1) if options.auc else None
+    return None if options.has_rates else Fraction(1)
 
 
 def _given(options: Options) -> Sizes:
@@ -69,9 +77,9 @@ def _given(options: Options) -> Sizes:
     if ratio := _ratio(options):
         positives = positives or math.ceil(negatives / ratio)
         negatives = negatives or math.ceil(positives * ratio)
-    if positives < 2 and (options.auc or options.sensitivity):
+    if positives < 2 and (options.sensitivity or not options.has_rates):
         raise InputError("This needs at least 2 positive cases. Give `n_positive`.")
-    if negatives < 2 and (options.auc or options.specificity):
+    if negatives < 2 and (options.specificity or not options.has_rates):
         raise InputError("This needs at least 2 negative cases. Give `n_negative`.")
     return positives, negatives
 
@@ -79,8 +87,7 @@ def _given(options: Options) -> Sizes:
 def _needed(options: Options) -> Sizes:
     ratio = _ratio(options)
     if options.auc is None:
-        rates = options.sensitivity, options.specificity
-        positives, negatives = (_for_rate(rate, options) if rate else 0 for rate in rates)
+        positives, negatives = (_for_rate(name, options) for name in RATES)
         if ratio is None:
             return positives, negatives
         cases = max(Fraction(positives), negatives / ratio)
@@ -99,13 +106,37 @@ def _needed(options: Options) -> Sizes:
     return positives, math.ceil(positives * ratio)
 
 
-def _for_rate(rate: float, options: Options) -> int:
+def _for_rate(name: str, options: Options) -> int:
+    """With two goals, each has the root of the power, so that both are shown together."""
+    study_size, rate, goals = stats.hypothesis.study_size, getattr(options, name), options.goals
+    if not rate:
+        return 0
+    if goals and name not in goals:
+        raise InputError(f"Give `{name}_goal` too, or leave out `{name}`.")
+
     def is_enough(size: int) -> bool:
-        return _fits(
-            stats.hypothesis.study_size.share_interval(rate, size, options.confidence), options
-        )
+        if goals:
+            power = study_size.power_against_goal(
+                rate, goals[name], size, options.tail, at_worst=True
+            )
+            return power ** len(goals) >= options.power
+        return _fits(study_size.share_interval(rate, size, options.confidence), options)
 
     return _smallest(is_enough, options)
+
+
+def _detectable(sizes: Sizes, options: Options) -> float:
+    """The least AUC, in thousandths, that has the wanted power."""
+
+    def is_enough(thousandths: int) -> bool:
+        return (
+            _power(sizes, options.model_copy(update={"auc": thousandths / 1000})) >= options.power
+        )
+
+    lowest = math.floor(1000 * max(0.5, options.null - (options.margin or 0)) + 1e-9) + 1
+    if found := stats.hypothesis.study_size.smallest(is_enough, lowest, 999):
+        return found / 1000
+    raise InputError("No AUC has that `power` at this size. Raise `n_positive`, or lower `power`.")
 
 
 def _fits(interval: stats.Interval, options: Options) -> bool:
@@ -116,11 +147,21 @@ def _fits(interval: stats.Interval, options: Options) -> bool:
 def _smallest(is_enough: Callable[[int], bool], options: Options) -> int:
     if size := stats.hypothesis.study_size.smallest(is_enough, SMALL_CLASS, MOST_CASES):
         return size
-    remedy = "Allow a greater `width`" if options.width else "Check `auc`: the effect is minute"
+    remedy = (
+        "Allow a greater `width`" if options.width else "Check the figures: the effect is minute"
+    )
     raise InputError(f"That would take over {MOST_CASES:,} cases in a class. {remedy}.")
 
 
 def _power(sizes: Sizes, options: Options) -> float:
+    if goals := options.goals:
+        return math.prod(
+            stats.hypothesis.study_size.power_against_goal(
+                getattr(options, name), goals[name], size, options.tail
+            )
+            for name, size in zip(RATES, sizes, strict=True)
+            if name in goals
+        )
     if options.conventional and (formula := _formula(sizes, options)):
         return formula.power(options.tail, sizes[0])
     return _power_of_test(sizes, options)
@@ -130,9 +171,17 @@ def _power_of_test(sizes: Sizes, options: Options, subtype: bool = False) -> flo
     assert options.auc is not None
     if pair := _pair(options):
         return pair._replace(subtype=subtype).power(sizes, options.tail)
+    if options.aim == "beat_null":
+        return stats.hypothesis.study_size.power_against_null(
+            options.auc, options.null, sizes, options.tail, _auc_method(options), subtype
+        )
     return stats.hypothesis.study_size.power_against_chance(
         options.auc, sizes, options.tail, subtype
     )
+
+
+def _auc_method(options: Options) -> AucMethod:
+    return "delong" if options.conventional else "delong_score"
 
 
 def _pair(options: Options) -> stats.hypothesis.study_size.Pair | None:
@@ -149,8 +198,9 @@ def _intervals(sizes: Sizes, options: Options) -> dict[str, stats.Interval]:
     if pair := _pair(options):
         return {"difference": pair.interval(sizes, confidence)}
     if options.auc:
-        method: AucMethod = "delong" if options.conventional else "delong_score"
-        return {"auc": study_size.auc_interval(options.auc, sizes, confidence, method)}
+        return {
+            "auc": study_size.auc_interval(options.auc, sizes, confidence, _auc_method(options))
+        }
     rates = {"sensitivity": options.sensitivity, "specificity": options.specificity}
     return {
         name: study_size.share_interval(rate, size, confidence)

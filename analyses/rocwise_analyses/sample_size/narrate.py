@@ -76,6 +76,13 @@ def figure_style(name: str, result: SampleSize) -> wording.Formatter:
 
 def _answer(result: SampleSize) -> str:
     assumed, size = result.assumed, size_phrase(result)
+    if result.detectable_auc:
+        return (
+            f"The least AUC that a study of {size} can detect is "
+            f"{wording.exact(result.detectable_auc)}: "
+            f"it has {power_phrase(result.power or 0)} power to show {_claim(assumed)}, in "
+            f"{level_phrase(assumed)}."
+        )
     if assumed.wanted_power:
         return (
             f"The study needs {size} to show {_claim(assumed)}, with "
@@ -100,6 +107,10 @@ def _answer(result: SampleSize) -> str:
 
 def _claim(assumed: Assumed) -> str:
     auc = wording.exact(assumed.auc or 0)
+    if goals := [f"{name} is over {wording.level(goal)}" for name, goal in assumed.goals.items()]:
+        return f"that {' and '.join(goals)}"
+    if assumed.null_auc:
+        return f"that an AUC of {auc} is over {wording.exact(assumed.null_auc)}"
     if assumed.other_auc is None:
         return f"that a score with an AUC of {auc} beats chance"
     other = wording.exact(assumed.other_auc)
@@ -138,7 +149,7 @@ def _against_formula(result: SampleSize) -> list[str]:
     if formula is None or positives is None or result.power is None or result.assumed.conventional:
         return []
     source = "Obuchowski's large-sample formula, which pROC uses, gives"
-    if result.assumed.wanted_power is None:
+    if result.assumed.wanted_power is None or result.detectable_auc:
         if abs(formula.power - result.power) < GAP_WORTH_TELLING:
             return []
         return [f"{source} {power_phrase(formula.power)} power."]

@@ -8,16 +8,21 @@ from rocwise.plugin import InputError, wording
 from rocwise_analyses.shared.conventional import ConventionalOptions
 
 MOST_CASES = 10**9
+RATES = "sensitivity", "specificity"
 
-Aim = Literal["beat_chance", "compare", "non_inferiority", "auc_width", "rate_width"]
+Aim = Literal[
+    "beat_chance", "beat_null", "compare", "non_inferiority", "beat_goal", "auc_width", "rate_width"
+]
 
 Auc = Annotated[float | None, Field(ge=0.5, le=0.999)]
 Rate = Annotated[float | None, Field(ge=0.001, le=0.999, description="Expected.")]
+Goal = Annotated[float | None, Field(ge=0.001, le=0.999, description="To be shown to exceed.")]
 Size = Annotated[int | None, Field(ge=2, le=MOST_CASES, description="If the size is fixed.")]
 
 
 class Options(ConventionalOptions):
     auc: Auc = Field(None, description="Expected.")
+    null_auc: Auc = Field(None, description="To be shown to exceed, if not 0.5.")
     other_auc: Auc = Field(None, description="Expected of the score to compare with.")
     correlation: float = Field(
         0, ge=0, le=0.99, description="Of the two scores within a class; 0 for separate groups."
@@ -27,6 +32,8 @@ class Options(ConventionalOptions):
     )
     sensitivity: Rate = None
     specificity: Rate = None
+    sensitivity_goal: Goal = None
+    specificity_goal: Goal = None
     width: float | None = Field(
         None, gt=0, lt=1, description="Of the whole interval: 0.1 is about 0.05 either way."
     )
@@ -45,25 +52,35 @@ class Options(ConventionalOptions):
 
     @model_validator(mode="after")
     def _asks_one_question(self) -> Self:
-        if (self.auc is None) == (self.sensitivity is None and self.specificity is None):
+        if not self.seeks_auc and (self.auc is None) != self.has_rates:
             raise InputError(
                 "Give what the study is expected to find: either `auc`, or one or both of "
-                "`sensitivity` and `specificity`."
+                "`sensitivity` and `specificity`. With only `n_positive`, this finds the AUC "
+                "that it can detect."
             )
-        if self.auc is None:
+        for name in RATES:
+            rate, goal = getattr(self, name), getattr(self, f"{name}_goal")
+            if goal and not (rate and rate > goal):
+                raise InputError(f"`{name}_goal` needs an expected `{name}` that is higher.")
+        if self.goals:
+            self.refuse_ignored("width", needs="no goal")
+        if self.has_rates or self.other_auc or self.width:
+            self.refuse_ignored("null_auc", needs="one `auc` and no `width`")
+        if self.has_rates:
             self.refuse_ignored("other_auc", needs="`auc`")
-            if self.width is None and not self.is_fixed:
+            if not (self.width or self.is_fixed or self.goals):
                 raise InputError(
-                    "Give `width`, the wanted width of the interval, such as 0.1; or give "
-                    "`n_positive` and `n_negative` to learn the width at that size."
+                    "Give `width`, the wanted width of the interval, such as 0.1; or a goal, such "
+                    "as `sensitivity_goal`; or `n_positive` and `n_negative` to learn the width "
+                    "at that size."
                 )
         if self.other_auc is None:
             self.refuse_ignored("correlation", "margin", needs="`other_auc`")
         else:
             self.refuse_ignored("width", needs="one `auc`, a `sensitivity` or a `specificity`")
         if not self.has_test:
-            self.refuse_ignored("power", "alternative", needs="`auc` and no `width`")
-        elif self.lead <= 1e-12:
+            self.refuse_ignored("power", "alternative", needs="`auc` and no `width`, or a goal")
+        elif self.auc and self.lead <= 1e-12:
             raise InputError(self._nothing_to_show())
         if self.margin and "alternative" in self.model_fields_set:
             raise InputError(
@@ -75,7 +92,8 @@ class Options(ConventionalOptions):
     @model_validator(mode="after")
     def _sizes_are_said_once(self) -> Self:
         if self.is_fixed:
-            self.refuse_ignored("power", "width", needs="no `n_positive` or `n_negative`")
+            unused = ["width"] if self.seeks_auc else ["power", "width"]
+            self.refuse_ignored(*unused, needs="no `n_positive` or `n_negative`")
         ratios = self.controls_per_case, self.prevalence, self.n_positive and self.n_negative
         if sum(each is not None for each in ratios) > 1:
             raise InputError(
@@ -86,11 +104,27 @@ class Options(ConventionalOptions):
 
     @property
     def aim(self) -> Aim:
-        if self.auc is None:
-            return "rate_width"
+        if self.has_rates:
+            return "beat_goal" if self.goals else "rate_width"
         if self.other_auc is None:
-            return "auc_width" if self.width else "beat_chance"
+            return "auc_width" if self.width else "beat_chance" if self.null == 0.5 else "beat_null"
         return "non_inferiority" if self.margin else "compare"
+
+    @property
+    def has_rates(self) -> bool:
+        return bool(self.sensitivity or self.specificity)
+
+    @property
+    def goals(self) -> dict[str, float]:
+        return {name: goal for name in RATES if (goal := getattr(self, f"{name}_goal"))}
+
+    @property
+    def seeks_auc(self) -> bool:
+        return self.auc is None and not self.has_rates and self.is_fixed
+
+    @property
+    def null(self) -> float:
+        return self.other_auc or self.null_auc or 0.5
 
     @property
     def has_test(self) -> bool:
@@ -104,8 +138,8 @@ class Options(ConventionalOptions):
     def lead(self) -> float:
         """How far the expected AUC lies from the null hypothesis."""
         assert self.auc is not None
-        ahead = self.auc - (self.other_auc or 0.5)
-        return ahead + self.margin if self.margin else abs(ahead)
+        ahead = self.auc - self.null
+        return abs(ahead) if self.aim == "compare" else ahead + (self.margin or 0)
 
     @property
     def tail(self) -> float:
@@ -124,4 +158,6 @@ class Options(ConventionalOptions):
                 "`auc` and `other_auc` are equal, so there is no difference to find. To show "
                 "that one is no worse than the other, give `margin`."
             )
+        if self.null_auc:
+            return "`auc` must be higher than `null_auc`, or no study could show that it is."
         return "An `auc` of 0.5 is chance, so there is nothing to find. Give the expected AUC."

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from rocwise.plugin import Detail, Estimate, Model, Result
 from rocwise_analyses.sample_size.options import Aim
+from rocwise_analyses.shared.subgroups import IfMapped
 
 
 class Study(Model):
@@ -26,6 +27,8 @@ class Assumed(Model):
     wanted_power: float | None
     wanted_width: float | None
     conventional: bool
+    null_auc: IfMapped[float | None] = None
+    goals: IfMapped[dict[str, float]] = Field(default_factory=dict)
 
 
 class Obuchowski(Model):
@@ -46,6 +49,7 @@ class Weaker(Model):
 class SampleSize(Result, Study):
     aim: Aim
     assumed: Assumed
+    detectable_auc: IfMapped[float | None] = Field(None, description="If no `auc` was given.")
     if_weaker: Weaker | None
     power_if_subtype: float | None = Field(
         description="At the same AUC, if the score is raised in only some of the positives."

@@ -1,12 +1,12 @@
 """screen_markers: which of many markers are any good?"""
 
-from rocwise.plugin import Analysis, Clustered, FollowedUp, ManyMarkers
+from rocwise.plugin import Analysis, Clustered, FollowedUp, ManyMarkers, Weighted
 from rocwise_analyses.screen_markers.options import Options
 from rocwise_analyses.screen_markers.result import ScreenMarkers
 from rocwise_analyses.shared.steps import steps_in
 
 
-class Columns(FollowedUp, Clustered, ManyMarkers):
+class Columns(Weighted, FollowedUp, Clustered, ManyMarkers):
     pass
 
 

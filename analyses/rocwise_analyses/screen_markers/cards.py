@@ -46,7 +46,7 @@ def cards(result: ScreenMarkers, context: Context) -> list[Card]:
 
 def _method(result: ScreenMarkers, context: Context) -> MethodCard:
     test = "the Mann-Whitney test, corrected for ties and continuity"
-    if context.cluster or (context.follow_up and context.follow_up.censored):
+    if context.cluster or context.is_weighted:
         test = "a two-sided rank test that takes the weights and clusters as the AUC does"
     return methods.card(
         result,

@@ -36,7 +36,7 @@ class Ranked:
         order = tested[(-np.abs(figures.auc[tested] - 0.5)).round(11).argsort(kind="stable")]
         q_values, source = (
             screening.false_discovery_rates(figures.p_value),
-            screening.source_of_variance(design),
+            stats.design.covariance.source_of(design),
         )
         return cls(
             replace(markers, values=np.empty((0, 0))), figures, q_values, order, source, options

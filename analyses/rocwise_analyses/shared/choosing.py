@@ -57,7 +57,7 @@ class CutoffOptions(ResamplingOptions, ConventionalOptions):
     def _criterion_has_what_it_needs(self) -> Self:
         if self.criterion != "cost":
             self.refuse_ignored("cost_ratio", needs='`criterion: "cost"`')
-        elif self.cost_ratio is None:
+        elif not self.has_costs:
             raise InputError(
                 "The criterion `cost` needs `cost_ratio`: the cost of a miss over that of a "
                 "false alarm, such as 5."
@@ -67,6 +67,10 @@ class CutoffOptions(ResamplingOptions, ConventionalOptions):
         elif self.target is None:
             raise InputError(f"The criterion `{self.criterion}` needs `target`, such as 0.9.")
         return self
+
+    @property
+    def has_costs(self) -> bool:
+        return self.cost_ratio is not None
 
     @property
     def aim(self) -> str:

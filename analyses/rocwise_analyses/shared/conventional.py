@@ -6,7 +6,7 @@ from rocwise.plugin import InputError, IntervalOptions
 
 
 class ConventionalOptions(IntervalOptions):
-    conventional: bool = Field(False, description="Only published methods, as R gives them.")
+    conventional: bool = Field(False, description="Published methods only.")
 
     def refuse_our_own(self, option: str, *own: str) -> None:
         """Refuse one of these choices beside `conventional`, if the caller named it."""

@@ -32,6 +32,28 @@ TEXTS = {
     Method.HANLEY_MCNEIL: Text("The variance of an AUC is Hanley and McNeil's.", (papers.HANLEY,)),
     Method.BOOTSTRAP: Text("Resampled figures rest on {resamples}.", (papers.EFRON,)),
     Method.INFLUENCE: Text("The variance of a partial area comes from its influence function."),
+    Method.JACKKNIFE: Text(
+        "The variance of average precision is the jackknife's, within each class."
+    ),
+    Method.READERS: Text(
+        "Readers and cases were both taken as random, by Obuchowski and Rockette's method with "
+        "DeLong's covariances and Hillis's degrees of freedom.",
+        (papers.OBUCHOWSKI_ROCKETTE, papers.HILLIS, papers.DELONG),
+    ),
+    Method.FOLDS_LEDELL: Text(
+        "The mean over one run of folds has LeDell's variance, which takes the fitted models as "
+        "given.",
+        (papers.LEDELL,),
+    ),
+    Method.FOLDS_CORRECTED: Text(
+        "The variance between folds has Nadeau and Bengio's correction for overlapping training "
+        "sets, with Student's t.",
+        (papers.NADEAU,),
+    ),
+    Method.ADJUSTED: Text(
+        "The adjusted AUC compares each positive with the negatives of its own group.",
+        (papers.JANES,),
+    ),
     Method.AUC_SCORE: Text(
         "An AUC's interval, with its test against 0.5, is our own modification of Newcombe's "
         "score method, scaled to that variance, with Welch's degrees of freedom.",
@@ -143,10 +165,12 @@ TEXTS = {
         (papers.WILSON, papers.NOMA, papers.ZOU),
     ),
     Method.WILSON: Text("Proportions have Wilson's interval.", (papers.WILSON,)),
+    Method.EXACT: Text("Proportions have Clopper and Pearson's exact interval.", (papers.CLOPPER,)),
     Method.LOG_RATIO: Text(
         "Likelihood ratios have Simel's log interval, with half a case in an empty cell.",
         (papers.SIMEL,),
     ),
+    Method.ODDS_RATIO: Text("The diagnostic odds ratio has Woolf's log interval, likewise."),
     Method.PREDICTIVE_LOGIT: Text(
         "Predictive values at a given prevalence follow from those by Bayes' rule.",
         (papers.MERCALDO,),
@@ -207,8 +231,8 @@ TEXTS = {
     ),
     Method.COEFFICIENT_WALD: Text("Coefficients have Wald intervals."),
     Method.COEFFICIENT_SANDWICH: Text(
-        "Coefficients have the robust variance of the clusters ({cluster}), or the model's own if "
-        "that is larger, with Student's t."
+        "Coefficients have the robust variance of the design, with Student's t. Without weights it "
+        "was taken as at least the model's own."
     ),
     Method.COEFFICIENT_PROFILE: Text(
         "Coefficients have intervals and tests from the profile of the penalised likelihood.",
@@ -222,8 +246,9 @@ TEXTS = {
         "permutations of what the baseline leaves of them.",
         (papers.POTTER,),
     ),
-    Method.ADDED_CLUSTERS: Text(
-        "That ratio was divided by the mean design effect of the clusters.", (papers.RAO_TESTS,)
+    Method.ADDED_DESIGN: Text(
+        "That ratio was divided by the mean design effect of the clusters and weights.",
+        (papers.RAO_TESTS,),
     ),
     Method.HELD_OUT_WIDENED: Text(
         "A cross-validated AUC and its gain have our own modification of LeDell's interval, which "
@@ -254,5 +279,18 @@ TEXTS = {
     ),
     Method.GROUPS_PERMUTED: Text(
         "Where a group expected under 5 cases, the p-value comes from seeded permutations."
+    ),
+    Method.GROUPS_RATIO: Text(
+        "A ratio between groups has limits recovered from their intervals, on the log scale.",
+        (papers.ZOU,),
+    ),
+    Method.POOLED: Text(
+        "Groups were pooled by random effects (REML; an AUC as its logit, a ratio as its log), "
+        "with "
+        "Hartung and Knapp's interval and Higgins's range for a new group.",
+        (papers.HARTUNG, papers.HIGGINS),
+    ),
+    Method.TREND: Text(
+        "A trend is the least-squares slope over the groups, weighted by their sizes."
     ),
 }

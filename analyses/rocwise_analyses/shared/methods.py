@@ -23,8 +23,12 @@ def cases_phrase(context: Context) -> str:
 
 def resamples_phrase(resamples: int, context: Context) -> str:
     unit = f"of whole clusters ({context.cluster})" if context.cluster else "stratified by class"
+    if (context.is_weighted or context.stratum) and not context.cluster:
+        unit = "of cases"
+    if context.stratum:
+        unit += f" within strata ({context.stratum}), by Rao and Wu's method"
     if context.follow_up and context.follow_up.censored:
-        unit = f"{unit if context.cluster else 'of cases'}, each with its own estimate of censoring"
+        unit += ", each with its own estimate of censoring"
     return f"{resamples:,} bootstrap resamples {unit}"
 
 
@@ -36,6 +40,15 @@ def assumptions(context: Context) -> list[str]:
     if context.follow_up and context.follow_up.censored:
         found.append("Censoring is independent of the score, and of the outcome.")
     return found
+
+
+def _survey_sentences(context: Context) -> list[str]:
+    sentences = [f"Cases had the sampling weights in {context.weight}."] * bool(context.weight)
+    if context.stratum:
+        sentences.append(
+            f"Variances are those of sampling with replacement within strata ({context.stratum})."
+        )
+    return sentences
 
 
 def _horizon_sentences(context: Context) -> list[str]:
@@ -70,6 +83,7 @@ def card(
     blanks = {"resamples": resamples_phrase(resamples, context), "cluster": context.cluster}
     sentences = [
         opening,
+        *_survey_sentences(context),
         *_horizon_sentences(context),
         *(text.sentence.format(**blanks) for text in texts),
         *closing,

@@ -70,9 +70,21 @@ HARRELL_CONCORDANCE = (
     "Harrell FE, Califf RM, Pryor DB, Lee KL, Rosati RA (1982). Evaluating the yield of medical "
     "tests. JAMA 247:2543-2546."
 )
+HARTUNG = (
+    "Hartung J, Knapp G (2001). On tests of the overall treatment effect in meta-analysis with "
+    "normally distributed responses. Statistics in Medicine 20:1771-1782."
+)
 HEINZE = (
     "Heinze G, Schemper M (2002). A solution to the problem of separation in logistic regression. "
     "Statistics in Medicine 21:2409-2419."
+)
+HIGGINS = (
+    "Higgins JPT, Thompson SG, Spiegelhalter DJ (2009). A re-evaluation of random-effects "
+    "meta-analysis. Journal of the Royal Statistical Society A 172:137-159."
+)
+HILLIS = (
+    "Hillis SL (2007). A comparison of denominator degrees of freedom methods for multiple "
+    "observer ROC analysis. Statistics in Medicine 26:596-619."
 )
 HOLM = (
     "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal "
@@ -81,6 +93,10 @@ HOLM = (
 HOTELLING = (
     "Hotelling H (1931). The generalization of Student's ratio. Annals of Mathematical Statistics "
     "2:360-378."
+)
+JANES = (
+    "Janes H, Pepe MS (2009). Adjusting for covariate effects on classification accuracy using "
+    "the covariate-adjusted receiver operating characteristic curve. Biometrika 96:371-382."
 )
 LANDIS = (
     "Landis JR, Heyman ER, Koch GG (1978). Average partial association in three-way contingency "
@@ -107,6 +123,10 @@ MERCALDO = (
     "Mercaldo ND, Lau KF, Zhou XH (2007). Confidence intervals for predictive values with an "
     "emphasis to case-control studies. Statistics in Medicine 26:2170-2183."
 )
+NADEAU = (
+    "Nadeau C, Bengio Y (2003). Inference for the generalization error. Machine Learning "
+    "52:239-281."
+)
 NEWCOMBE = (
     "Newcombe RG (2006). Confidence intervals for an effect size measure based on the Mann-Whitney "
     "statistic. Part 2: asymptotic methods and evaluation. Statistics in Medicine 25:559-573."
@@ -127,6 +147,11 @@ OBUCHOWSKI_LIEBER = (
 OBUCHOWSKI_MCCLISH = (
     "Obuchowski NA, McClish DK (1997). Sample size determination for diagnostic accuracy studies "
     "involving binormal ROC curve indices. Statistics in Medicine 16:1529-1542."
+)
+OBUCHOWSKI_ROCKETTE = (
+    "Obuchowski NA, Rockette HE (1995). Hypothesis testing of diagnostic accuracy for multiple "
+    "readers and multiple tests: an ANOVA approach with dependent observations. Communications in "
+    "Statistics - Simulation and Computation 24:285-308."
 )
 POTTER = (
     "Potter DM (2005). A permutation test for inference in logistic regression with small- and "

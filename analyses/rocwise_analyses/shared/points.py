@@ -74,6 +74,7 @@ class Point(Model):
     accuracy: Estimate
     lr_positive: Estimate
     lr_negative: Estimate
+    odds_ratio: Estimate
 
 
 def point_at(
@@ -84,6 +85,7 @@ def point_at(
     confidence: float,
     score: int = 0,
     threshold: float | None = None,
+    exact: bool = False,
 ) -> Point:
     """`threshold` is the least score that is flagged, if that may be no case's own."""
     curve = sample.curves[score]
@@ -92,7 +94,7 @@ def point_at(
     flagged_share = curve.confusion(point).at_prevalence(prevalence).flagged_share
     if sample.design.censoring and not prevalence:  # the censored have a score too
         flagged_share = sample.share_of(sample.flagged(point, score, threshold))
-    rates = stats.cutoff.rates.rates_at(sample, point, prevalence, confidence, score)
+    rates = stats.cutoff.rates.rates_at(sample, point, prevalence, confidence, score, exact)
     return Point(
         **cut._asdict(),
         tp=cases.tp,
@@ -123,8 +125,8 @@ def flags_sentence(point: Point, context: Context, opening: str = "It") -> str:
     if context.follow_up and context.follow_up.censored:
         opening = "Of those whose outcome is known, it"
     return (
-        f"{opening} flags {point.tp:,} of {context.n_positive:,} positive and {point.fp:,} of "
-        f"{context.n_negative:,} negative cases."
+        f"{opening} flags {point.tp:,} of {point.tp + point.fn:,} positive and {point.fp:,} of "
+        f"{point.fp + point.tn:,} negative cases{', unweighted' * bool(context.weight)}."
     )
 
 
@@ -132,7 +134,8 @@ def prevalence_phrase(result: AtPrevalence, context: Context) -> str:
     noun = "overall risk" if context.follow_up else "prevalence"
     if result.prevalence is not None:
         return f"the given {noun} of {wording.level(result.prevalence)}"
-    return f"this sample's {noun} of {wording.percent(result.used_prevalence(context))}"
+    whose = "the weighted" if context.weight else "this sample's"
+    return f"{whose} {noun} of {wording.percent(result.used_prevalence(context))}"
 
 
 def predictive_sentence(point: Point, result: AtPrevalence, context: Context) -> str:
@@ -160,9 +163,9 @@ def cutoff_card(
     key: bool = False,
 ) -> CutoffCard:
     """Every figure of some points, a column for each."""
-    columns = [_figures(point) for point in points.values()]
+    columns = [figures(point) for point in points.values()]
     if steps.weighted:
-        interpretation += " The counts are of cases with a known outcome; the rates are weighted."
+        interpretation += " The counts are of cases, and the rates are weighted."
     return CutoffCard(
         id=card_id,
         title=title,
@@ -194,7 +197,7 @@ def steps_of(trace: Trace, keep: Sequence[int], prevalence: float | None) -> Cut
     )
 
 
-def _figures(point: Point) -> dict[str, str]:
+def figures(point: Point) -> dict[str, str]:
     return {
         "Rule": point.rule,
         "TP / FN": f"{point.tp:,} / {point.fn:,}",
@@ -206,6 +209,7 @@ def _figures(point: Point) -> dict[str, str]:
         "Accuracy": wording.interval(point.accuracy, wording.percent),
         "LR+": ratio_phrase(point.lr_positive),
         "LR-": ratio_phrase(point.lr_negative),
+        "Odds ratio": ratio_phrase(point.odds_ratio),
         "Youden J": wording.number(point.youden_j),
         "Flagged": wording.percent(point.flagged_share),
     }

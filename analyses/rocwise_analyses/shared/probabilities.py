@@ -9,6 +9,7 @@ from pydantic import Field
 
 from rocwise.plugin import Cohort, Context, InputError, Scale, wording
 from rocwise_analyses import stats
+from rocwise_analyses.shared import samples
 
 # Undoes the float error of arithmetic on a written number: 1 - 0.8 must be the 0.2 of a threshold.
 DECIMALS = 15
@@ -49,7 +50,12 @@ def _refuse_fractions(
     cases += context.follow_up.censored if context.follow_up else 0
     rate = prevalence or context.n_positive / cases
     events = cases * (rate if scale.sign > 0 else 1 - rate)
-    expected = float((score if cohort.count is None else score * cohort.count).sum()) / 100
+    design = samples.design_of(cohort)
+    total = len(score) if design.mass is None else design.mass.sum()
+    if context.weight and not prevalence:
+        share = float(design.weighted(cohort.outcome).sum() / total)
+        events = cases * (share if scale.sign > 0 else 1 - share)
+    expected = cases * float(design.weighted(score).sum() / total) / 100
     if not 0 < _TOO_MANY_EVENTS * expected < events:
         return
     # Chernoff's bound on the upper tail of a Poisson count.

@@ -16,13 +16,14 @@ from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.choices import Focus
 
 NARROWEST = 1e-6
+MOST_LIKELY_FPR = 0.3
 # A rate that lies further than this above the best rule's is one that no cutoff gives.
 GAP_WORTH_TELLING = 0.005
 BEFOREHAND = "The region must have been chosen before looking at the data."
 
 
 class RegionOptions(ResamplingOptions, ConventionalOptions):
-    focus: Focus = Field("specificity", description="The axis of the region.")
+    focus: Focus = Field("specificity", description="Axis of the range.")
     range_low: float = Field(0.9, ge=0, le=1)
     range_high: float = Field(1, ge=0, le=1)
 
@@ -39,6 +40,17 @@ class RegionOptions(ResamplingOptions, ConventionalOptions):
     @property
     def region(self) -> str:
         return f"{self.focus} {wording.level(self.range_low)} to {wording.level(self.range_high)}"
+
+    def meant_as_rate(self) -> list[Notice]:
+        """Nobody uses a score only where its specificity is lowest."""
+        if self.focus != "specificity" or self.range_low or self.range_high > MOST_LIKELY_FPR:
+            return []
+        message = (
+            f"The region is {self.region}, where nearly everyone is flagged. If a false positive "
+            f"rate up to {wording.level(self.range_high)} was meant, send `range_low` as 1 minus "
+            "that, and `range_high` as 1."
+        )
+        return [Notice(code="region_may_be_fpr", message=message, opens=True)]
 
     def region_measure(self) -> stats.Measure:
         return stats.Measure(self.focus, self.range_low, self.range_high)

@@ -11,6 +11,7 @@ from rocwise_analyses import stats
 
 MOST_ROWS_TIMES_SCORES = 120_000_000
 MOST_CLUSTERED_ROWS = 20_000_000
+MOST_WEIGHTED_ROWS_TIMES_SCORES = 20_000_000
 MOST_FOLLOWED_ROWS_TIMES_SCORES = 10_000_000
 
 
@@ -24,7 +25,10 @@ def limit_rows(cohort: Cohort, most: int, taker: str) -> None:
 
 
 def design_of(cohort: Cohort) -> stats.Design:
-    return stats.Design(cohort.count, cohort.cluster)
+    """Weights are scaled so that the least is 1, as for whole cases."""
+    weight = None if cohort.weight is None else cohort.weight / cohort.weight.min()
+    design = stats.Design(cohort.count, cohort.cluster, weight)
+    return design if cohort.stratum is None else design.in_strata(cohort.stratum)
 
 
 def sample_of(cohort: Cohort) -> stats.Sample:
@@ -32,6 +36,10 @@ def sample_of(cohort: Cohort) -> stats.Sample:
         limit_rows(cohort, MOST_ROWS_TIMES_SCORES // scores, f"A call with {scores} scores")
     if cohort.cluster is not None:
         limit_rows(cohort, MOST_CLUSTERED_ROWS, "A call with `cluster`")
+    if cohort.weight is not None or cohort.stratum is not None:
+        limit_rows(
+            cohort, MOST_WEIGHTED_ROWS_TIMES_SCORES // max(scores, 1), "A call with `weight`"
+        )
     sample = stats.Sample(cohort.oriented_scores(), cohort.outcome, design_of(cohort), checkpoint)
     if not (cohort.follow_up and (at := cohort.context.follow_up)):
         return sample
@@ -43,7 +51,12 @@ def sample_of(cohort: Cohort) -> stats.Sample:
 def refuse_design(sample: stats.Sample, method: str, remedy: str) -> None:
     """For a method that holds only for independent cases of equal weight."""
     if not (design := sample.design).is_simple:
-        role = "`cluster`" if design.is_clustered else "`time`, where some are censored"
+        roles = {
+            "`cluster`": design.is_clustered,
+            "`stratum`": design.strata,
+            "`time`, where some are censored": design.censoring,
+        }
+        role = next((name for name, is_mapped in roles.items() if is_mapped), "`weight`")
         raise InputError(f"{method} cannot honour {role}. {remedy}")
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from rocwise.plugin import Card, ChartCard, Context, Estimate, Model, TableCard, wording
-from rocwise_analyses.shared.charts import forest
+from rocwise_analyses.shared.charts import course, forest
 from rocwise_analyses.shared.subgroups import ClassesSubgroup, Subgroup
 
 
@@ -63,6 +63,10 @@ def forest_of(
     title: str,
     confidence: float | None,
     overall: Estimate,
+    context: Context,
     null: float | None = None,
 ) -> Callable[[], dict[str, Any]]:
+    """Or for groups that have an order, a line."""
+    if context.group_places:
+        return partial(course.draw, figures, title, confidence, overall, context)
     return partial(forest.forest, [*figures.items()], title, confidence, overall, null)

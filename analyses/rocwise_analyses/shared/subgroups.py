@@ -27,6 +27,10 @@ from rocwise_analyses.shared import notices, samples
 from rocwise_analyses.stats.methods import Methods
 
 MOST_GROUPS = 500
+# A narrative names the figure of each of so many.
+FEW_GROUPS = 3
+# So many groups with no order are taken for a sample of centres.
+FEWEST_CENTRES = 5
 GROUP_ROWS = Capped(30)
 
 
@@ -67,6 +71,11 @@ class JointTest(Model):
         return cls(statistic=finite(statistic), df=df, p_value=finite(p_value), methods=methods)
 
 
+class Trend(Model):
+    slope: Estimate = Field(description="The change from one group to the next.")
+    p_value: float
+
+
 T = TypeVar("T")
 RowT = TypeVar("RowT", bound=Subgroup)
 
@@ -83,20 +92,43 @@ class Subgroups:
     samples: dict[str, stats.Sample]
     are_independent: bool
     warnings: list[Notice]
+    # The rows of each, and its place if they have an order.
+    members: dict[str, stats.Ints]
+    places: dict[str, float]
 
     @classmethod
     def of(cls, cohort: Cohort, sample: stats.Sample, most: int = MOST_GROUPS) -> Self:
-        groups = {name: sample.subset(rows) for name, rows in members(cohort, most).items()}
+        rows = members(cohort, most)
+        groups = {name: sample.subset(each) for name, each in rows.items()}
+        places = dict(zip(rows, cohort.context.group_places, strict=False))
         short = [name for name, each in groups.items() if _ends_early(each)]
         groups = {name: each for name, each in groups.items() if name not in short}
         # Where all rows are of one class, no subgroup is to blame for it.
         sizes = {name: min(each.cases) for name, each in groups.items() if all(sample.cases)}
         is_apart = are_independent(cohort)
-        return cls(groups, is_apart, cautions(sizes, is_apart, cohort.context, short))
+        return cls(groups, is_apart, cautions(sizes, is_apart, cohort.context, short), rows, places)
 
     @property
     def with_both_classes(self) -> dict[str, stats.Sample]:
         return {name: each for name, each in self.samples.items() if all(each.cases)}
+
+    @property
+    def parts(self) -> list[stats.roc.groups.Part]:
+        return [
+            stats.roc.groups.Part(self.members[name], each)
+            for name, each in self.with_both_classes.items()
+        ]
+
+    def trend(
+        self,
+        figures: Mapping[str, T],
+        test: Callable[[list[float], list[T]], stats.hypothesis.comparison.Difference | None],
+    ) -> Trend | None:
+        """None unless the groups are ordered and independent."""
+        if not (self.places and self.are_independent):
+            return None
+        found = test([self.places[name] for name in figures], [*figures.values()])
+        return found and Trend(slope=Estimate.of(*found.interval), p_value=found.p_value)
 
     def rows(self, row: type[RowT], figures: Mapping[str, Mapping[str, Any]]) -> list[RowT]:
         """From the fields of each subgroup that has any."""
@@ -181,18 +213,31 @@ def verdict(
     figures: Mapping[str, Estimate] | None = None,
     style: wording.Formatter = wording.number,
 ) -> str:
-    """`subject` reads as in "the AUC". Where subgroups differ, the extreme `figures` are named."""
+    """`subject` reads as in "the AUC". Of many subgroups that differ, the extremes are named."""
+    each = _each_of_few(figures or {}, style)
     if test is None or test.p_value is None:
-        return f"Whether {subject} differs by {context.group} cannot be tested here."
+        return f"Whether {subject} differs by {context.group} cannot be tested here.{each}"
     p = wording.p_value(test.p_value)
     if test.p_value < 1 - confidence:
-        ends = _extremes(figures or {}, style)
+        ends = [] if each else _extremes(figures or {}, style)
         finding = f"There is evidence that {subject} differs by {context.group} ({p})"
-        return f"{finding}, from {' to '.join(ends)}." if ends else f"{finding}."
+        return f"{finding}, from {' to '.join(ends)}." if ends else f"{finding}.{each}"
     return (
         f"There is no clear evidence that {subject} differs by {context.group} ({p}), which "
-        "does not show that it is the same."
+        f"does not show that it is the same.{each}"
     )
+
+
+def trend_sentences(
+    subject: str, trend: Trend | None, confidence: float, context: Context
+) -> list[str]:
+    if trend is None:
+        return []
+    p = wording.p_value(trend.p_value)
+    if trend.p_value >= 1 - confidence:
+        return [f"There is no clear trend in {subject} along {context.group} ({p})."]
+    way = "rises" if (trend.slope.estimate or 0) > 0 else "falls"
+    return [f"Along {context.group}, {subject} {way} ({p} for trend)."]
 
 
 def span(figures: Mapping[str, Estimate], style: wording.Formatter = wording.number) -> str:
@@ -208,6 +253,15 @@ def prevalence_remark(prevalence: float | None) -> str:
     )
 
 
+def _each_of_few(figures: Mapping[str, Estimate], style: wording.Formatter) -> str:
+    named = [
+        f'{wording.interval(each, style)} in "{name}"'
+        for name, each in figures.items()
+        if each.estimate is not None
+    ]
+    return f" It is {wording.listing(named)}." if named and len(figures) <= FEW_GROUPS else ""
+
+
 def _ends_early(sample: stats.Sample) -> bool:
     return sample.follow_up is not None and not sample.follow_up.reaches_horizon
 
@@ -216,3 +270,8 @@ def _extremes(figures: Mapping[str, Estimate], style: wording.Formatter) -> list
     ranked = sorted((f.estimate, name) for name, f in figures.items() if f.estimate is not None)
     names = dict.fromkeys(name for _, name in ranked[:1] + ranked[-1:])
     return [f'{wording.interval(figures[name], style)} in "{name}"' for name in names]
+
+
+def are_centres(rows: Sequence[Subgroup], context: Context) -> bool:
+    """Whether a narrative is to speak of a new one."""
+    return len(rows) >= FEWEST_CENTRES and not context.group_places

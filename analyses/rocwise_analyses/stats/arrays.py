@@ -15,6 +15,7 @@ Masses = NDArray[Any]
 
 # By no more than this share do two sums of weights differ through rounding alone.
 ROUNDING = 1e-12
+ROWS_SORTED_AS_KEYS = 50_000
 
 
 @lru_cache
@@ -30,6 +31,24 @@ def running_total(counts: Masses) -> Masses:
     totals = np.zeros((*counts.shape[:-1], counts.shape[-1] + 1), dtype=kind)
     totals[..., 1:] = counts
     return totals.cumsum(axis=-1, out=totals)
+
+
+def rising_order(values: Floats) -> Ints:
+    """As `argsort`, which on many rows takes several times as long as a plain sort.
+
+    So each row's number replaces the last bits of its value, and the few rows that this leaves
+    out of order are put right by a sort that is quick on what is nearly sorted.
+    """
+    if len(values) < ROWS_SORTED_AS_KEYS:
+        return values.argsort()
+    bits, keys = len(values).bit_length(), values.view(np.int64)
+    keys = keys >> 63 & np.iinfo(np.int64).max ^ keys  # rises with the value, negative or not
+    keys &= -1 << bits
+    keys |= np.arange(len(values))
+    keys.sort()
+    keys &= (1 << bits) - 1
+    rising = values[keys]
+    return keys[rising.argsort(kind="stable")] if (rising[1:] < rising[:-1]).any() else keys
 
 
 def rows_by_code(codes: Ints, size: int) -> list[Ints]:

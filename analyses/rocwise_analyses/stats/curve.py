@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocwise_analyses.stats import threads
-from rocwise_analyses.stats.arrays import Bools, Floats, Ints, Masses, running_total
+from rocwise_analyses.stats.arrays import Bools, Floats, Ints, Masses, rising_order, running_total
 from rocwise_analyses.stats.confusion import Confusion
 
 T = TypeVar("T", bound=np.generic)
@@ -135,7 +135,7 @@ def curve_and_cells(
 
     A score that only rows of no weight have is no cutoff. They join the cell of the next lower.
     """
-    order = score.argsort()[::-1]
+    order = rising_order(score)[::-1]
     falling, is_positive = score[order], positive[order]
     ends = _starts_of_values(falling[::-1])[::-1]
     cases: Masses | None = None if count is None else count[order]

@@ -85,6 +85,14 @@ def wilson_limits(share: T, shrinkage: T) -> tuple[T, T]:
     return centre - half, centre + half
 
 
+def exact(share: float, size: float, confidence: float) -> Interval:
+    """Clopper and Pearson's (1934): quantiles of Beta(x, n - x + 1) and of Beta(x + 1, n - x)."""
+    hits, misses, tail = share * size, (1 - share) * size, (1 - confidence) / 2
+    low = float(special.betaincinv(hits, misses + 1, tail)) if hits else 0.0
+    high = float(special.betaincinv(hits + 1, misses, 1 - tail)) if misses else 1.0
+    return Interval(share, min(low, share), max(high, share))
+
+
 def percentile(estimate: float, replicates: Floats, confidence: float) -> Interval:
     """Efron's interval: the central quantiles of the replicates."""
     low, high = np.quantile(replicates, [(1 - confidence) / 2, (1 + confidence) / 2])
@@ -95,6 +103,14 @@ def mover_distance(first: T, second: T, correlation: T) -> T:
     """How far a sum's limit lies, from how far its two terms' do (Zou and Donner 2008)."""
     shared = np.maximum(correlation, -MOST_CANCELLING) * first * second
     return cast(T, np.sqrt(first**2 + second**2 + 2 * shared))
+
+
+def of_sum(one: Interval, other: Interval, correlation: float = 0) -> Interval:
+    """By `mover_distance` on each side."""
+    below = mover_distance(one.estimate - one.low, other.estimate - other.low, correlation)
+    above = mover_distance(one.high - one.estimate, other.high - other.estimate, correlation)
+    total = one.estimate + other.estimate
+    return Interval(total, total - below, total + above)
 
 
 def score_distance(variance: float, growth: float, critical: float) -> float:

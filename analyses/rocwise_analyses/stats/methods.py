@@ -17,6 +17,11 @@ class Method(StrEnum):
     HANLEY_MCNEIL = auto()
     BOOTSTRAP = auto()
     INFLUENCE = auto()
+    JACKKNIFE = auto()
+    READERS = auto()
+    FOLDS_LEDELL = auto()
+    FOLDS_CORRECTED = auto()
+    ADJUSTED = auto()
     # Areas.
     AUC_SCORE = auto()
     AUC_SCORE_INSTEAD = auto()
@@ -50,7 +55,9 @@ class Method(StrEnum):
     CORRECTED_WILSON = auto()
     # Rates.
     WILSON = auto()
+    EXACT = auto()
     LOG_RATIO = auto()
+    ODDS_RATIO = auto()
     PREDICTIVE_LOGIT = auto()
     ACCURACY_MOVER = auto()
     TANGO = auto()
@@ -74,7 +81,7 @@ class Method(StrEnum):
     COEFFICIENT_PROFILE = auto()
     ADDED_CHI_SQUARED = auto()
     ADDED_PERMUTED = auto()
-    ADDED_CLUSTERS = auto()
+    ADDED_DESIGN = auto()
     HELD_OUT_WIDENED = auto()
     HELD_OUT_WALD = auto()
     # Subgroups.
@@ -85,6 +92,9 @@ class Method(StrEnum):
     GROUPS_MANTEL_HAENSZEL = auto()
     GROUPS_RECALIBRATED = auto()
     GROUPS_PERMUTED = auto()
+    GROUPS_RATIO = auto()
+    POOLED = auto()
+    TREND = auto()
 
 
 Methods = tuple[Method, ...]

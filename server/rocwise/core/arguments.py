@@ -77,21 +77,19 @@ class Condition(Model):
 class TableArguments(Model):
     """Which table to read, and how."""
 
-    data: Data = Field(None, description="File, folder, glob, example:NAME or DATABASE:table.")
-    csv: str | None = Field(None, description="A small table as text, instead of data.")
+    data: Data = Field(None, description="File, folder, glob, example:NAME or DB:table.")
+    csv: str | None = Field(None, description="Or a small table as text.")
     prepare: Steps = Field(
         default_factory=list,
-        description='Shape the table first; see describe_data. [{"derive": "r", "as": "a / b"}]',
+        description='Steps; see describe_data. [{"derive": "r", "as": "a / b"}]',
     )
     missing_values: ColumnValues = Field(
-        default_factory=list, description="More codes for missing, or {column: codes}."
+        default_factory=list, description="Codes, or {column: codes}."
     )
     keep_values: ColumnValues = Field(
-        default_factory=list, description="Values that look like such codes, but are meant."
+        default_factory=list, description="Code-like values that are meant."
     )
-    read_options: ReadOptions = Field(
-        default_factory=ReadOptions, description="Only if an error asks for it."
-    )
+    read_options: ReadOptions = Field(default_factory=ReadOptions, description="If an error asks.")
 
     @model_validator(mode="after")
     def _not_two_tables(self) -> Self:
@@ -110,7 +108,7 @@ class CohortArguments(TableArguments):
     column_mapping: Roles
     direction: Direction = Field("higher", description="Which scores mean positive.")
     score_levels: Labels | None = Field(
-        None, min_length=2, description="Labels of a worded score, lowest first."
+        None, min_length=2, description="A worded score's, lowest first."
     )
     filter: list[Condition] = Field(default_factory=list, description="Keep rows that meet all.")
     chart: bool = Field(True, description="Attach a PNG.")
@@ -139,17 +137,15 @@ class CohortArguments(TableArguments):
 
 class BinaryArguments(CohortArguments):
     positive_class: OneOrMoreLabels | None = Field(
-        None, description="Label(s) to detect. Needed unless like 1/0, yes/no, case/control."
+        None, description="Label(s) to detect, unless plain as 1/0 or yes/no."
     )
-    negative_classes: Labels | None = Field(
-        None, description="With a third label: those to count as negative; others are dropped."
-    )
+    negative_classes: Labels | None = Field(None, description="Other labels are then dropped.")
 
 
 class AtAHorizon(BinaryArguments):
-    horizon: float | None = Field(None, gt=0, description="With time: predict events up to this.")
+    horizon: float | None = Field(None, gt=0, description="With time: predict events by then.")
     competing_classes: Labels | None = Field(
-        None, description="With time: events that preclude it. Negatives are the censored."
+        None, description="With time; negatives are the censored."
     )
 
     @model_validator(mode="after")
@@ -170,7 +166,7 @@ class AtAHorizon(BinaryArguments):
 
 
 class SeveralDirections(CohortArguments):
-    directions: list[Direction] | None = Field(None, description="One for each of scores.")
+    directions: list[Direction] | None = Field(None, description="One per score.")
 
     @model_validator(mode="after")
     def _one_for_each_score(self) -> Self:
@@ -195,7 +191,7 @@ def arguments_of(analysis: Analysis[Any, Any]) -> type[Options]:
     if analysis.roles is None:
         bases.append(NoData)
     else:
-        fields["column_mapping"] = (analysis.roles, Field(description="Role to column name."))
+        fields["column_mapping"] = (analysis.roles, Field(description="Role: column."))
         fields["takes_constant_score"] = (ClassVar[bool], analysis.takes_constant_score)
         fields["takes_one_class"] = (ClassVar[bool], analysis.takes_one_class)
         if issubclass(analysis.roles, SeveralScores):

@@ -1,6 +1,5 @@
 """Merges the spellings of a column's labels into classes, in an order that rows cannot change."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from rocwise.intake.disclosure import private_kind
 from rocwise.intake.missing import number_in
+from rocwise.intake.order import sort_keys
 from rocwise.plugin import checkpoint, wording
 from rocwise.sources.parsing import arrow
 from rocwise.sources.parsing.arrow import Mask
@@ -22,8 +22,6 @@ from rocwise.sources.parsing.numerals import plain_values
 # A column with more labels is likely to hold identifiers or free text, which no message shows.
 MOST_LISTED = 50
 PRIVATE = "the column looks like identifiers or free text"
-# As `bands` writes them: <60, 60 to <70, >=70.
-_BAND = re.compile(r"(?:<|(?:>=)?(-?[\d.]+(?:e[-+]\d+)?)(?: to <|$))\S*")
 
 
 @dataclass(frozen=True)
@@ -55,11 +53,8 @@ class Classes:
         checkpoint()
         order = arrow.to_numpy(pc.sort_indices(merged.dictionary))
         order = order[np.argsort(plain_values(merged.dictionary)[order], kind="stable")]
-        if len(order) <= MOST_LISTED:
-            bands = [*map(_BAND.fullmatch, merged.dictionary.to_pylist())]
-            edges = [band and number_in(band[1] or "-inf") for band in bands]
-            if None not in edges:
-                order = order[np.argsort(np.array(edges)[order], kind="stable")]
+        if len(order) <= MOST_LISTED and (places := sort_keys(merged.dictionary.to_pylist())):
+            order = order[np.argsort(np.array(places)[order], kind="stable")]
         index[used] = np.argsort(order)[arrow.to_numpy(merged.indices)]
         return cls(
             title, column, merged.dictionary.take(arrow.from_numpy(order)).to_pylist(), index, tally

@@ -7,13 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rocwise.core.arguments import AtAHorizon, CohortArguments
+from rocwise.intake.counts import drop_weightless, read_weights
 from rocwise.intake.follow_up import at_horizon, read_times
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.markers import read_markers
 from rocwise.intake.outcome import read_outcome
 from rocwise.intake.readers import READERS, read_scores
 from rocwise.intake.rows import Rows, in_order
-from rocwise.plugin import Cohort, DataSummary, FollowUp, Variable
+from rocwise.plugin import Cohort, DataSummary, FollowUp, InputError, Variable, Weighted
+from rocwise.sources.parsing.arrow import Mask
 from rocwise.sources.source import Extract
 
 
@@ -21,12 +23,27 @@ def build_cohort(
     arguments: CohortArguments, extract: Extract, ledger: Ledger
 ) -> tuple[Cohort, DataSummary]:
     """From the columns in `needs_of`, and a ledger to which the filter has been applied."""
-    rows = Rows(arguments, extract, ledger)
+    if (is_unclear := Rows(arguments, extract, ledger).indeterminate()) is None:
+        return _build(Rows(arguments, extract, ledger))
+    everyone = replace(ledger, dropped={}, notes=[])
+    cohort, summary = _build(Rows(arguments, extract, ledger), is_unclear)
+    whole, _ = _build(Rows(arguments, extract, everyone))
+    return replace(cohort, with_indeterminate=whole), summary
+
+
+def _build(rows: Rows, is_unclear: Mask | None = None) -> tuple[Cohort, DataSummary]:
+    arguments, extract, ledger = rows.arguments, rows.extract, rows.ledger
     rows_read = ledger.filtered + ledger.rows_left
     rows.check_mapping()
     counts = rows.counts()
     offered = ledger.kept
     rows.drop_incomplete()
+    if weighed := rows.column_of("weight"):
+        drop_weightless(extract.name(weighed), extract.numbers(weighed), ledger)
+    if is_unclear is not None:
+        ledger.drop(is_unclear, "an indeterminate result")
+        if not ledger.rows_left:
+            raise InputError("Every result is one of those in `indeterminate`.")
     outcome, context, chosen, is_censored = read_outcome(rows, offered, counts)
     # From here on no row is dropped.
     count = None if counts is None else ledger.take(counts)
@@ -47,6 +64,14 @@ def build_cohort(
         outcome, horizon = at_horizon(follow_up, extract.name(time), arguments.horizon, count)
         context, cases = replace(context, follow_up=horizon), cases - horizon.censored
         variables["time"] = (Variable(horizon.time),)
+    weight = (
+        read_weights(extract.name(weighed), extract.numbers(weighed), ledger) if weighed else None
+    )
+    if weighed and weight is not None:
+        context, variables["weight"] = (
+            replace(context, weight=extract.name(weighed)),
+            (Variable(extract.name(weighed)),),
+        )
     context = replace(context, scores=scales, variables=variables)
     if not context.classes:
         positives = int(np.count_nonzero(outcome) if count is None else count[outcome].sum())
@@ -55,9 +80,18 @@ def build_cohort(
 
     cohort = _with_usual_roles(
         Cohort(
-            context, outcome, scores, count, columns=columns, follow_up=follow_up, markers=markers
+            context,
+            outcome,
+            scores,
+            count,
+            columns=columns,
+            follow_up=follow_up,
+            markers=markers,
+            weight=weight,
         )
     )
+    if isinstance(rows.roles, Weighted) and rows.roles.stratum:
+        cohort = _in_strata(cohort)
     directions = arguments.score_directions
     summary = DataSummary(
         source=extract.source,
@@ -66,6 +100,7 @@ def build_cohort(
         rows_filtered=ledger.filtered,
         rows_dropped=ledger.dropped,
         follow_up=context.follow_up,
+        weight=context.weight,
         n_clusters=cohort.context.n_clusters,
         direction=directions[0] if len(set(directions)) == 1 else directions,
         notes=[*extract.notes, *ledger.notes],
@@ -82,9 +117,30 @@ def _with_usual_roles(cohort: Cohort) -> Cohort:
     (group,), (cluster,) = (cohort.columns.get(role, [None]) for role in ("group", "cluster"))
     for each in context.variables.get("group", ()):
         context = replace(
-            context, group=each.name, groups=each.labels or (), has_ungrouped=each.has_missing
+            context,
+            group=each.name,
+            groups=each.labels or (),
+            has_ungrouped=each.has_missing,
+            group_places=each.places,
         )
     if cluster is not None:
         name = context.variables["cluster"][0].name
         context = replace(context, cluster=name, n_clusters=int(cluster.max()) + 1)
     return replace(cohort, context=context, group=group, cluster=cluster)
+
+
+def _in_strata(cohort: Cohort) -> Cohort:
+    """A survey numbers its clusters afresh in each stratum."""
+    (stratum,), (variable,) = cohort.columns["stratum"], cohort.context.variables["stratum"]
+    context, cluster = replace(cohort.context, stratum=variable.name), cohort.cluster
+    if cluster is not None:
+        cluster = np.unique_inverse(stratum * (cluster.max() + 1) + cluster).inverse_indices
+        context = replace(context, n_clusters=int(cluster.max()) + 1)
+    units = context.n_clusters or (len(stratum) if cohort.count is None else cohort.count.sum())
+    if units <= stratum.max() + 1:
+        raise InputError(
+            f"Each value of `{variable.name}` has just one "
+            f"{'case' if cluster is None else 'cluster'}, "
+            "so no variance can be found. Check `column_mapping.stratum`, or merge strata in pairs."
+        )
+    return replace(cohort, context=context, cluster=cluster, stratum=stratum)

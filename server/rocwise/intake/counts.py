@@ -1,4 +1,4 @@
-"""Reads how many cases each row stands for."""
+"""Reads how many cases each row stands for, and how much each of them counts."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,10 +6,12 @@ from numpy.typing import NDArray
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.scores import present_words, refuse_words
 from rocwise.plugin import InputError, wording
-from rocwise.sources.parsing.columns import NumberColumn
+from rocwise.sources.parsing.columns import Floats, NumberColumn
 
 # Past this, a float no longer holds every whole number.
 MOST_CASES = 2**53
+# Beside a weight so much larger, a case would be lost in rounding.
+WIDEST_WEIGHTS = 1e9
 
 
 def read_counts(name: str, column: NumberColumn, ledger: Ledger) -> NDArray[np.int64]:
@@ -23,8 +25,7 @@ def read_counts(name: str, column: NumberColumn, ledger: Ledger) -> NDArray[np.i
         row = int(is_bad.argmax())
         raise InputError(
             f"`{name}` holds {wording.exact(counts[row])}{column.unit}{ledger.place(row)}. "
-            f"{remedy}, never sampling weights. If negatives were sampled, leave it out and set "
-            "`prevalence`."
+            f"{remedy}. Map sampling weights as `weight`."
         )
     if ledger.repeats is not None:
         counts = counts * ledger.repeats
@@ -36,3 +37,29 @@ def read_counts(name: str, column: NumberColumn, ledger: Ledger) -> NDArray[np.i
     ):
         raise InputError(f"The counts in `{name}` sum to more than 2^53. {remedy}.")
     return counts.astype(np.int64)
+
+
+def drop_weightless(name: str, column: NumberColumn, ledger: Ledger) -> None:
+    """Refuses what is no weight. Rows with none must be out already."""
+    remedy = "`column_mapping.weight` takes sampling weights, such as 1 / the chance of selection."
+    refuse_words(name, column, present_words(column, ledger), ledger, remedy)
+    values = column.values
+    if len(bad := ledger.among(np.flatnonzero((values < 0) | (values == np.inf)))):
+        raise InputError(
+            f"`{name}` holds {wording.exact(values[bad[0]])}{ledger.place(bad[0])}. {remedy}"
+        )
+    ledger.drop(values == 0, f"{name} of 0")
+    if not ledger.rows_left:
+        raise InputError(f"Every weight in `{name}` is 0 or missing.")
+
+
+def read_weights(name: str, column: NumberColumn, ledger: Ledger) -> Floats | None:
+    """Of the rows that are in; None if they are all equal."""
+    weights = ledger.take(column.values)
+    if (least := weights.min()) < (most := weights.max()) / WIDEST_WEIGHTS:
+        raise InputError(
+            f"`{name}` runs from {wording.exact(least)} to {wording.exact(most)}, too far apart "
+            "for "
+            "sampling weights. Check `column_mapping.weight`."
+        )
+    return weights if least < most else None

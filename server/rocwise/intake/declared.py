@@ -37,14 +37,15 @@ class Declared:
 
     def is_identifier(self, position: int) -> bool:
         kinds = self._kinds.get(position, set())
-        if kinds - {"identifier", "count"}:
+        if kinds - {"identifier", "count", "weight"}:
             return False
         return "identifier" in kinds or names.is_identifier(self._layout.names[position])
 
     def missing(self, position: int) -> Missing:
         labels = self._value_labels.get(position, {})
-        # 99 is as good a count, or a patient's number, as any other.
-        is_exempt = "count" in self._kinds.get(position, ()) or self.is_identifier(position)
+        # 99 is as good a count, weight or a patient's number, as any other.
+        is_exempt = bool({"count", "weight"} & self._kinds.get(position, set()))
+        is_exempt |= self.is_identifier(position)
         is_exempt |= position in self._layout.computed
         given = self._missing.get(position, () if is_exempt else self._missing.get(None, ()))
         kept = {*map(label_key, self._kept.get(position, self._kept.get(None, ())))}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rocwise.core.arguments import CohortArguments
+from rocwise.core.steps import Derive, Join
 from rocwise.core.workspace import Workspace
 from rocwise.intake.clues import left_out
 from rocwise.intake.cohort import build_cohort
@@ -33,7 +34,8 @@ def load_cohort(
             (cohort, summary), layout = cohort_of(extract, arguments), extract.layout
 
         def glimpse(more: Sequence[Need]) -> Extract | None:
-            if steps and any(layout.find(name) in layout.computed for name, _ in more):
+            is_reshaped = any(not isinstance(each, Derive | Join) for each in arguments.prepare)
+            if is_reshaped or any(layout.find(name) in layout.computed for name, _ in more):
                 return None
             return opened.glimpse(more, more if steps else needs)
 

@@ -1,7 +1,9 @@
 """What a column's name suggests."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 _NEAR_AN_END = 150
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
@@ -64,6 +66,43 @@ _FOLLOW_UP = Hint(
 )
 _BARE_SPAN = Hint("", "t time duration days weeks months years ndays timedays timemonths timeyears")
 
+# The roles that a column's name gives away.
+_ROLES = {
+    "repeat": Hint("", "repeat rep repetition replicate cvrepeat repeatid"),
+    "fold": Hint("fold kfold cvfold"),
+    "reader": Hint("reader rater radiologist observer"),
+    "stratum": Hint("stratum strata sdmvstra", "ststr"),
+    "count": COUNT,
+}
+_SAMPLING_UNIT = Hint("psu sdmvpsu")
+_SUBJECT = Hint(
+    "id uuid guid mrn",
+    "patient subject participant person customer user case patientid subjectid subjid usubjid "
+    "userid pid ptid patientno patientnumber caseno",
+)
+_WEIGHT, _SAMPLED = Hint("weight weights wt wgt"), Hint("sample sampling survey design case class")
+_SURVEY_WEIGHT = Hint("pweight ipw wtmec wtint llcpwt finalwt sampwt perwt")
+
+
+def role_of(name: str, beside: Sequence[str] = ()) -> str | None:
+    """A bare "weight" is a body's, unless it stands beside a survey's strata or sampling units."""
+    if _SURVEY_WEIGHT.fits(name) or (_WEIGHT.fits(name) and _SAMPLED.fits(name)):
+        return "weight"
+    if len(_words(name)) == 1 and _WEIGHT.fits(name):
+        is_survey = any(
+            _SAMPLING_UNIT.fits(each) or _ROLES["stratum"].fits(each) for each in beside
+        )
+        return "weight" if is_survey else None
+    if role := next((role for role, hint in _ROLES.items() if hint.fits(name)), None):
+        return None if SCORE.fits(name) else role
+    is_subject = _SUBJECT.fits(name) and not _is_category(name)
+    return "cluster" if is_subject or _SAMPLING_UNIT.fits(name) else None
+
+
+def may_be_weight(name: str) -> bool:
+    """Of a column that is known to say how much a row counts."""
+    return _WEIGHT.fits(name) or _SURVEY_WEIGHT.fits(name)
+
 
 def at_the_ends(columns: int) -> list[int]:
     """The positions at which a table keeps what is no measurement, however wide it is."""
@@ -96,5 +135,6 @@ def _is_category(name: str) -> bool:
     return _CATEGORY.fits(name) and not _PERSON.fits(name)
 
 
-def _words(name: str) -> list[str]:
-    return [word.casefold() for word in _WORDS.findall(name)]
+@lru_cache(maxsize=1024)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(word.casefold() for word in _WORDS.findall(name))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rocwise.intake.classes import Classes
 from rocwise.intake.identifiers import as_identifiers, refuse_doubtful_case
 from rocwise.intake.ledger import Ledger
+from rocwise.intake.order import places_of
 from rocwise.intake.rows import Rows
 from rocwise.intake.scores import present_words, read_score, refuse_words
 from rocwise.plugin import InputError, Scale, Variable, wording
@@ -44,7 +45,7 @@ def read_labels(rows: Rows, mapped: Mapped, _counts: NDArray[np.int64] | None) -
     rows.refuse_private(mapped.column, mapped.role, classes)
     has_missing = present.rows_left < rows.ledger.rows_left
     labels = classes.names() + (NO_LABEL,) * has_missing
-    return rows.indices(classes), Variable(name, labels, has_missing)
+    return rows.indices(classes), Variable(name, labels, has_missing, places_of(name, classes.keys))
 
 
 def read_identifiers(rows: Rows, mapped: Mapped, _counts: NDArray[np.int64] | None) -> Read:
@@ -80,8 +81,15 @@ def read_scores(
     levels, constant = arguments.score_levels, arguments.takes_constant_score
     for given, way in zip(rows.roles.score_columns, arguments.score_directions, strict=True):
         name, column = extract.name(given), extract.numbers(given)
-        values, scale = read_score(name, column, way, levels, rows.ledger, constant)
-        if not scale.ordinal:
+        is_unclear = rows.indeterminate()
+        clear = rows.ledger if is_unclear is None else rows.ledger.without(is_unclear)
+        values, scale = read_score(name, column, way, levels, clear, constant)
+        if clear.rows_left < rows.ledger.rows_left:
+            assert is_unclear is not None
+            values, known = np.full(len(is_unclear), np.nan), values
+            values[clear.kept] = known
+            values = rows.ledger.take(values)
+        elif not scale.ordinal:
             rows.refuse_codes(given, values, cases)
         read.append((values, scale))
     if levels and not any(scale.ordinal for _, scale in read):

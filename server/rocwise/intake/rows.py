@@ -17,7 +17,7 @@ from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import DASHES, SPELLINGS, Missing, as_labels
 from rocwise.intake.sides import keys_of
 from rocwise.intake.vocabulary import positive_of
-from rocwise.plugin import InputError, Roles
+from rocwise.plugin import InputError, Roles, wording
 from rocwise.plugin.roles import Kind, Mapped
 from rocwise.sources.parsing.arrow import Mask
 from rocwise.sources.parsing.columns import Floats, Form
@@ -36,8 +36,9 @@ FORMS: dict[Kind, tuple[Form, ...]] = {
     "either": ("numbers", "labels"),
     "count": ("numbers",),
     "time": ("numbers",),
+    "weight": ("numbers",),
 }
-_NEED_OWN_COLUMN = {"outcome", "score", "count", "time"}
+_NEED_OWN_COLUMN = {"outcome", "score", "count", "time", "weight"}
 
 
 def in_order(roles: Roles) -> list[Mapped]:
@@ -64,7 +65,7 @@ class Rows:
         if twice := [name for name in names if uses[self.extract.layout.find(name)] > 1]:
             raise InputError(
                 f"`column_mapping` uses `{self.extract.name(twice[0])}` twice. The outcome, each "
-                "score, the time and the count need a column of their own."
+                "score, the time, the weight and the count need a column of their own."
             )
         for role, given, kind, _ in self.roles.mapped:
             if kind in {"outcome", "label"}:
@@ -97,6 +98,26 @@ class Rows:
                 "Check `column_mapping` and `missing_values`."
             )
 
+    def indeterminate(self) -> Mask | None:
+        """The rows, in or out, whose score is one of the call's `indeterminate` labels."""
+        if not (labels := getattr(self.arguments, "indeterminate", None)):
+            return None
+        given, *others = self.roles.score_columns
+        if others:
+            raise InputError("`indeterminate` goes with one `score`. Call this for each test.")
+        column, named = (
+            self.extract.numbers(given),
+            Missing(tuple(labels), value_labels=self.extract.value_labels(given)),
+        )
+        rows = named.among_numbers(column) & ~Missing().sparing(labels).among_numbers(column)
+        if not rows.any():
+            raise InputError(
+                f"`indeterminate` names {wording.listing(map(wording.quoted, labels))}, which no "
+                "row "
+                f"of `{self.extract.name(given)}` has."
+            )
+        return rows
+
     def gaps(self, mapped: Mapped) -> Mask:
         """The rows, in or out, that have no value."""
         missing = self.missing(mapped.column)
@@ -118,6 +139,7 @@ class Rows:
         spared = self._asked_for(given)
         if given in self._scores:
             spared += self.arguments.score_levels or ()
+            spared += getattr(self.arguments, "indeterminate", None) or ()
         if given == self.roles.actual:
             # A dash may well mean "no", unless another label plainly does.
             others = set(self.extract.labels(given).keys) - SPELLINGS - DASHES

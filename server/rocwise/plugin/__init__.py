@@ -38,6 +38,7 @@ from rocwise.plugin.roles import (
     Role,
     Roles,
     SeveralScores,
+    Weighted,
 )
 
 __all__ = [
@@ -81,6 +82,7 @@ __all__ = [
     "TableCard",
     "TextCard",
     "Variable",
+    "Weighted",
     "checkpoint",
     "find_label",
     "finite",

@@ -87,6 +87,7 @@ class DataSummary(Model):
     notes: list[str] = Field(default_factory=list, description="How the file was read.")
     warnings: Detail[list[Notice]] = Field(default_factory=list)
     assumed_encoding: Detail[str | None] = None
+    weight: str | None = Field(None, exclude_if=not_, description="Its column, if weights differ.")
 
     @model_validator(mode="before")
     @classmethod
@@ -98,7 +99,7 @@ class DataSummary(Model):
     def prevalence(self) -> float | None:
         if self.n_positive is None or self.n_negative is None:
             return None
-        if self.follow_up and self.follow_up.censored:  # it must then be estimated
+        if self.weight or (self.follow_up and self.follow_up.censored):  # it must then be estimated
             return None
         return self.n_positive / (self.n_positive + self.n_negative)
 
@@ -141,6 +142,8 @@ class Variable:
     labels: tuple[str, ...] | None = None
     # True if rows with no value were kept: as NaN, or under the last index.
     has_missing: bool = False
+    # Where the labels follow one another, as months do: the place of each, the first's being 0.
+    places: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -167,6 +170,16 @@ class Context:
     variables: Mapping[str, tuple[Variable, ...]] = field(default_factory=dict)
     # With `time`. Those censored before the horizon are then neither positive nor negative.
     follow_up: Horizon | None = None
+    # The names of these columns. Weights that are all equal count as none.
+    weight: str | None = None
+    stratum: str | None = None
+    # Where the groups are months, grades or the like: the place of each, the first's being 0.
+    group_places: tuple[float, ...] = ()
+
+    @property
+    def is_weighted(self) -> bool:
+        """If so, the counts of cases do not give the rates."""
+        return bool(self.weight or (self.follow_up and self.follow_up.censored))
 
     @property
     def outcome(self) -> str:
@@ -228,6 +241,11 @@ class Cohort:
     # With `time`. `outcome` is then True for an event at or before the horizon.
     follow_up: FollowUp | None = None
     markers: Markers | None = None
+    # Over 0, on any scale. With strata, no cluster lies in two of them.
+    weight: NDArray[np.float64] | None = None
+    stratum: NDArray[np.intp] | None = None
+    # If the call names `indeterminate` labels: the same, with those rows kept and a score of NaN.
+    with_indeterminate: Cohort | None = None
 
     def oriented_scores(self) -> list[NDArray[np.float64]]:
         """The scores, negated where needed so that higher means positive."""

@@ -13,7 +13,16 @@ MOST_MARKERS = 60_000
 
 # "either" is numbers or labels, as the column turns out. The rest are for the host's roles.
 Kind = Literal[
-    "number", "label", "identifier", "either", "outcome", "score", "count", "time", "markers"
+    "number",
+    "label",
+    "identifier",
+    "either",
+    "outcome",
+    "score",
+    "count",
+    "time",
+    "weight",
+    "markers",
 ]
 
 
@@ -42,9 +51,7 @@ class Roles(Model):
     """The columns that an analysis takes. A role that it does not declare is refused."""
 
     actual: Annotated[str, Role("outcome")] = Field(description="True outcome.")
-    count: Annotated[str | None, Role("count")] = Field(
-        None, description="Whole frequencies; never sampling weights."
-    )
+    count: Annotated[str | None, Role("count")] = Field(None, description="Whole frequencies.")
 
     def declaration(self, role: str) -> Role:
         """Override this if how a role is read depends on what else is mapped."""
@@ -102,19 +109,26 @@ class ManyMarkers(Roles):
 
 class Grouped(Roles):
     group: Annotated[str | None, Role("label", if_missing="keep")] = Field(
-        None, description="Subgroup, such as site or sex."
+        None, description="Such as site, sex or month."
     )
 
 
 class Clustered(Roles):
     cluster: Annotated[str | None, Role("identifier")] = Field(
-        None, description="Subject id, if a subject has several rows."
+        None, description="Id that rows share: subject, case, PSU."
     )
+
+
+class Weighted(Roles):
+    """With these, the host sets `cohort.weight` and `cohort.stratum`."""
+
+    weight: Annotated[str | None, Role("weight")] = Field(None, description="Sampling weight.")
+    stratum: Annotated[str | None, Role("identifier")] = Field(None, description="Of a survey.")
 
 
 class FollowedUp(Roles):
     """With these, the host adds `horizon` and `competing_classes`, and sets `cohort.follow_up`."""
 
     time: Annotated[str | None, Role("time")] = Field(
-        None, description="Follow-up until the event or censoring."
+        None, description="Follow-up, to event or censoring."
     )

@@ -60,6 +60,8 @@ def narrate(data: DataSummary, context: Context) -> list[str]:
             f"{_were(found.censored)} censored earlier"
             + (", which the figures allow for." if found.censored else ".")
         )
+    if context.weight:
+        sentences.append(f"The figures are weighted by {context.weight}; counts of cases are not.")
     sentences += [step.words for step in data.prepared]
     if data.rows_filtered:
         sentences.append(
@@ -93,6 +95,10 @@ def card(data: DataSummary, context: Context) -> MetricsCard:
         facts[f"Negative: {context.negative}"] = f"{context.n_negative:,}"
     if context.cluster:
         facts[f"Clusters ({context.cluster})"] = f"{data.n_clusters:,}"
+    if context.weight:
+        facts["Weights"] = context.weight
+    if context.stratum:
+        facts["Strata"] = context.stratum
     used = f"{data.rows_used:,} of {wording.count(data.rows_read, 'row')} were used."
     return MetricsCard(
         id="preprocessing",

@@ -107,8 +107,7 @@ def _criterion(sample: Sample, target: Target, chosen: int, confidence: float) -
     worth = min(
         share.effective_size
         / share.total
-        * (intervals.critical_value(level) / intervals.critical_value(level, share.clusters - 1))
-        ** 2
+        * (intervals.critical_value(level) / intervals.critical_value(level, share.df)) ** 2
         for share in shares
     )
     is_upright = target.focus == "specificity"

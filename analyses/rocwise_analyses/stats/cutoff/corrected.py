@@ -27,7 +27,7 @@ def intervals_of(
         return {name: Interval(value) for name, value in found.items()}
     tp, fp, tn, fn = proportions.table_at(sample, point)
     shares = Proportion(tp, fn), Proportion(tn, fp)
-    critical = intervals.critical_value(confidence, min(each.clusters for each in shares) - 1)
+    critical = intervals.critical_value(confidence, min(each.df for each in shares))
     caught, cleared = (
         intervals.wilson(found[name], share.effective_size, critical)
         for name, share in zip(("sensitivity", "specificity"), shares, strict=True)
@@ -42,11 +42,13 @@ def intervals_of(
         return math.log(max(share, 1e-12))
 
     def predictive(right: Interval, other: Interval, sign: int) -> Interval:
-        ratio = _sum(right.map(log), other.map(lambda each: -log(1 - each)), correlation)
-        return _sum(ratio, odds.map(lambda each: sign * each), 0).map(special.expit)
+        ratio = intervals.of_sum(
+            right.map(log), other.map(lambda each: -log(1 - each)), correlation
+        )
+        return intervals.of_sum(ratio, odds.map(lambda each: sign * each), 0).map(special.expit)
 
     every = {
-        "youden_j": _sum(caught, cleared, correlation).map(lambda each: each - 1),
+        "youden_j": intervals.of_sum(caught, cleared, correlation).map(lambda each: each - 1),
         "sensitivity": caught,
         "specificity": cleared,
         "ppv": predictive(caught, cleared, 1),
@@ -57,17 +59,6 @@ def intervals_of(
         name: Interval(value, *_holding(value, every[name])).by(*methods)
         for name, value in found.items()
     }
-
-
-def _sum(one: Interval, other: Interval, correlation: float) -> Interval:
-    below = intervals.mover_distance(
-        one.estimate - one.low, other.estimate - other.low, correlation
-    )
-    above = intervals.mover_distance(
-        one.high - one.estimate, other.high - other.estimate, correlation
-    )
-    total = one.estimate + other.estimate
-    return Interval(total, total - below, total + above)
 
 
 def _holding(value: float, interval: Interval) -> tuple[float, float]:

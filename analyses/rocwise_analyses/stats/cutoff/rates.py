@@ -1,6 +1,7 @@
 """Every rate of one rule, with its interval."""
 
 import math
+import operator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,27 +25,36 @@ class Rates(NamedTuple):
     accuracy: Interval
     lr_positive: Interval
     lr_negative: Interval
+    odds_ratio: Interval
 
 
 def rates_at(
-    sample: Sample, point: int, prevalence: float | None, confidence: float, score: int = 0
+    sample: Sample,
+    point: int,
+    prevalence: float | None,
+    confidence: float,
+    score: int = 0,
+    exact: bool = False,
 ) -> Rates:
     """Wilson's intervals, Simel's for the ratios, and at a given prevalence Bayes' rule."""
     tp, fp, tn, fn = table_at(sample, point, score)
     sensitivity, specificity = (
-        Proportion(*pair).interval(confidence) for pair in ((tp, fn), (tn, fp))
+        Proportion(*pair).interval(confidence, exact) for pair in ((tp, fn), (tn, fp))
     )
-    lr_positive = _likelihood_ratio(Proportion(tp, fn), Proportion(fp, tn), confidence)
-    lr_negative = _likelihood_ratio(Proportion(fn, tp), Proportion(tn, fp), confidence)
+    lr_positive = _ratio(Proportion(tp, fn), Proportion(fp, tn), confidence)
+    lr_negative = _ratio(Proportion(fn, tp), Proportion(tn, fp), confidence)
+    odds_ratio = _ratio(Proportion(tp, fn), Proportion(fp, tn), confidence, of_odds=True)
     if not all(sample.cases):  # these would describe the sampling, and not the rule
         ppv = npv = accuracy = Interval(math.nan)
     elif prevalence is None:
         pairs = (tp, fp), (tn, fn), (tp + tn, fp + fn)
-        ppv, npv, accuracy = (Proportion(*pair).interval(confidence) for pair in pairs)
+        ppv, npv, accuracy = (Proportion(*pair).interval(confidence, exact) for pair in pairs)
     else:
         ppv, npv = predictive_values(lr_positive, lr_negative, prevalence)
         accuracy = _accuracy(Proportion(tp, fn), Proportion(tn, fp), prevalence, confidence)
-    rates = Rates(sensitivity, specificity, ppv, npv, accuracy, lr_positive, lr_negative)
+    rates = Rates(
+        sensitivity, specificity, ppv, npv, accuracy, lr_positive, lr_negative, odds_ratio
+    )
     return rates if sample.smallest_class >= 2 else Rates(*(Interval(each[0]) for each in rates))
 
 
@@ -60,24 +70,49 @@ def predictive_values(
     return ppv.by(Method.PREDICTIVE_LOGIT), npv.by(Method.PREDICTIVE_LOGIT)
 
 
-def _likelihood_ratio(above: Proportion, below: Proportion, confidence: float) -> Interval:
-    """The log interval of Simel et al. (1991). If a cell is empty, each gets half a case."""
-    if above.value == below.value == 0 or not (above.total and below.total):
+def _ratio(
+    above: Proportion, below: Proportion, confidence: float, of_odds: bool = False
+) -> Interval:
+    """The log interval of Simel et al. (1991), or for odds that of Woolf (1955).
+
+    The log of a share p of n has the variance (1 - p) / np, and that of its odds 1 / np(1 - p). If
+    a cell is empty, each gets half a case.
+    """
+
+    def terms(one: float, other: float) -> tuple[float, float]:
+        return (one * (1 - other), other * (1 - one)) if of_odds else (one, other)
+
+    top, bottom = terms(above.value, below.value)
+    if top == bottom == 0 or not (above.total and below.total):
         return Interval(math.nan)
-    estimate = above.value / below.value if below.value else math.inf
+    estimate = top / bottom if bottom else math.inf
     extra = 0.5 if {above.value, below.value} & {0, 1} else 0
     shares, variances = [], []
     for share in (above, below):
         size = share.effective_size + 2 * extra
-        shares.append((share.value * share.effective_size + extra) / size)
-        variances.append((1 - shares[-1]) / (shares[-1] * size))
+        shares.append(p := (share.value * share.effective_size + extra) / size)
+        variances.append((1 / (1 - p) if of_odds else 1 - p) / (p * size))
     correlation = min(proportions.correlation(above, below), intervals.MOST_CANCELLING)
     variance = sum(variances) - 2 * correlation * math.sqrt(math.prod(variances))
-    df = max(1, min(above.clusters, below.clusters) - 1)
+    df = max(1, min(above.df, below.df))
     factor = math.exp(min(700, intervals.critical_value(confidence, df) * math.sqrt(variance)))
-    centre = shares[0] / shares[1]
+    centre = operator.truediv(*terms(*shares))
     low, high = min(estimate, centre / factor), max(estimate, centre * factor)
-    return Interval(estimate, low, high, (Method.LOG_RATIO, *above.design_methods))
+    method = Method.ODDS_RATIO if of_odds else Method.LOG_RATIO
+    return Interval(estimate, low, high, (method, *above.design_methods))
+
+
+def between_groups(one: Interval, other: Interval) -> Interval:
+    """The ratio of two independent shares, by Zou and Donner's (2008) recovery on the log scale."""
+    if not other.estimate > 0 or math.isnan(one.estimate):
+        return Interval(math.nan)
+    ratio = one.estimate / other.estimate
+    if not ratio:
+        return Interval(0, 0, one.high / other.estimate).by(Method.GROUPS_RATIO)
+    with np.errstate(divide="ignore"):
+        ours, theirs = (np.log(np.divide(each.figures[1:], each.estimate)) for each in (one, other))
+    low, high = ratio * np.exp(np.hypot(ours, theirs[::-1]) * [-1, 1])
+    return Interval(ratio, low, high).by(Method.GROUPS_RATIO)
 
 
 def _accuracy(

@@ -108,7 +108,7 @@ def _steps(sample: Sample) -> float:
     points = sample.curve.last
     searching = 8 * STEPS_IN_A_BINOMIAL * math.log2(points + 1) * (1 + math.sqrt(points) / 40)
     if sample.design.is_weighted:
-        return searching + weighted.STEPS_IN_A_ROW * len(sample.positive)
+        return searching + weighted.steps_of(sample)
     return searching if sample.design.is_simple else searching + 6 * len(sample.positive)
 
 

@@ -4,4 +4,5 @@ from . import discordance as discordance
 from . import proportions as proportions
 from . import sample as sample
 from . import sampling as sampling
+from . import strata as strata
 from . import weighted_discordance as weighted_discordance

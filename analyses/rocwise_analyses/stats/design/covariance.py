@@ -31,11 +31,12 @@ class Variance(NamedTuple):
 
     total: float
     of_positives: float = np.nan
+    most_df: float = math.inf
 
     def df(self, units: tuple[int, int]) -> float:
         """Welch's degrees of freedom from the two parts; else those of the smaller class."""
         if not self.total or math.isnan(self.of_positives):  # as for clusters and resamples
-            return min(units) - 1
+            return min(min(units) - 1, self.most_df)
         parts = self.of_positives, self.total - self.of_positives
         return intervals.welch_df(parts, [each - 1 for each in units])
 
@@ -49,6 +50,8 @@ class Covariance:
     method: Method = Method.DELONG
     # For each part, how many cases share each deviation; None where one does.
     counts: Sequence[Ints | float | None] = (None, None)
+    # What the design allows, where that is less than the sizes of the classes suggest.
+    most_df: float = math.inf
 
     @cached_property
     def matrix(self) -> Floats:
@@ -58,7 +61,7 @@ class Covariance:
     def variance(self, measure: int) -> Variance:
         """The sum of one measure's squared deviations."""
         squares = [sum_of_squares(part[measure]) for part in self.parts]
-        return Variance(sum(squares), squares[0] if len(squares) == 2 else np.nan)
+        return Variance(sum(squares), squares[0] if len(squares) == 2 else np.nan, self.most_df)
 
     def of_difference(self, first: int, second: int) -> "Covariance":
         """That of one measure less another."""
@@ -95,17 +98,30 @@ def of_replicates(replicates: Floats) -> Covariance:
     return Covariance([deviations / np.sqrt(size - 1)], Method.BOOTSTRAP, [1 / size])
 
 
-def of_influence(sample: Sample, influence_on: Callable[[Counts], Influence]) -> Covariance:
-    """DeLong et al. (1988) for the whole area, and the same large-sample form for a part of it."""
+def of_influence(
+    sample: Sample, influence_on: Callable[[Counts], Influence], by_case: bool = False
+) -> Covariance:
+    """DeLong et al. (1988) for the whole area, and the same large-sample form for a part of it.
+
+    With `by_case` the influence counts single cases, so no cells merge and weights are scaled.
+    """
+
+    def in_each_cell(score: int) -> Influence:
+        every = slice(None)
+        return influence_on(
+            sample.effective(every, score) if by_case else sample.curves[score].at(every)
+        )
+
+    if sample.design.is_only_weighted and len(sample.scores) == 1:
+        return _of_weighted_cells(sample, in_each_cell(0))
     if not sample.follows_rows:
-        shape = sample.curve.shape
+        shape = sample.curve.cases if by_case else sample.curve.shape
         return of_cells(shape, influence_on(shape))
 
     rows = np.flatnonzero(sample.positive), np.flatnonzero(~sample.positive)
     by_class = [np.empty((len(sample.scores), len(members))) for members in rows]
-    for score, (curve, cells) in enumerate(zip(sample.curves, sample.cells, strict=True)):
-        influence = influence_on(curve.at(slice(None)))
-        for values, members, table in zip(influence, rows, by_class, strict=True):
+    for score, cells in enumerate(sample.cells):
+        for values, members, table in zip(in_each_cell(score), rows, by_class, strict=True):
             values.take(cells[members], out=table[score])
     return of_rows(sample, by_class)
 
@@ -155,7 +171,7 @@ def effect_of(sample: Sample, influence: Floats, if_independent: float) -> float
     design, weighting = sample.design, 1.0
     if design.is_weighted:
         weighting = max(sample.typical_weights)
-        if if_independent and (squares := sum_of_squares(design.by_case(influence))):
+        if if_independent and (squares := sum_of_squares(design.apart(influence))):
             weighting = sandwich(squares, sum(sample.cases)) / if_independent
     if not design.is_clustered:
         return weighting
@@ -179,14 +195,23 @@ def of_class_means(design: Design, classes: Sequence[Ints], values: Sequence[Flo
     """Of the sum of each class's mean value. The first class takes the place of the positives."""
     deviations = []
     for rows, own in zip(classes, values, strict=True):
-        weight = np.ones(len(rows)) if design.count is None else design.count[rows].astype(float)
+        weight = np.ones(len(rows)) if design.mass is None else design.mass[rows].astype(float)
         _centre(centred := own[None].copy(), weight)
         scale = math.sqrt(sandwich(1.0, design.units_among(rows))) / weight.sum()
-        deviations.append(centred[0] * scale * (np.sqrt(weight) if design.is_simple else weight))
+        deviations.append(centred[0] * scale * (np.sqrt(weight) if design.is_simple else 1))
     if design.is_simple:
         return Covariance([deviations[0][None], np.concatenate(deviations[1:])[None]])
-    totals = design.by_cluster(np.concatenate(deviations), np.concatenate(classes))
-    return Covariance([totals[None]], Method.OBUCHOWSKI)
+    by_row = np.empty(sum(map(len, classes)))
+    by_row[np.concatenate(classes)] = np.concatenate(deviations)
+    totals = design.deviations(design.influence(by_row))
+    return Covariance([totals[None]], source_of(design), most_df=design.df)
+
+
+def source_of(design: Design) -> Method:
+    """The name of the variance that an AUC has under this design."""
+    if design.is_weighted:
+        return Method.LINEARISED_CLUSTERS if design.is_clustered else Method.LINEARISED
+    return Method.OBUCHOWSKI if design.is_clustered else Method.DELONG
 
 
 def _centre(values: Floats, weight: Floats) -> None:
@@ -203,13 +228,31 @@ def _scaled(values: Floats, counts: np.ndarray) -> Floats:
     return values
 
 
+def _of_weighted_cells(sample: Sample, influence: Influence) -> Covariance:
+    """As `_of_design`, from the sums of the weights and of their squares in each cell."""
+    curve, parts, counts = sample.curve, [], []
+    for side, values in enumerate(influence):
+        mass, units = np.diff(curve.at(slice(None))[side]), sample.units[side]
+        _centre(values[None], mass)
+        values *= np.sqrt(sample.squares[0][side]) * (
+            math.sqrt(sandwich(1.0, units)) / sample.masses[side]
+        )
+        parts.append(values)
+        counts.append(np.diff(curve.cases[side]))
+    return Covariance(
+        [np.concatenate(parts)[None]], Method.LINEARISED, [np.concatenate(counts)], sample.df
+    )
+
+
 def _of_design(sample: Sample, by_class: list[Floats]) -> Covariance:
     """Each class's mean is linearised, with the estimation of its weights (Blanche et al. 2013).
 
     With clusters, their sums take the place of single rows (Obuchowski 1997).
     """
     design, classes = sample.design, (sample.positive, ~sample.positive)
-    factors = [sandwich(1.0, units) for units in sample.units]
+    factors = [
+        sandwich(1.0, each) for each in (sample.clusters if design.is_clustered else sample.units)
+    ]
     values = np.zeros((2 if design.is_clustered else 1, len(by_class[0]), len(sample.positive)))
     for side, (table, members) in enumerate(zip(by_class, classes, strict=True)):
         rows = np.flatnonzero(members)
@@ -218,9 +261,13 @@ def _of_design(sample: Sample, by_class: list[Floats]) -> Covariance:
         values[side * design.is_clustered][:, rows] = table
     sums = [np.array([design.deviations(design.influence(row)) for row in each]) for each in values]
     if not design.is_clustered:
-        return Covariance(sums, Method.LINEARISED, [design.count])
+        return Covariance(
+            sums, Method.LINEARISED, [None if design.strata else design.count], sample.df
+        )
     # Her S10, S01 and S11 each have their own small-sample factor; this is their sum as squares.
     shared = sandwich(1.0, design.n_clusters)
     parts = [math.sqrt(own - shared) * each for own, each in zip(factors, sums, strict=True)]
-    method = Method.LINEARISED_CLUSTERS if design.is_weighted else Method.OBUCHOWSKI
-    return Covariance([*parts, math.sqrt(shared) * (sums[0] + sums[1])], method, [None] * 3)
+    method = source_of(design)
+    return Covariance(
+        [*parts, math.sqrt(shared) * (sums[0] + sums[1])], method, [None] * 3, sample.df
+    )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise_analyses.stats import intervals
-from rocwise_analyses.stats.arrays import Bools, Floats, sum_of_squares
+from rocwise_analyses.stats.arrays import ROUNDING, Bools, Floats, sum_of_squares
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import (
     Design,
@@ -34,6 +34,7 @@ class Tally:
     by_cluster: Floats = field(default_factory=partial(np.empty, 0))
     # What a case of its kind weighs, as `Sample.typical_weights` has it; 0 if none is weighted.
     typical: float = 0
+    most_df: float = math.inf
 
     @classmethod
     def of_clusters(cls, counts: Floats) -> "Tally":
@@ -54,10 +55,17 @@ class Tally:
         mass = float(masses.sum())
         if mass and not typical:
             typical = float(np.sum(masses * design.case_weight)) / mass
-        by_case = design.by_case(influence)
+        by_case = design.apart(influence)
         if not design.is_clustered:
             return cls(mass, by_case, by_case, typical=typical)
-        return cls(mass, design.deviations(influence), by_case, design.by_cluster(masses), typical)
+        return cls(
+            mass,
+            design.deviations(influence),
+            by_case,
+            design.by_cluster(masses),
+            typical,
+            design.df,
+        )
 
     def __add__(self, other: "Tally") -> "Tally":
         deviations = self.deviations + other.deviations
@@ -67,6 +75,7 @@ class Tally:
             deviations if self.by_case is self.deviations else self.by_case + other.by_case,
             self.by_cluster + other.by_cluster,
             max(self.typical, other.typical),
+            self.most_df,
         )
 
 
@@ -82,12 +91,21 @@ class Table(NamedTuple):
 def table_at(sample: Sample, point: int, score: int = 0) -> Table:
     """The confusion matrix of the rule at a point."""
     design = sample.design
+    found, typical = (
+        sample.curves[score].confusion(point),
+        [sample.typical_weights[side] for side in (0, 1, 1, 0)],
+    )
+    masses = [*map(float, (found.tp, found.fp, found.tn, found.fn))]
     if design.is_simple:
-        found = sample.curves[score].confusion(point)
-        return Table(*(Tally(float(each)) for each in (found.tp, found.fp, found.tn, found.fn)))
+        return Table(*map(Tally, masses))
+    if design.is_only_weighted:  # the four share no case, so their deviations are at right angles
+        (tp, fp), (fn, tn) = (
+            each.sum(axis=1) for each in np.split(sample.squares[score], [point], 1)
+        )
+        axes = zip(masses, np.diag(np.sqrt([tp, fp, tn, fn])), typical, strict=True)
+        return Table(*(Tally(mass, axis, axis, typical=weight) for mass, axis, weight in axes))
     flagged, positive = sample.flagged(point, score), sample.positive
     cells = flagged & positive, flagged & ~positive, ~(flagged | positive), ~flagged & positive
-    typical = (sample.typical_weights[side] for side in (0, 1, 1, 0))
     return Table(*map(partial(Tally.of, design), cells, typical))
 
 
@@ -120,6 +138,10 @@ class Proportion:
         """How many clusters have a part in it; infinite for independent cases."""
         return int(np.count_nonzero(self._sizes)) if len(self._sizes) else math.inf
 
+    @property
+    def df(self) -> float:
+        return min(self.clusters - 1, self.hits.most_df)
+
     @cached_property
     def deviations(self) -> Floats:
         """Each unit's influence on the proportion. Their squares sum to about its variance."""
@@ -138,11 +160,19 @@ class Proportion:
         identical = max(1, effect_of_identical(self._sizes) / weighting)
         return self.total / weighting / float(design_effect(variance, unclustered, identical))
 
-    def interval(self, confidence: float) -> Interval:
-        """Wilson's (1927) at the effective size, with Student's t for clusters."""
+    def interval(self, confidence: float, exact: bool = False) -> Interval:
+        """Wilson's (1927) at the effective size, with Student's t for clusters.
+
+        Or Clopper and Pearson's (1934), at that size times (z / t)^2 (Korn and Graubard 1998).
+        """
         if not self.total or self.clusters < 2:
             return Interval(self.value)
-        critical = intervals.critical_value(confidence, self.clusters - 1)
+        critical = intervals.critical_value(confidence, self.df)
+        if exact:
+            size = self.effective_size * (intervals.critical_value(confidence) / critical) ** 2
+            return intervals.exact(self.value, size, confidence).by(
+                Method.EXACT, *self.design_methods
+            )
         found = intervals.wilson(self.value, self.effective_size, critical)
         return found.by(Method.WILSON, *self.design_methods)
 
@@ -168,7 +198,8 @@ class Proportion:
         by_case = self.deviations
         if hits.by_case is not hits.deviations:
             by_case = self._linearised(hits.by_case, misses.by_case)
-        return sum_of_squares(by_case) * self.total / (share * (1 - share))
+        # Strata can fix a share, as they do the prevalence when they are the classes.
+        return max(ROUNDING, sum_of_squares(by_case) * self.total / (share * (1 - share)))
 
     def _linearised(self, hits: Floats, misses: Floats) -> Floats:
         return hits * ((1 - self.value) / self.total) - misses * (self.value / self.total)

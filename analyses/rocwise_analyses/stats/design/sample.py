@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from rocwise_analyses.stats.arrays import Bools, Floats, Ints
+from rocwise_analyses.stats.arrays import Bools, Floats, Ints, Masses, sum_of_squares
 from rocwise_analyses.stats.curve import Counts, Curve, curve_and_cells, curve_of
 from rocwise_analyses.stats.design.censoring import FollowUp
-from rocwise_analyses.stats.design.sampling import Design
+from rocwise_analyses.stats.design.sampling import Design, sandwich
 from rocwise_analyses.stats.threads import ROWS_WORTH_A_THREAD, Progress, run_all
 
 
@@ -52,6 +52,16 @@ class Sample:
         return [cells for _, cells in self._ranked]
 
     @cached_property
+    def squares(self) -> list[Masses]:
+        """For each score, the squared weights of each class's cases, summed in each cell."""
+        assert self.design.case_weight is not None
+        squares = self.design.weighted(self.design.case_weight)
+        return [
+            np.bincount(cells + curve.last * ~self.positive, squares, 2 * curve.last).reshape(2, -1)
+            for curve, cells in self._ranked
+        ]
+
+    @cached_property
     def frequency(self) -> Ints:
         """The cases in each row."""
         return self.design.frequencies(len(self.positive))
@@ -89,15 +99,26 @@ class Sample:
     def units(self) -> tuple[int, int]:
         """How many independent positives and negatives there are: cases, or else clusters.
 
-        Cases of unequal weight count as Kish's effective size.
+        Cases of unequal weight count as Kish's effective size. A survey's clusters are few and
+        large, so there the design effect on the share above the class's median score decides.
         """
         sizes: Any = self.cases
         if self.design.is_weighted:
             sides = zip(self.cases, self.masses, self.typical_weights, strict=True)
             sizes = [max(min(cases, 2), round(mass / weight)) for cases, mass, weight in sides]
         if self.design.is_clustered:
-            sizes = np.minimum(sizes, [*map(np.count_nonzero, self.cluster_sizes)])
+            effective = self.clusters
+            if self.design.weight is not None and self.scores and min(self.clusters) >= 2:
+                effective = np.maximum(effective, [*map(self._effective_size, range(2))])
+            sizes = np.minimum(sizes, effective)
         return int(sizes[0]), int(sizes[1])
+
+    @cached_property
+    def clusters(self) -> Any:
+        """How many hold a positive, and how many a negative; infinite where there are none."""
+        if not self.design.is_clustered:
+            return math.inf, math.inf
+        return [*map(np.count_nonzero, self.cluster_sizes)]
 
     @property
     def prevalence(self) -> float:
@@ -110,8 +131,8 @@ class Sample:
 
     @property
     def smallest_class(self) -> int:
-        """In independent units, of the classes that have any."""
-        return min(filter(None, self.units))
+        """In independent units, of the classes that have any: one more than its df."""
+        return int(min(*filter(None, (*self.units, *self.clusters)), self.design.df + 1))
 
     @property
     def n_units(self) -> int:
@@ -134,11 +155,11 @@ class Sample:
         cells, classes = self.cells_between(edges, score), (self.positive, ~self.positive)
         return [self.design.cross_table(rows, cells, len(edges) - 1) for rows in classes]
 
-    def effective(self, points: Ints) -> Counts:
+    def effective(self, points: Ints | slice, score: int = 0) -> Counts:
         """The curve at these points, with each class scaled to its effective size."""
         if not self.design.is_weighted:
-            return self.curve.at(points)
-        return Counts(*map(np.divide, self.curve.at(points), self.typical_weights))
+            return self.curves[score].at(points)
+        return Counts(*map(np.divide, self.curves[score].at(points), self.typical_weights))
 
     def flagged(self, point: int, score: int = 0, threshold: float | None = None) -> Bools:
         """The rows that the rule at a point flags, or else that reach this threshold."""
@@ -167,10 +188,26 @@ class Sample:
             scores, self.positive[rows], design, self.progress, follow_up and follow_up.subset(rows)
         )
 
+    def only(self, score: int) -> "Sample":
+        """With one of its scores."""
+        return replace(self, scores=[self.scores[score]]) if self.scores[1:] else self
+
     def followed(self, follow_up: FollowUp) -> "Sample":
         """With the outcome, and the weights, that follow from this."""
         design = replace(self.design, censoring=follow_up.censoring())
         return replace(self, positive=follow_up.positive, design=design, follow_up=follow_up)
+
+    def _effective_size(self, side: int) -> float:
+        members, design, sizes = self.positive != bool(side), self.design, []
+        for score in self.scores:
+            masses = design.weighted(members)
+            middle = np.quantile(score, 0.5, weights=masses, method="inverted_cdf")
+            above = np.sign(score - middle)
+            above = (above - np.average(above, weights=masses)) * members
+            squares = sum_of_squares(design.deviations(design.influence(above)))
+            variance = sandwich(squares, design.n_clusters)
+            sizes.append(masses.sum() * (masses @ above**2) / variance if variance else 0)
+        return min(sizes)
 
     def _by_class(self, values: Any) -> tuple[float, float]:
         one, other = (np.einsum("i,i", values, side) for side in (self.positive, ~self.positive))

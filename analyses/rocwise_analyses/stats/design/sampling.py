@@ -1,5 +1,6 @@
 """How the rows were sampled, and what that does to a variance."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from rocwise_analyses.stats.arrays import Bools, Floats, Ints, Masses
 from rocwise_analyses.stats.design.censoring import Censoring
+from rocwise_analyses.stats.design.strata import Strata
 from rocwise_analyses.stats.methods import Method, Methods
 
 T = TypeVar("T", float, Floats)
@@ -25,6 +27,8 @@ class Design:
     # How much each case of a row counts in an estimate, before any allowance for censoring.
     weight: Floats | None = None
     censoring: Censoring | None = None
+    # No cluster lies in two. A design that has them has a `weight` too, if only of 1.
+    strata: Strata | None = None
 
     def __post_init__(self) -> None:
         if self.count is not None and self.count.dtype.kind not in "iu":
@@ -42,6 +46,16 @@ class Design:
     @property
     def is_weighted(self) -> bool:
         return self.weight is not None or self.censoring is not None
+
+    @property
+    def is_only_weighted(self) -> bool:
+        """If so, a variance needs only the sums of the weights and of their squares."""
+        return self.weight is not None and not (self.is_clustered or self.censoring or self.strata)
+
+    @property
+    def df(self) -> float:
+        """The most that a variance can have."""
+        return self.strata.df if self.strata else math.inf
 
     @property
     def methods(self) -> Methods:
@@ -74,6 +88,20 @@ class Design:
         """The cases in each of so many rows."""
         return np.ones(rows, dtype=np.int64) if self.count is None else self.count
 
+    def in_strata(self, code: Ints) -> "Design":
+        """With these strata, numbered from 0, for the whole study."""
+        sizes = (
+            np.bincount(code, self.count)
+            if self.cluster is None
+            else np.bincount(self._of_clusters(code))
+        )
+        weight = np.ones(len(code)) if self.weight is None else self.weight
+        return replace(self, weight=weight, strata=Strata(code, sizes.astype(np.int64)))
+
+    def unclustered(self) -> "Design":
+        """As if the cases had been drawn one by one."""
+        return replace(self, cluster=None, strata=None) if self.is_clustered else self
+
     def weighted(self, values: Floats | Bools) -> NDArray[Any]:
         """A value of each case, summed over each row."""
         return _product(values, self.mass)
@@ -93,8 +121,24 @@ class Design:
     def deviations(self, influence: Floats) -> Floats:
         """Those of the independent units, clusters or else cases, from each case's influence."""
         if self.cluster is None:
+            if self.strata:
+                return self.strata.centred(influence, self.strata.code, self.count)
             return self.by_case(influence)
-        return self.by_cluster(_product(influence, self.count))
+        totals = self.by_cluster(_product(influence, self.count))
+        if not self.strata:
+            return totals
+        # Less the factor of `sandwich`, which the variance of any clusters is given.
+        centred = self.strata.centred(totals, self.strata_of_clusters, None)
+        return centred / math.sqrt(sandwich(1.0, self.n_clusters))
+
+    def apart(self, influence: Floats) -> Floats:
+        """The deviations that the cases would have without their clusters."""
+        return self.by_case(influence) if self.is_clustered else self.deviations(influence)
+
+    @cached_property
+    def strata_of_clusters(self) -> Ints:
+        assert self.strata is not None
+        return self._of_clusters(self.strata.code)
 
     def by_cluster(
         self, values: Floats | Bools, rows: Ints | Bools | slice = slice(None)
@@ -107,10 +151,14 @@ class Design:
         return self.by_cluster(self.weighted(values))
 
     def units_among(self, rows: Ints) -> int:
-        """How many independent units, cases or else clusters, have one of these rows."""
+        """How many clusters have one of these rows, or else their effective number of cases."""
         if self.cluster is not None:
             return int(np.count_nonzero(np.bincount(self.cluster[rows])))
-        return len(rows) if self.count is None else int(self.count[rows].sum())
+        cases = len(rows) if self.count is None else int(self.count[rows].sum())
+        if self.weight is None or self.mass is None:
+            return cases
+        mass = self.mass[rows]
+        return max(min(cases, 2), round(mass.sum() ** 2 / (mass @ self.weight[rows])))
 
     def cross_table(self, rows: Bools, cells: Ints, width: int) -> Any:
         """The cases of these rows, unweighted, in a sparse table of clusters by cells."""
@@ -124,7 +172,10 @@ class Design:
         count = None if self.count is None else self.count[rows]
         weight = None if self.weight is None else self.weight[rows]
         cluster = None if self.cluster is None else np.unique_inverse(self.cluster[rows])[1]
-        return Design(count, cluster, weight, self.censoring and self.censoring.subset(rows))
+        strata = self.strata and replace(self.strata, code=self.strata.code[rows])
+        return Design(
+            count, cluster, weight, self.censoring and self.censoring.subset(rows), strata
+        )
 
     def among(self, share: Floats | Bools) -> "Design":
         """With each row counting for this share of itself, and censoring estimated afresh."""
@@ -142,6 +193,11 @@ class Design:
         group_of_cluster = np.empty(self.n_clusters, dtype=np.int64)
         group_of_cluster[cluster] = group
         return bool((group_of_cluster[cluster] != group).any())
+
+    def _of_clusters(self, code: Ints) -> Ints:
+        found = np.empty(self.n_clusters, dtype=np.int64)
+        found[self._cluster] = code
+        return found
 
     @property
     def _cluster(self) -> Ints:

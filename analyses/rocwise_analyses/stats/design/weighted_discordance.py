@@ -53,7 +53,7 @@ def by_class(
             discordant = min(total, max(discordant, differing))
         unweighted = discordant - net**2 / total
         weighted, deviations = (
-            sum_of_squares(design.by_case(influence)),
+            sum_of_squares(design.apart(influence)),
             design.deviations(influence),
         )
         varies = min(unweighted, weighted) > 1e-9 * total
@@ -61,8 +61,8 @@ def by_class(
         df = math.inf
         if design.is_clustered:
             sizes = whole.totals(everyone)
-            df = np.count_nonzero(sizes) - 1.0
-            variance = sandwich(sum_of_squares(deviations), df + 1)
+            df = min(np.count_nonzero(sizes) - 1.0, design.df)
+            variance = sandwich(sum_of_squares(deviations), int(np.count_nonzero(sizes)))
             identical = max(1, effect_of_identical(sizes) / effect)
             effect *= design_effect(variance, weighted * varies, identical)
         gained, lost = (discordant + net) / 2, (discordant - net) / 2

@@ -13,6 +13,7 @@ import numpy as np
 from rocwise_analyses.stats import intervals
 from rocwise_analyses.stats.arrays import Floats, Ints, sum_of_squares
 from rocwise_analyses.stats.design.censoring import FollowUp
+from rocwise_analyses.stats.design.covariance import Variance
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import sandwich
 from rocwise_analyses.stats.follow_up import pairs
@@ -34,7 +35,9 @@ class Concordance(NamedTuple):
             critical = intervals.critical_value(confidence)
             found = intervals.symmetric(self.value, math.sqrt(self.variance), critical)
             return found.by(Method.CONCORDANCE_WALD)
-        found = inference.of_concordance(self.value, self.variance, sample.units, confidence)
+        found = inference.of_pairs(
+            self.value, Variance(self.variance, most_df=sample.df), sample.units, confidence
+        ).interval
         return found.by(Method.CONCORDANCE_SCORE)
 
 

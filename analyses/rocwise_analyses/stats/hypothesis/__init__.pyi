@@ -4,5 +4,8 @@ from . import heterogeneity as heterogeneity
 from . import homogeneity as homogeneity
 from . import mann_whitney as mann_whitney
 from . import non_inferiority as non_inferiority
+from . import pooling as pooling
+from . import replicates as replicates
 from . import study_size as study_size
+from . import trend as trend
 from . import venkatraman as venkatraman

@@ -50,6 +50,7 @@ def difference(
     confidence: float,
     alternative: Alternative = "two_sided",
     margin: float = 0,
+    bound: float = 1,
 ) -> Difference:
     """With a margin, the null hypothesis is that the favoured side trails by at least that."""
     value, variance, df, methods = estimate
@@ -57,7 +58,7 @@ def difference(
         return Difference(Interval(value))
     standard_error = math.sqrt(variance)
     critical = intervals.critical_value(confidence, df) * standard_error
-    interval = Interval(value, max(-1, value - critical), min(1, value + critical), methods)
+    interval = Interval(value, max(-bound, value - critical), min(bound, value + critical), methods)
     excess = value - margin if alternative == "less" else value + margin
     if not standard_error:
         statistic = math.copysign(math.inf, excess) if excess else 0.0

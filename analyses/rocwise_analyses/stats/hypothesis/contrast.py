@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rocwise_analyses.stats import intervals
 from rocwise_analyses.stats.choices import Alternative
+from rocwise_analyses.stats.design.covariance import Covariance
 from rocwise_analyses.stats.hypothesis import comparison, heterogeneity, non_inferiority
 from rocwise_analyses.stats.hypothesis.comparison import Difference, Joint, PointEstimate
 from rocwise_analyses.stats.hypothesis.heterogeneity import GroupEstimate
@@ -22,6 +23,13 @@ class Contrast:
     # sample's variance may fall under the one that its interval implies.
     allows_for_few_cases: bool = False
     conventional: bool = False
+    # Of the curves of several samples, if some clusters have rows in more than one.
+    linked: Covariance | None = None
+
+    @property
+    def joint(self) -> Covariance | None:
+        """Of all the curves, unless they are independent."""
+        return self.samples[0].covariance if self.is_paired else self.linked
 
     @property
     def is_paired(self) -> bool:
@@ -38,10 +46,7 @@ class Contrast:
 
     def covariance(self, first: int, second: int) -> float:
         """Of the measures of two paired curves; NaN if they are unpaired."""
-        covariance = self.samples[0].covariance
-        return (
-            float(covariance.matrix[first, second]) if self.is_paired and covariance else math.nan
-        )
+        return float(self.joint.matrix[first, second]) if self.joint else math.nan
 
     def test(
         self,
@@ -55,7 +60,7 @@ class Contrast:
         if margin and not self.conventional and not math.isnan(estimate.variance):
             return self._non_inferiority(pair, confidence, margin, alternative != "less")
         law = Method.DIFFERENCE_WELCH
-        if self.is_paired:
+        if self.is_paired or self.linked:
             law = (
                 Method.DIFFERENCE_NORMAL if estimate.df == math.inf else Method.DIFFERENCE_CLUSTERS
             )
@@ -68,20 +73,20 @@ class Contrast:
         """With its variance: DeLong's (1988) if paired, and otherwise the sum of the two."""
         value = self.value(first) - self.value(second)
         methods: Methods
-        if not self.is_paired:
+        if not (self.is_paired or self.linked):
             one, other = (self._independent(self.samples[each]) for each in (first, second))
             variances = [one.variance, other.variance]
             df = intervals.welch_df(variances, [one.df, other.df]) if sum(variances) else math.inf
             methods = one.methods + other.methods
             return PointEstimate(value, sum(variances), df, methods)
-        measured = self.samples[0]
-        if measured.covariance is None:
+        if (joint := self.joint) is None:
             return PointEstimate(value, math.nan, math.inf)
-        variance = measured.covariance.variance_of_difference(first, second)
-        methods = (measured.covariance.method,)
-        if not (variance or self.conventional) and (value or not measured.variance(first).total):
+        variance, methods = joint.variance_of_difference(first, second), (joint.method,)
+        if not (variance or self.conventional) and (value or not joint.variance(first).total):
             # Neither figure can vary in this sample, which does not make their difference known.
-            variance = sum(inference.working_variance(measured, each) for each in (first, second))
+            variance = sum(
+                inference.working_variance(*self.locate(each)) for each in (first, second)
+            )
             methods += (Method.IMPLIED_VARIANCE,)
         return PointEstimate(value, variance, self._paired_df, methods)
 
@@ -108,8 +113,8 @@ class Contrast:
 
     def all_equal(self) -> Joint | None:
         """That the paired scores, or else the groups, have one true value."""
-        if self.is_paired:
-            return self._paired_all_equal() if self.samples[0].values[1:] else None
+        if self.is_paired or self.linked:
+            return self._paired_all_equal() if self.linked or self.samples[0].values[1:] else None
         groups = []
         for each in self.samples:
             estimate = self._independent(each)
@@ -118,14 +123,13 @@ class Contrast:
         return heterogeneity.across(groups, self.conventional)
 
     def _paired_all_equal(self) -> Joint | None:
-        measured = self.samples[0]
-        if (covariance := measured.covariance) is None:
+        if (covariance := self.joint) is None:
             return None
-        df = math.inf
+        df, values = math.inf, [*map(self.value, range(len(covariance.matrix)))]
         if not self.conventional:
-            neighbours = [(at, at + 1) for at in range(len(measured.values) - 1)]
+            neighbours = [(at, at + 1) for at in range(len(values) - 1)]
             df = min(self._most_df, sum(map(self._welch_df, neighbours)) / len(neighbours))
-        joint = comparison.all_equal(measured.values, covariance.matrix, df)
+        joint = comparison.all_equal(values, covariance.matrix, df)
         return joint._replace(methods=(covariance.method, *joint.methods))
 
     def _non_inferiority(
@@ -135,8 +139,8 @@ class Contrast:
         one, other = (measured.covariance for measured, _ in located)
         assert one is not None
         assert other is not None
-        if self.is_paired:
-            covariance = one.of_difference(*pair)
+        if self.joint:
+            covariance = self.joint.of_difference(*pair)
             variance, third = covariance.variance(0).total, covariance.third_cumulant(0)
         else:
             variance = one.variance(0).total + other.variance(0).total
@@ -152,10 +156,9 @@ class Contrast:
 
     def _welch_df(self, pair: tuple[int, int]) -> float:
         """Of the variance of a difference, from the sizes of the classes behind it."""
-        measured = self.samples[0]
-        if self.is_paired and measured.covariance:
-            variance = measured.covariance.of_difference(*pair).variance(0)
-            return variance.df(measured.sample.units)
+        if self.joint:
+            variance = self.joint.of_difference(*pair).variance(0)
+            return min(variance.df(self.locate(each)[0].sample.units) for each in pair)
         groups = [self.samples[each] for each in pair]
         df = [each.variance(0).df(each.sample.units) for each in groups]
         return intervals.welch_df([*map(inference.working_variance, groups)], df)
@@ -170,11 +173,14 @@ class Contrast:
         elif not (variance or self.conventional):
             variance = inference.working_variance(measured)
             methods += (Method.IMPLIED_VARIANCE,)
-        return PointEstimate(measured.values[0], variance, sample.n_units - 1, methods)
+        return PointEstimate(
+            measured.values[0], variance, min(sample.n_units - 1, sample.design.df), methods
+        )
 
     @property
     def _paired_df(self) -> float:
-        return min(math.inf if self.conventional else self.samples[0].sample.df, self._most_df)
+        own = min(each.sample.df for each in self.samples)
+        return min(math.inf if self.conventional else own, self._most_df)
 
     @property
     def _most_df(self) -> float:
@@ -208,7 +214,7 @@ def _unbiased_variance(measured: Measured) -> float:
     With its parts v1 and v0 from m positives and n negatives, and a share t of tied pairs, it is
     v1 n / (n - 1) + v0 m / (m - 1) - (A (1 - A) - t / 4) / ((m - 1)(n - 1)).
     """
-    total, of_positives = measured.variance(0)
+    total, of_positives, _ = measured.variance(0)
     is_delong = measured.covariance and measured.covariance.method is Method.DELONG
     if not (is_delong and measured.sample.scores):
         return total

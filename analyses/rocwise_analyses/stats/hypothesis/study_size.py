@@ -26,6 +26,8 @@ Sizes = tuple[int, int]
 
 # Gauss-Legendre quadrature, for a smooth integrand over at most a quarter turn.
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(32)
+# A critical area is found to one part in so many.
+_AREA_STEPS = 2**20
 
 
 def smallest(is_enough: Callable[[int], bool], fewest: int, most: int) -> int | None:
@@ -76,8 +78,36 @@ def power_against_chance(auc: float, sizes: Sizes, tail: float, subtype: bool = 
                 _typical(area, sizes, subtype_parts(area, sizes)), 1 - 2 * tail
             )
             critical += 0.5 - found.interval.low
-    weight = auc * (1 - auc) / own - 1
-    return float(special.betaincc(auc * weight, (1 - auc) * weight, min(0.5 + critical, 1)))
+    return _chance_over(0.5 + critical, auc, own)
+
+
+def power_against_null(
+    auc: float, null: float, sizes: Sizes, tail: float, method: AucMethod, subtype: bool = False
+) -> float:
+    """The chance of an area so high that a typical sample's interval lies over `null`."""
+
+    def clears(step: int) -> bool:
+        area = step / _AREA_STEPS
+        parts = subtype_parts(area, sizes) if subtype else _normal_parts(area, sizes)
+        return (
+            inference.of_auc(_typical(area, sizes, parts), 1 - 2 * tail, method).interval.low > null
+        )
+
+    critical = smallest(clears, math.ceil(null * _AREA_STEPS), _AREA_STEPS - 1) or _AREA_STEPS
+    own = sum(subtype_parts(auc, sizes)) if subtype else variance(auc, sizes)
+    return _chance_over(critical / _AREA_STEPS, auc, own)
+
+
+def power_against_goal(
+    rate: float, goal: float, size: int, tail: float, at_worst: bool = False
+) -> float:
+    """The chance of over ng + z sqrt(ng(1 - g)) hits, when Wilson's interval clears the goal g.
+
+    It rises in a saw-tooth. `at_worst` gives the line through the bottom of the teeth.
+    """
+    critical = size * goal - special.ndtri(tail) * math.sqrt(size * goal * (1 - goal))
+    needed = (critical if at_worst else math.floor(critical)) + 1
+    return float(special.betainc(needed, size - needed + 1, rate)) if needed <= size else 0.0
 
 
 class Pair(NamedTuple):
@@ -125,9 +155,18 @@ def auc_interval(
     auc: float, sizes: Sizes, confidence: float, method: AucMethod = "delong_score"
 ) -> intervals.Interval:
     """The interval of a sample that has just this area and the model's variance."""
-    # Each class adds to the variance in inverse proportion to its size.
-    parts = [variance(auc, sizes) * other / sum(sizes) for other in sizes[::-1]]
-    return inference.of_auc(_typical(auc, sizes, parts), confidence, method).interval
+    typical = _typical(auc, sizes, _normal_parts(auc, sizes))
+    return inference.of_auc(typical, confidence, method).interval
+
+
+def _normal_parts(auc: float, sizes: Sizes) -> list[float]:
+    """Each class adds to the variance in inverse proportion to its size."""
+    return [variance(auc, sizes) * other / sum(sizes) for other in sizes[::-1]]
+
+
+def _chance_over(critical: float, auc: float, own_variance: float) -> float:
+    weight = auc * (1 - auc) / own_variance - 1
+    return float(special.betaincc(auc * weight, (1 - auc) * weight, min(critical, 1)))
 
 
 def _typical(auc: float, sizes: Sizes, parts: Sequence[float]) -> Measured:

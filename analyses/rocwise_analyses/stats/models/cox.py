@@ -2,7 +2,7 @@
 
 The rows are in falling order of time, and at one time the events come last. So those at risk at
 an event are a first run of the rows, and sums over them are running totals. The l-th of d tied
-events takes a share l / d off the weight of each of them.
+events takes a share l / d off the hazard of each of them, and has their mean weight.
 """
 
 from dataclasses import dataclass
@@ -48,19 +48,23 @@ class _Events(NamedTuple):
 class Cox:
     terms: Terms
     times: EventTimes
-    # Whole cases in each row, for each resample.
+    # For each resample: the whole cases in each row, and the sum of their weights.
     cases: Floats
+    masses: Floats
 
     def only(self, resamples: Ints) -> "Cox":
         """For some of the resamples."""
-        return Cox(self.terms.only(resamples), self.times, self.cases[resamples])
+        return Cox(
+            self.terms.only(resamples), self.times, self.cases[resamples], self.masses[resamples]
+        )
 
     def derivatives(self, coefficients: Floats, firth: bool = False) -> tuple[Floats, Floats]:
         """The sum over events of x less its mean among those at risk, and of its covariance."""
         sets, terms = self._risk_sets(coefficients), self.terms
         expected, means = sets.hazard * sets.spread(1), sets.mean(terms.values)
-        gradient = terms.totals(self.cases * self.times.had_event - expected)
-        information = terms.products(expected) - means @ means.swapaxes(1, 2)
+        gradient = terms.totals(self.masses * self.times.had_event - expected)
+        weighted = means * self._events.weight[:, None]
+        information = terms.products(expected) - weighted @ means.swapaxes(1, 2)
         if firth:
             # Half the sum over events of E[q (x - mean)], with q = (x - mean)' I^-1 (x - mean).
             covariance = newton.inverse(information)
@@ -70,13 +74,13 @@ class Cox:
             )
             by_event = 2 * (means * pulled).sum(axis=1) - sets.mean(leverage[:, None])[:, 0]
             gradient += terms.totals(expected * leverage - 2 * sets.hazard * crossed) / 2
-            gradient += (means @ by_event[..., None])[..., 0] / 2
+            gradient += (weighted @ by_event[..., None])[..., 0] / 2
         return gradient, information
 
     def log_likelihood(self, coefficients: Floats) -> Floats:
         """The sum over events of x'b - log(sum of exp(x'b) at risk)."""
         sets = self._risk_sets(coefficients)
-        own = (self.cases * self.times.had_event * sets.log_hazard).sum(axis=1)
+        own = (self.masses * self.times.had_event * sets.log_hazard).sum(axis=1)
         return np.asarray(own - (self._events.weight * np.log(sets.total)).sum(axis=1))
 
     def scores(self, coefficients: Floats) -> Floats:
@@ -119,23 +123,26 @@ class Cox:
         place = np.arange(sizes.sum()) - running_total(sizes)[:-1].repeat(sizes)
         share[is_real] = place / sizes.repeat(sizes)
         end = np.where(is_real, times.end[time], self.cases.shape[1])
-        return _Events(times.start[time], end, share, is_real * 1.0, times.is_by_horizon[time])
+        weight, passed = np.zeros(is_real.shape), running_total(self.masses)
+        weight[is_real] = (passed[:, times.end] - passed[:, times.start]).ravel().repeat(
+            sizes
+        ) / sizes.repeat(sizes)
+        return _Events(times.start[time], end, share, weight, times.is_by_horizon[time])
 
     def _risk_sets(self, coefficients: Floats) -> "_RiskSets":
-        return _RiskSets(self._events, self.cases, self.terms.combined(coefficients))
+        return _RiskSets(self._events, self.masses, self.terms.combined(coefficients))
 
 
 class _RiskSets:
-    def __init__(self, events: _Events, cases: Floats, combined: Floats) -> None:
+    def __init__(self, events: _Events, masses: Floats, combined: Floats) -> None:
         self._events, self.shift = events, combined.max(axis=1)
         self.log_hazard = (combined - self.shift[:, None]).clip(min=-600)
-        self.hazard = cases * np.exp(self.log_hazard)
+        self.hazard = masses * np.exp(self.log_hazard)
         self.total = self._at_risk(self.hazard[:, None])[:, 0]
 
     def mean(self, values: Floats) -> Floats:
         """For each event, over those at risk, of each of several values of the rows."""
-        scale = self._events.weight / self.total
-        return self._at_risk(values * self.hazard[:, None]) * scale[:, None]
+        return np.asarray(self._at_risk(values * self.hazard[:, None]) / self.total[:, None])
 
     def spread(self, by_event: Floats | float) -> Floats:
         """For each row, the sum of value / (sum at risk) over the events that it is at risk of."""

@@ -1,6 +1,7 @@
 """The likelihood-ratio test of what the markers add to the baseline, or else to nothing."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from scipy import special
@@ -30,12 +31,14 @@ def test(panel: Regression, baseline: Regression, plan: Plan, conventional: bool
     statistic = max(0, 2 * (panel.model.log_likelihood(panel.unpenalised.coefficients)[0] - floor))
     p_value = float(special.chdtrc(markers, statistic))
     methods: Methods = (Method.ADDED_CHI_SQUARED,)
-    if study.sample.design.is_clustered:
-        statistic /= _design_effect(panel, null, markers)
+    weighting = 1.0
+    if not study.sample.design.uncensored.is_simple:
+        weighting, clustering = _design_effects(panel, null, markers)
+        statistic /= weighting * clustering
         p_value = float(
             special.fdtrc(markers, study.sample.smallest_class - 1, statistic / markers)
         )
-        methods += (Method.ADDED_CLUSTERS,)
+        methods += (Method.ADDED_DESIGN,)
 
     steps = (
         2
@@ -46,7 +49,7 @@ def test(panel: Regression, baseline: Regression, plan: Plan, conventional: bool
     is_thin = study.events < EVENTS_FOR_CHI_SQUARED * (len(panel.terms) - panel.intercepts)
     if is_thin and not conventional and steps * FEWEST_PERMUTATIONS <= plan.budget:
         permuted = _permuted(panel, null, markers, plan.within_budget(steps, 0), steps)
-        as_large = np.count_nonzero(2 * (permuted - floor) >= statistic - 1e-3)
+        as_large = np.count_nonzero(2 * (permuted - floor) >= statistic * weighting - 1e-3)
         by_permutation = (as_large + 1) / (len(permuted) + 1)
         p_value = max(p_value, by_permutation) if methods[1:] else by_permutation
         methods = (Method.ADDED_PERMUTED, *methods[1:])
@@ -58,24 +61,28 @@ def _is_marker(panel: Regression, markers: int) -> np.ndarray:
     return (place >= 0) & (place < markers)
 
 
-def _design_effect(panel: Regression, null: Floats, markers: int) -> float:
-    """Rao and Scott's (1984) mean effect on the markers' efficient scores, taken as at least 1."""
+def _design_effects(panel: Regression, null: Floats, markers: int) -> tuple[float, float]:
+    """Rao and Scott's (1984) mean effect on the efficient scores: of weights, and of clusters."""
     design, is_marker = panel.study.sample.design.uncensored, _is_marker(panel, markers)
     information = panel.model.derivatives(null)[1] + NO_PENALTY * np.eye(len(panel.terms))
     covariance = newton.inverse(information)[0][is_marker]
     whitened = np.linalg.solve(np.linalg.cholesky(covariance[:, is_marker]), covariance)
     scores = whitened @ panel.model.scores(null)
-    scores -= np.average(scores, axis=1, weights=panel.study.cases)[:, None]
-    clustered = sum(sum_of_squares(design.deviations(each)) for each in scores)
-    apart = sum(sum_of_squares(design.by_case(each)) for each in scores)
-    return max(1, clustered / apart) if apart else math.inf
+    scores -= np.average(scores, axis=1, weights=panel.study.cases * panel.study.weight)[:, None]
+    clustered = np.sum(panel.study.deviations(scores) ** 2)
+    if not (
+        apart := sum(sum_of_squares(design.apart(each * panel.study.weight)) for each in scores)
+    ):
+        return 1, math.inf
+    return 1 if design.weight is None else apart / markers, max(1, clustered / apart)
 
 
 def _permuted(panel: Regression, null: Floats, markers: int, plan: Plan, steps: float) -> Floats:
     """Log-likelihoods, with what the baseline leaves of the markers shuffled (Potter 2005)."""
     is_marker, sample = _is_marker(panel, markers), panel.study.sample
     rows = np.arange(len(sample.positive)).repeat(sample.frequency)
-    cases = Study(sample.subset(rows), panel.study.units)
+    each = sample.subset(rows)
+    cases = Study(replace(each, design=replace(each.design, count=None)), panel.study.units)
     values = panel.terms.values[:, rows]
     known, residuals = values[~is_marker].T, values[is_marker]
     residuals = residuals - (known @ np.linalg.lstsq(known, residuals.T)[0]).T

@@ -1,6 +1,7 @@
 """A fitted model on the scale of its terms, with intervals."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -37,16 +38,18 @@ def constant(panel: Regression) -> float:
 
 
 def of(panel: Regression, confidence: float) -> list[Coefficient]:
-    """Wald's intervals; with clusters from the sandwich, and for Firth's by profile likelihood."""
-    design, (coefficients, strength) = panel.study.sample.design, panel.learnt
-    information = panel.model.derivatives(coefficients)[1]
-    (covariance,) = newton.inverse(information + np.diag(panel.penalties(strength)[0]))
+    """Wald's intervals, robust under a design. Firth's are by profile likelihood."""
+    if panel.estimator == "ridge":
+        return _of_shrunk(panel, confidence)
+    design, coefficients = panel.study.sample.design, panel.learnt.coefficients
+    (covariance,) = newton.inverse(panel.model.derivatives(coefficients)[1])
     variances, df, methods = covariance.diagonal(), math.inf, _methods(panel)
-    if design.is_clustered:
-        influence = covariance @ panel.model.scores(coefficients)
-        totals = np.array([design.uncensored.deviations(each) for each in influence])
-        variances = np.maximum(variances, sandwich((totals**2).sum(axis=1), design.n_clusters))
-        df = min(panel.study.sample.smallest_class, design.n_clusters) - 1
+    if Method.COEFFICIENT_SANDWICH in methods:
+        totals = panel.study.deviations(covariance @ panel.model.scores(coefficients))
+        robust = sandwich((totals**2).sum(axis=1), panel.study.sample.n_units)
+        # Weights, unlike clusters, leave the model's own variance without a meaning.
+        variances = np.maximum(variances, robust) if design.weight is None else robust
+        df = panel.study.sample.smallest_class - 1
 
     own = slice(panel.intercepts, None)
     estimates, errors = coefficients[0, own], np.sqrt(variances[own])
@@ -55,8 +58,6 @@ def of(panel: Regression, confidence: float) -> list[Coefficient]:
     p_values = 2 * special.stdtr(df, -np.abs(estimates / errors))
     if Method.COEFFICIENT_PROFILE in methods:
         low, high, p_values = _by_profile(panel, half, confidence)
-    elif panel.estimator == "ridge":  # shrinking them towards 0 leaves no test of 0
-        p_values *= np.nan
     scaled = np.array([estimates, low, high]) / panel.study.spreads
     return [
         Coefficient(Interval(*each).by(*methods), p_value)
@@ -64,8 +65,19 @@ def of(panel: Regression, confidence: float) -> list[Coefficient]:
     ]
 
 
+def _of_shrunk(panel: Regression, confidence: float) -> list[Coefficient]:
+    """An interval about a shrunk coefficient would miss a large effect, so each has Firth's."""
+    shrunk = panel.learnt.coefficients[0, panel.intercepts :] / panel.study.spreads
+    return [
+        Coefficient(Interval(own, min(own, each.low), max(own, each.high), each.methods), p_value)
+        for own, (each, p_value) in zip(
+            shrunk.tolist(), of(replace(panel, may_shrink=False), confidence), strict=True
+        )
+    ]
+
+
 def _methods(panel: Regression) -> Methods:
-    if panel.study.sample.design.is_clustered:
+    if not panel.study.sample.design.uncensored.is_simple:
         return (Method.COEFFICIENT_SANDWICH,)
     is_small = len(panel.study.cases) * len(panel.terms) ** 3 <= MOST_PROFILED
     if panel.estimator == "firth" and is_small:

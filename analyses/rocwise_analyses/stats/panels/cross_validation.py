@@ -98,7 +98,8 @@ def of(
 
     That takes the models as given, but each case also trains those that judge the others, which
     doubles the part of the variance that is due to their instability. Our own interval adds that
-    part again, as (folds - 1) times the variance of a fold's change, up to the whole.
+    part again, as (folds - 1) times the variance of a fold's change, up to the whole. For a gain,
+    which is mostly of that part, it adds the two standard deviations.
     """
     sample, procedures = panel.study.sample, [panel, *([rival] if rival else [])]
     (masses,) = panel.study.masses(panel.study.cases[None])
@@ -129,13 +130,16 @@ def of(
     if not conventional:
         unstable = (splits.folds - 1) * sums.instability / len(splits.held_out)
         plain = _plain_variance(placements, masses, sample)
-        variances = variances * (1 + np.minimum(unstable, plain) / np.where(plain, plain, 1))
+        shares = np.minimum(unstable, plain) / np.where(plain, plain, 1)
+        variances = variances * [*(1 + shares[:-1]), (1 + math.sqrt(shares[-1])) ** 2]
     method = Method.HELD_OUT_WALD if conventional else Method.HELD_OUT_WIDENED
     if conventional:
         critical = intervals.critical_value(confidence)
         auc = intervals.symmetric(aucs[0], math.sqrt(variances[0]), critical)
     else:
-        auc = inference.of_concordance(aucs[0], variances[0], sample.units, confidence)
+        auc = inference.of_pairs(
+            aucs[0], covariance.Variance(variances[0], most_df=sample.df), sample.units, confidence
+        ).interval
     if rival is None:
         return HeldOut(figures, auc.by(method), math.nan, Interval(math.nan))
     df = math.inf if conventional else sample.smallest_class - 1

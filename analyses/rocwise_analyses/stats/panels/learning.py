@@ -56,6 +56,13 @@ class Study:
         return self.sample.frequency.astype(np.float64)
 
     @cached_property
+    def weight(self) -> Floats | float:
+        """Of each case, scaled so that they sum to Kish's effective size, as a penalty needs."""
+        if (weight := self.sample.design.weight) is None:
+            return 1.0
+        return np.asarray(weight * (self.cases @ weight) / (self.cases @ weight**2))
+
+    @cached_property
     def events(self) -> float:
         """Those that a model learns from: of the rarer class, or at any time of follow-up.
 
@@ -65,18 +72,23 @@ class Study:
         rows = sample.positive if ends is None else ends.had_event
         share = Proportion.of(sample.design.uncensored, rows)
         rarer = min(share.value, 1 - share.value) if ends is None else share.value
-        return round(share.effective_size * rarer, 6)
+        most = min(sample.cases) if ends is None else self.cases @ rows
+        return round(float(min(share.effective_size * rarer, most)), 6)
 
     @cached_property
     def centres(self) -> Floats:
-        return np.array([np.average(each, weights=self.cases) for each in self.sample.scores])
+        return np.array(
+            [np.average(each, weights=self.cases * self.weight) for each in self.sample.scores]
+        )
 
     @cached_property
     def spreads(self) -> Floats:
         deviations = (
             each - centre for each, centre in zip(self.sample.scores, self.centres, strict=True)
         )
-        return np.sqrt([np.average(each**2, weights=self.cases) for each in deviations])
+        return np.sqrt(
+            [np.average(each**2, weights=self.cases * self.weight) for each in deviations]
+        )
 
     @cached_property
     def standardised(self) -> Floats:
@@ -84,7 +96,8 @@ class Study:
 
     @cached_property
     def correlations(self) -> Floats:
-        return np.asarray(self.standardised * self.cases @ self.standardised.T / self.cases.sum())
+        masses = self._weighted(self.cases)
+        return np.asarray(self.standardised * masses @ self.standardised.T / masses.sum())
 
     def first_determined(self) -> tuple[int, list[int]] | None:
         """The first term that is a linear function of earlier ones, with those that it needs."""
@@ -101,16 +114,25 @@ class Study:
 
     def model(self, terms: Terms, cases: Floats) -> newton.Model:
         """Logistic, or with follow-up Cox's, for each row of cases."""
+        masses = self._weighted(cases)
         if self.sample.follow_up is None:
-            events = cases * self.sample.positive
-            return Logistic(terms, events, cases - events)
-        return Cox(terms, self._event_times, cases)
+            events = masses * self.sample.positive
+            return Logistic(terms, events, masses - events)
+        return Cox(terms, self._event_times, cases, masses)
 
     def masses(self, cases: Floats) -> Floats:
         """What each row counts for at the horizon, with censoring estimated in each resample."""
         if (censoring := self.sample.design.censoring) is None:
-            return cases
-        return cases * [*map(censoring.weights, cases)]
+            return self._weighted(cases)
+        return self._weighted(cases) * [*map(censoring.weights, self._weighted(cases))]
+
+    def deviations(self, scores: Floats) -> Floats:
+        """Of the independent units, from a model's `scores`."""
+        design = self.sample.design.uncensored
+        return np.array([design.deviations(each * self.weight) for each in scores])
+
+    def _weighted(self, cases: Floats) -> Floats:
+        return cases if self.sample.design.weight is None else cases * self.weight
 
     @cached_property
     def _event_times(self) -> EventTimes:
@@ -125,6 +147,8 @@ class Regression:
 
     study: Study
     chosen: slice
+    # If not, too few events get Firth's correction in place of the ridge.
+    may_shrink: bool = True
 
     @cached_property
     def intercepts(self) -> int:
@@ -156,7 +180,7 @@ class Regression:
         if not self.unpenalised.is_finite[0]:
             return "firth"
         is_thin = self.study.events < EVENTS_FOR_EACH_TERM * (len(self.terms) - self.intercepts)
-        return "ridge" if is_thin else "maximum_likelihood"
+        return ("ridge" if self.may_shrink else "firth") if is_thin else "maximum_likelihood"
 
     @cached_property
     def learnt(self) -> Learnt:

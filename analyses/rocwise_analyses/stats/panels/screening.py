@@ -14,7 +14,6 @@ from rocwise_analyses.stats import threads
 from rocwise_analyses.stats.arrays import Bools, Floats, Ints, Masses, running_total
 from rocwise_analyses.stats.design.covariance import Covariance
 from rocwise_analyses.stats.design.sample import Sample
-from rocwise_analyses.stats.design.sampling import Design
 from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.methods import Method
 from rocwise_analyses.stats.panels.ranking import Ranking
@@ -81,13 +80,6 @@ def blocks(values: Floats) -> list[slice]:
     """Of markers that are worked on together."""
     size = max(1, CELLS_IN_A_BLOCK // values.shape[1])
     return [slice(at, at + size) for at in range(0, len(values), size)]
-
-
-def source_of_variance(design: Design) -> Method:
-    """As for one score."""
-    if design.is_weighted:
-        return Method.LINEARISED_CLUSTERS if design.is_clustered else Method.LINEARISED
-    return Method.OBUCHOWSKI if design.is_clustered else Method.DELONG
 
 
 def false_discovery_rates(p_values: Floats) -> Floats:

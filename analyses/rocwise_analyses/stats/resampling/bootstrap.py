@@ -10,7 +10,7 @@ from rocwise_analyses.stats.curve import Counts
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.resampling.plan import Plan
 from rocwise_analyses.stats.resampling.units import HELD_OUT_SHARE, STEPS_IN_A_BINOMIAL
-from rocwise_analyses.stats.resampling.weighted import Weighted
+from rocwise_analyses.stats.resampling.weighted import Weighted, steps_of
 
 # Takes the resampled counts of each score; gives figures with the resamples on the last axis.
 Statistic = Callable[[list[Counts]], Floats]
@@ -27,7 +27,7 @@ def replicate(sample: Sample, edges: Sequence[Ints], statistic: Statistic, plan:
     """
     if sample.design.is_weighted:
         weighted = Weighted(sample)
-        steps = weighted.steps() + STEPS_IN_A_CELL * sum(map(len, edges))
+        steps = steps_of(sample) + STEPS_IN_A_CELL * sum(map(len, edges))
         return plan.run(lambda rng, size: statistic(weighted.at(edges, rng, size)), steps)
     source = _Rows(sample, edges) if sample.design.is_simple else Clusters(sample, edges)
     return plan.run(lambda rng, size: statistic(source.draw(rng, size)), source.steps)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rocwise_analyses.stats.arrays import Bools, Ints, rows_by_code
+from rocwise_analyses.stats.arrays import Bools, Floats, Ints, rows_by_code
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
 
@@ -26,7 +26,9 @@ class Units:
     """
 
     def __init__(self, design: Design, keys: Sequence[NDArray[np.generic]]) -> None:
-        order = np.lexsort(keys[::-1])
+        keys = [*keys, *([] if design.weight is None else [design.weight])]
+        keys += [design.strata.code] if design.strata else []
+        self._design, order = design, np.lexsort(keys[::-1])
         cases = design.frequencies(len(order))[order]
         self._cluster = design.units_of(order)
         if self._cluster is not None:
@@ -49,6 +51,23 @@ class Units:
         if self._units > len(self.rows):
             return rng.multinomial(self._units, self._cases / self._units, size)
         return _with_replacement(rng, self._units, size)
+
+    def rao_wu(self, rng: np.random.Generator, size: int) -> Floats:
+        """As `bootstrap`, but n - 1 of each stratum's n units, at n / (n - 1) (Rao and Wu 1988)."""
+        strata, cases = self._design.strata, self._cases
+        assert strata is not None
+        code = strata.code[self.rows]
+        if self._cluster is not None:
+            code, cases = self._design.strata_of_clusters, np.ones(self._units, dtype=np.int64)
+        drawn = np.empty((size, len(code)))
+        for members, units in zip(rows_by_code(code, len(strata.sizes)), strata.sizes, strict=True):
+            # The last share is that of the units which a subgroup lacks.
+            shares, draws = (
+                np.append(cases[members], units - cases[members].sum()) / units,
+                max(units - 1, 1),
+            )
+            drawn[:, members] = rng.multinomial(draws, shares, size)[:, :-1] * (units / draws)
+        return drawn if self._cluster is None else drawn.take(self._cluster, 1) * self._cases
 
     def training(self, rng: np.random.Generator, size: int) -> Ints:
         """Those that are left when each unit is held out with a chance of one in five."""

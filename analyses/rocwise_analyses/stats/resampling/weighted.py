@@ -9,10 +9,17 @@ from rocwise_analyses.stats.arrays import Floats, Ints, Masses, running_total
 from rocwise_analyses.stats.curve import Counts
 from rocwise_analyses.stats.design.censoring import handed_on
 from rocwise_analyses.stats.design.sample import Sample
-from rocwise_analyses.stats.resampling.units import Units
+from rocwise_analyses.stats.resampling.units import STEPS_IN_A_BINOMIAL, Units
 
 # To draw a row, weigh it and add it to one curve.
 STEPS_IN_A_ROW = 2
+
+
+def steps_of(sample: Sample) -> float:
+    """The work of one resample."""
+    rows, strata = len(sample.positive), sample.design.strata
+    binomials = min(rows, int(strata.sizes.sum())) if strata else 0
+    return STEPS_IN_A_ROW * rows * len(sample.scores) + STEPS_IN_A_BINOMIAL * binomials
 
 
 class Weighted:
@@ -24,7 +31,8 @@ class Weighted:
         run = np.zeros(len(sample.positive), dtype=np.int64) if censoring is None else censoring.run
         is_known = design.case_weight > 0
         keys: list[Any] = [run, sample.positive, *(each * is_known for each in sample.cells)]
-        self._units = Units(design, keys if design.weight is None else [*keys, design.weight])
+        self._units = Units(design, keys)
+        self._resample = self._units.rao_wu if design.strata else self._units.bootstrap
         rows = self._units.rows
         self._weight = None if design.weight is None else design.weight[rows]
         self._case_weight = design.case_weight[rows]
@@ -42,10 +50,6 @@ class Weighted:
             self._ranked.append([(each, run[each] // 2) for each in ranked])
             sizes = (np.bincount(cells[rows[each]], minlength=curve.last) for each in ranked)
             self.places.append([*map(running_total, sizes)])
-
-    def steps(self) -> float:
-        """The work of one resample."""
-        return STEPS_IN_A_ROW * len(self._units.rows) * len(self._ranked)
 
     def at(self, edges: Sequence[Ints], rng: np.random.Generator, size: int) -> list[Counts]:
         """For each score, so many bootstrap resamples at these points of its curve."""
@@ -74,7 +78,7 @@ class Weighted:
         if training:
             mass = self._units.training(rng, size) * self._case_weight
         else:
-            mass = self._units.bootstrap(rng, size)
+            mass = self._resample(rng, size)
             mass = mass if self._weight is None else mass * self._weight
             if self._run_starts is not None:
                 remaining = mass[:, ::-1].cumsum(axis=1)

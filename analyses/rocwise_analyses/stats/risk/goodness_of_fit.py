@@ -5,7 +5,6 @@ U' V^- U for U = sum x (y - p) and V = sum p (1 - p) x x'. Swapping the classes 
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy import special
@@ -102,7 +101,7 @@ def was_fitted_here(sample: Sample, risk: Floats) -> bool:
     if (expected - sample.masses[0]) ** 2 > SOLVED * expected:  # nearly always, after one pass
         return False
     forecast = Forecast(
-        Sample([risk], sample.positive, replace(sample.design, cluster=None)),
+        Sample([risk], sample.positive, sample.design.unclustered()),
         0.95,
         conventional=True,
     )
@@ -164,10 +163,11 @@ def _whitened_score(
 def _allowing_for_design(score: Floats, by_row: Floats, sample: Sample) -> Floats:
     """Adds to V the products of different cases within each cluster, which may only raise it.
 
-    Takes off what estimating the censoring gains, up to half.
+    Takes off what strata, or estimating the censoring, gain, up to half.
     """
-    unclustered = replace(sample.design, cluster=None)
-    gain = covariance.beyond_cases(unclustered, by_row) if unclustered.censoring else 0
+    unclustered = sample.design.unclustered()
+    has_gain = unclustered.censoring or unclustered.strata
+    gain = covariance.beyond_cases(unclustered, by_row) if has_gain else 0
     effects, axes = np.linalg.eigh(covariance.beyond_cases(sample.design, by_row) - gain)
     effects, axes = np.linalg.eigh(axes * effects.clip(min=0) @ axes.T + gain)
     return np.asarray(score @ axes / np.sqrt(1 + effects.clip(min=-0.5)))

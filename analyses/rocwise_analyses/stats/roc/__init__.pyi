@@ -1,6 +1,8 @@
 from . import areas as areas
 from . import band as band
 from . import binormal as binormal
+from . import gains as gains
+from . import groups as groups
 from . import inference as inference
 from . import measurement as measurement
 from . import multiclass as multiclass

@@ -16,6 +16,7 @@ from rocwise_analyses.stats.arrays import ROUNDING, Floats, Ints, Masses, as_fra
 from rocwise_analyses.stats.choices import Focus
 from rocwise_analyses.stats.curve import Counts, Curve
 from rocwise_analyses.stats.design.covariance import Influence
+from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.unobserved import BlindSpot
 
 # A resample passes the end of a window with a chance under exp(-21), one in a billion.
@@ -133,6 +134,17 @@ AUC = Measure()
 def placements(beyond: Ints | Floats, with_ties: Ints | Floats, total: float) -> Floats:
     """DeLong et al. (1988): the share of a class that lies beyond a score, ties counting half."""
     return np.asarray((beyond + with_ties) / (2.0 * total))
+
+
+def gini(auc: Interval) -> Interval:
+    """2 AUC - 1."""
+    return auc.map(lambda each: 2 * each - 1)
+
+
+def kolmogorov_smirnov(curve: Curve) -> float:
+    """The largest |sensitivity - false positive rate|."""
+    tp, fp = curve.shape
+    return float(np.abs(tp / curve.positives - fp / curve.negatives).max())
 
 
 def mcclish(height: float, chance: float) -> float:

@@ -10,8 +10,9 @@ from rocwise_analyses.stats.choices import AucMethod, RegionMethod
 from rocwise_analyses.stats.design.covariance import Variance
 from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.methods import Method
-from rocwise_analyses.stats.roc import targets
+from rocwise_analyses.stats.roc import precision, targets
 from rocwise_analyses.stats.roc.measurement import Measured
+from rocwise_analyses.stats.roc.precision import AveragePrecision
 from rocwise_analyses.stats.roc.ties import Ties
 
 
@@ -58,11 +59,11 @@ def of_auc(
     return Inference(interval, standard_error, intervals.two_sided_p((auc - 0.5) / standard_error))
 
 
-def of_concordance(
-    concordance: float, variance: float, units: tuple[int, int], confidence: float
-) -> Interval:
-    """An AUC's default interval, since both are the share of pairs that are ranked rightly."""
-    return _by_score_method(concordance, Variance(variance), units, [], confidence).interval
+def of_pairs(
+    share: float, variance: Variance, units: tuple[int, int], confidence: float
+) -> Inference:
+    """An AUC's default interval and test, for any share of pairs that are ranked rightly."""
+    return _by_score_method(share, variance, units, [], confidence)
 
 
 def of_region(
@@ -92,6 +93,9 @@ def of_measure(
     measured: Measured, confidence: float, score: int = 0, conventional: bool = False
 ) -> Interval:
     """The default interval of whatever was measured, or else pROC's."""
+    if isinstance(measured.measure, AveragePrecision):
+        sample, prevalence = measured.sample.only(score), measured.measure.prevalence
+        return precision.average(sample, prevalence, confidence, conventional)
     if not (measured.measure.width or conventional):
         target = targets.Target.at(measured.measure)
         return targets.rate_at(measured.sample, target, confidence, score).interval

@@ -17,6 +17,7 @@ from rocwise_analyses.stats.resampling import bootstrap
 from rocwise_analyses.stats.resampling.plan import Plan, TooMuchWorkError
 from rocwise_analyses.stats.roc import ties
 from rocwise_analyses.stats.roc.areas import AUC, Measure
+from rocwise_analyses.stats.roc.precision import AveragePrecision
 from rocwise_analyses.stats.roc.ties import Ties
 
 # The large-sample variance of a partial area is trusted from this many rows in its region.
@@ -54,7 +55,11 @@ def of_each(samples: Sequence[Sample], measure: Measure, plan: Plan | None) -> l
 
 def by_formula(sample: Sample, measure: Measure = AUC) -> Measured:
     """With the large-sample covariance, from each case's influence."""
-    found = covariance.of_influence(sample, measure.influence) if sample.allows_intervals else None
+    found = None
+    if sample.allows_intervals:
+        is_jackknife = isinstance(measure, AveragePrecision)
+        found = covariance.of_influence(sample, measure.influence, by_case=is_jackknife)
+        found = replace(found, method=Method.JACKKNIFE) if is_jackknife else found
     if found and measure.width < 1:
         found = replace(found, method=Method.INFLUENCE)
     return Measured(sample, measure, [measure.of(curve) for curve in sample.curves], found)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocwise_analyses.stats.arrays import Floats, Ints
+from rocwise_analyses.stats.arrays import Floats, Ints, Masses
 from rocwise_analyses.stats.choices import AucMethod
 from rocwise_analyses.stats.curve import curve_and_cells
 from rocwise_analyses.stats.design import covariance
@@ -34,7 +34,8 @@ UNTIED = [Ties(0, 0, 1)] * 2
 
 class _Class(NamedTuple):
     rows: Ints
-    weight: Ints
+    cases: Ints
+    weight: Masses
 
     def mean(self, values: Floats) -> float:
         return float(np.average(values, weights=self.weight))
@@ -55,8 +56,10 @@ class Areas:
     ) -> None:
         self._design, frequency = design, design.frequencies(len(outcome))
         members = (np.flatnonzero(outcome == label) for label in order)
-        self._classes = [_Class(rows, frequency[rows]) for rows in members]
-        self.cases = [int(each.weight.sum()) for each in self._classes]
+        masses = design.weighted(np.ones(len(outcome)))
+        self._classes = [_Class(rows, frequency[rows], masses[rows]) for rows in members]
+        self.cases = [int(each.cases.sum()) for each in self._classes]
+        self._masses = [float(each.weight.sum()) for each in self._classes]
         self._confidence, self._progress = confidence, progress
         self._conventional = conventional
         self._is_ordered = len(scores) == 1
@@ -82,8 +85,8 @@ class Areas:
     def against_rest(self, own: int) -> Inference:
         """The mean of A(own|k) over the other classes k, weighted by their sizes."""
         rest = self._others(own)
-        beating = sum(self.cases[other] * self._beating[own, other] for other in rest)
-        sides = [np.asarray(beating) / sum(self.cases[other] for other in rest)]
+        beating = sum(self._masses[other] * self._beating[own, other] for other in rest)
+        sides = [np.asarray(beating) / sum(self._masses[other] for other in rest)]
         sides += [self._beaten[own, each] for each in rest]
         return self._of_two_sides([own, *rest], sides, self._ties_with_rest[own])
 
@@ -103,7 +106,7 @@ class Areas:
         rest = self._others(smallest)
         # Each class carries 2 / count of the area, where one of two classes carries all of it.
         sizes = np.array([units[smallest], 1 / np.mean([1 / units[k] for k in rest])]) * count / 2
-        if not design.is_simple:
+        if design.is_clustered:
             sizes = sizes.clip(max=design.n_clusters)
         found = covariance.of_class_means(
             design,
@@ -123,7 +126,7 @@ class Areas:
         return [other for other in range(len(self._classes)) if other != own]
 
     def _place(self, score: Floats, own: int) -> None:
-        ranked = [_Ranked(score[each.rows], each.weight) for each in self._classes]
+        ranked = [_Ranked(score[each.rows], each) for each in self._classes]
         if not self._is_ordered:
             for other in self._others(own):
                 self._beating[own, other] = ranked[own].above(ranked[other])
@@ -136,7 +139,7 @@ class Areas:
             earlier, itself, later = ranked[:one], [ranked[one]], ranked[one + 1 :]
             self._ties_with_rest[one] = _mean_ties(
                 [_ties(itself, earlier), _ties(later, itself)[::-1]],
-                [sum(self.cases[:one]), sum(self.cases[one + 1 :])],
+                [sum(self._masses[:one]), sum(self._masses[one + 1 :])],
             )
             for other in self._others(one):
                 share = ranked[one].above(ranked[other])
@@ -163,10 +166,10 @@ class Areas:
 class _Ranked:
     """One class on one score: its distinct values, and the one that each row has."""
 
-    def __init__(self, score: Floats, weight: Ints) -> None:
+    def __init__(self, score: Floats, members: _Class) -> None:
         self.values, self._value_of_row = np.unique_inverse(score)
-        self.cases = np.bincount(self._value_of_row, weight)
-        self._below = np.cumulative_sum(self.cases, include_initial=True)
+        self.cases, self.masses = (np.bincount(self._value_of_row, each) for each in members[1:])
+        self._below = np.cumulative_sum(self.masses, include_initial=True)
 
     def above(self, other: "_Ranked") -> Floats:
         """For each row, the share of the other class that scores lower, ties counting half."""
@@ -181,12 +184,14 @@ def _ties(higher: list[_Ranked], lower: list[_Ranked]) -> list[Ties]:
     every = higher + lower
     if not (higher and lower) or all(each.cases.max() == 1 for each in every):
         return UNTIED
-    values, cases = (
-        np.concatenate([getattr(each, name) for each in every]) for name in ("values", "cases")
+    values, cases, masses = (
+        np.concatenate([getattr(each, name) for each in every])
+        for name in ("values", "cases", "masses")
     )
     is_higher = np.arange(len(values)) < sum(len(each.values) for each in higher)
-    return ties.of_curve(curve_and_cells(values, is_higher, cases.astype(np.int64))[0]) or UNTIED
+    curve, _ = curve_and_cells(values, is_higher, cases.astype(np.int64), masses / cases)
+    return ties.of_curve(curve) or UNTIED
 
 
-def _mean_ties(pairs: list[list[Ties]], weights: list[int] | None = None) -> list[Ties]:
+def _mean_ties(pairs: list[list[Ties]], weights: list[float] | None = None) -> list[Ties]:
     return [Ties(*side) for side in np.average(pairs, axis=0, weights=weights).tolist()]

@@ -4,6 +4,7 @@ A prevalence reweights the classes. The interval takes it as fixed, the sample's
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
@@ -17,6 +18,22 @@ from rocwise_analyses.stats.design.covariance import Influence
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.methods import Method, Methods
+from rocwise_analyses.stats.roc.areas import Measure
+
+
+@dataclass(frozen=True)
+class AveragePrecision(Measure):
+    """As a measure by which curves are compared."""
+
+    prevalence: float = 0.5
+
+    def of(self, curve: Curve) -> float:
+        """The mean, over positives, of the precision of the rule that just flags each."""
+        return _Steps(curve.at(_edges(curve)), self.prevalence).average()
+
+    def influence(self, counts: Counts) -> Influence:
+        """The jackknife's pseudo-values."""
+        return _Steps(counts, self.prevalence).jackknife()[0]
 
 
 def reaching(curve: Curve, recall: float) -> int:

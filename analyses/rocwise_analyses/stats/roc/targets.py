@@ -116,7 +116,7 @@ def rate_at(sample: Sample, target: Target, confidence: float, score: int = 0) -
         :: 1 if is_upright else -1
     ]
     sizes = [each.effective_size for each in (*sides, proportions.Proportion(tp + fn, fp + tn))]
-    critical = intervals.critical_value(confidence, min(each.clusters for each in sides) - 1)
+    critical = intervals.critical_value(confidence, min(each.df for each in sides))
 
     def lead(candidates: Floats) -> Floats:
         boundary = intercept + slope * candidates

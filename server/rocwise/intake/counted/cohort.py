@@ -93,8 +93,9 @@ class _Query:
                 f"With `{role}`, the counts of each {role} are needed, and bins do not merge "
                 "rows across them."
             )
-        if any(each.kind == "time" for each in roles.mapped):
-            raise self._refusal("With `time`, no bound can be given for the error of bins.")
+        numbers = (each.role for each in roles.mapped if each.kind in {"time", "weight", "number"})
+        if role := next(numbers, None):
+            raise self._refusal(f"With `{role}`, no bound can be given for the error of bins.")
         if len(roles.score_columns) > 1:
             raise self._refusal(
                 "Paired scores would need bins so coarse that their error could be as large as "

@@ -4,9 +4,11 @@ Only names and kinds are weighed. To put first the score with the best AUC would
 winner on the same rows that then test it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from rocwise.intake import names
+import numpy as np
+
+from rocwise.intake import designs, names
 from rocwise.intake.vocabulary import positive_of
 from rocwise.plugin import wording
 from rocwise.plugin.labels import label_key
@@ -39,12 +41,36 @@ def likely_times(profiles: Sequence[Profile], outcome: Profile | None) -> list[P
     ]
 
 
-def likely_scores(profiles: Sequence[Profile], outcome: Profile | None) -> list[Profile]:
+def likely_roles(profiles: Sequence[Profile], outcome: Profile | None, rows: int) -> dict[str, str]:
+    """Those of the design, each with its column."""
+    times = likely_times(profiles, outcome)
+    found = {"time": times[0].name} if times else {}
+    near_ends = [profiles[at] for at in names.at_the_ends(len(profiles))]
+    titles = [each.name for each in near_ends]
+    for column in (each for each in near_ends if each is not outcome):
+        if (role := names.role_of(column.name, titles)) is None:
+            continue
+        ends = np.array([each for each in (column.low, column.high) if isinstance(each, float)])
+        holds = designs.repeats(role, column.distinct, rows - column.missing)
+        if role in {"weight", "count"}:
+            holds = (
+                designs.are_weights(ends)
+                if role == "weight"
+                else designs.are_counts(ends, len(profiles))
+            )
+        if holds:
+            found.setdefault(role, column.name)
+    return designs.settled(found)
+
+
+def likely_scores(
+    profiles: Sequence[Profile], outcome: Profile | None, design: Collection[str]
+) -> list[Profile]:
     def merit(column: Profile) -> tuple[bool, ...]:
         is_other = names.BACKGROUND.fits(column.name) or names.COUNT.fits(column.name)
         return names.SCORE.fits(column.name), not is_other, not column.labels
 
-    taken = {each.name for each in (outcome, *likely_times(profiles, outcome)) if each}
+    taken = {*design, *(each.name for each in (outcome, *likely_times(profiles, outcome)) if each)}
     candidates = [
         c for c in profiles if c.kind == "number" and c.distinct > 1 and c.name not in taken
     ]
@@ -52,7 +78,10 @@ def likely_scores(profiles: Sequence[Profile], outcome: Profile | None) -> list[
 
 
 def advice(
-    outcome: Profile | None, scores: Sequence[Profile], profiles: Sequence[Profile], rows: int
+    outcome: Profile | None,
+    scores: Sequence[Profile],
+    profiles: Sequence[Profile],
+    design: Mapping[str, str],
 ) -> Iterator[str]:
     if outcome is None or not outcome.labels:
         yield "No column looks like an outcome of two classes."
@@ -85,16 +114,10 @@ def advice(
             )
     else:
         yield "No column looks like a score. For ordered labels, give `score_levels`."
-    if counts := [
-        each for each in profiles if each.kind == "number" and names.COUNT.fits(each.name)
-    ]:
-        yield f"If {counts[0].name} says how many cases a row stands for, map it as `count`."
-    if repeated := [
-        each
-        for each in profiles
-        if each.kind == "identifier" and 2 < each.distinct <= 0.9 * (rows - each.missing)
-    ]:
-        yield f"{repeated[0].name} repeats: if it names a subject, map it as `cluster`."
+    if others := [f"{name} as `{role}`" for role, name in design.items() if role != "time"]:
+        yield f"By their names and values, map {wording.listing(others)}."
+    if design.keys() & {"reader", "fold"}:
+        yield "If a column names the modality or the model, map it as `group`."
 
 
 def _positive(column: Profile) -> str | None:

@@ -27,8 +27,8 @@ from rocwise.tools.describe_data.sampling import count_rows, examine
 from rocwise.tools.describe_data.suggestions import (
     advice,
     likely_outcomes,
+    likely_roles,
     likely_scores,
-    likely_times,
 )
 
 MOST_SUGGESTED = 10
@@ -141,13 +141,15 @@ def _description(
     uses = Counter(each.name for each in profiles)
     outcomes = likely_outcomes([each for each in profiles if uses[each.name] == 1])
     outcome = outcomes[0] if outcomes else None
-    scores = likely_scores([each for each in listed if uses[each.name] == 1], outcome)
+    design = likely_roles([each for each in profiles if uses[each.name] == 1], outcome, examined)
+    scores = likely_scores(
+        [each for each in listed if uses[each.name] == 1], outcome, design.values()
+    )
     outcome_names, score_names = (
         [c.name for c in each[:MOST_SUGGESTED]] for each in (outcomes, scores)
     )
     mapping = {"actual": outcome.name, "score": scores[0].name} if outcome and scores else None
-    if mapping and (times := likely_times(profiles, outcome)) and uses[times[0].name] == 1:
-        mapping["time"] = times[0].name
+    mapping = mapping and mapping | design
     if len(listed) > MOST_IN_TABLE_ORDER:
         listed.sort(key=lambda each: each.name not in outcome_names + score_names)
 
@@ -155,8 +157,9 @@ def _description(
     sentences = [f"{title} has {size}.", *(each.message for each in warnings), *notes]
     if name:
         sentences.append(f"Columns with {wording.quoted(name)} in the name: {len(listed):,}.")
-    sentences += [*_faults(columns, uses), *advice(outcome, scores, profiles, examined)]
-    if proposed := layouts.proposal(profiles, examined):
+    sentences += [*_faults(columns, uses), *advice(outcome, scores, profiles, design)]
+    proposed = None if design.keys() & {"reader", "fold"} else layouts.proposal(profiles, examined)
+    if proposed:
         sentences.append(f"{proposed.reason}: describe it again with the `prepare` given here.")
     spoken = [title, name or "", layout.sheet or "", *uses, *told]
     spoken += (outcome and outcome.labels) or ()

@@ -1,0 +1,87 @@
+"""Random-effects meta-analysis of centres: their mean, and what to expect in a new one."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from rocwise_analyses.stats import intervals
+from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.intervals import Interval
+from rocwise_analyses.stats.methods import Method
+from rocwise_analyses.stats.roc import inference
+from rocwise_analyses.stats.roc.measurement import Measured
+
+FEWEST_CENTRES = 3
+# The variance between centres is sought in so many rounds, each on a grid within the last.
+ROUNDS, GRID = 7, 41
+
+
+class Pooled(NamedTuple):
+    mean: Interval
+    prediction: Interval
+
+
+def of(values: Floats, variances: Floats, confidence: float, conventional: bool) -> Pooled | None:
+    """By REML, with the interval of Hartung and Knapp (2001) and that of Higgins et al. (2009).
+
+    The first is no narrower than if the weights were known, unless it is to be `conventional`.
+    """
+    is_usable = np.isfinite(values) & np.isfinite(variances) & (variances > 0)
+    values, variances = values[is_usable], variances[is_usable]
+    if (centres := len(values)) < FEWEST_CENTRES:
+        return None
+    between = _between_centres(values, variances)
+    weights = 1 / (variances + between)
+    mean = float(np.average(values, weights=weights))
+    scatter = weights @ (values - mean) ** 2 / (centres - 1)
+    variance = (scatter if conventional else max(scatter, 1)) / weights.sum()
+    half = intervals.critical_value(confidence, centres - 1) * math.sqrt(variance)
+    reach = intervals.critical_value(confidence, centres - 2) * math.sqrt(between + variance)
+    return Pooled(
+        *(Interval(mean, mean - each, mean + each).by(Method.POOLED) for each in (half, reach))
+    )
+
+
+def of_aucs(groups: Sequence[Measured], confidence: float, conventional: bool) -> Pooled | None:
+    """On the logit scale (Snell et al. 2018). An AUC of 0 or 1 is moved in by half a case."""
+    rows = []
+    for each in (each for each in groups if each.covariance):
+        auc, units = each.values[0], min(each.sample.units)
+        if auc in {0, 1}:
+            auc = (auc * units + 0.5) / (units + 1)
+        rows.append([special.logit(auc), inference.working_variance(each) / (auc * (1 - auc)) ** 2])
+    values, variances = np.reshape(rows, (-1, 2)).T
+    found = of(values, variances, confidence, conventional)
+    return found and Pooled(*(each.map(special.expit) for each in found))
+
+
+def of_intervals(
+    groups: Sequence[Interval], confidence: float, conventional: bool
+) -> Pooled | None:
+    """Of figures whose intervals are symmetric."""
+    values, low, high = np.reshape([each.figures for each in groups], (-1, 3)).T
+    errors = (high - low) / 2 / intervals.critical_value(confidence)
+    return of(values, errors**2, confidence, conventional)
+
+
+def of_ratios(groups: Sequence[Interval], confidence: float, conventional: bool) -> Pooled | None:
+    """On the log scale (Debray et al. 2017). A ratio of 0 is left out."""
+    logs = [each.map(math.log) for each in groups if each.low > 0]
+    found = of_intervals(logs, confidence, conventional)
+    return found and Pooled(*(each.map(lambda end: math.exp(min(end, 700))) for each in found))
+
+
+def _between_centres(values: Floats, variances: Floats) -> float:
+    """The t that maximises sum log w - log sum w - sum w (y - mean)^2, for w = 1 / (v + t)."""
+    low, high = 0.0, 2 * float(np.ptp(values))
+    for _ in range(ROUNDS):
+        spreads = np.linspace(low, high, GRID)
+        weights = 1 / (variances + spreads[:, None] ** 2)
+        means = weights @ values / weights.sum(axis=1)
+        squares = (weights * (values - means[:, None]) ** 2).sum(axis=1)
+        best = int((np.log(weights).sum(axis=1) - np.log(weights.sum(axis=1)) - squares).argmax())
+        low, high = spreads[max(best - 1, 0)], spreads[min(best + 1, GRID - 1)]
+    return float(spreads[best] ** 2)
