@@ -96,6 +96,19 @@ def in_r(script: str, table: pd.DataFrame, folder: Path, *arguments: str) -> flo
     return float(subprocess.check_output(command))
 
 
+def with_weights(_: Path) -> Iterator[Row]:
+    run = partial(rocwise.run, "roc_curve", column_mapping=ONE | {"weight": "w"}, chart=False)
+    run(data=tables.weighted(200, 1))  # imports
+    frames = [tables.weighted(1_000_000, 1, seed) for seed in range(5)]
+    ours = median_seconds(partial(run, data=frame) for frame in frames)
+    theirs = median_seconds(
+        partial(roc_auc_score, each.y, each.s0, sample_weight=each.w) for each in frames
+    )
+    yield row(
+        "`roc_curve` with weights", "1,000,000", ours, "scikit-learn, the AUC alone", theirs, 2
+    )
+
+
 def at_a_horizon(folder: Path) -> Iterator[Row]:
     def timed(tool: str, rows: int, times: int) -> float:
         run = partial(rocwise.run, tool, column_mapping=ONE | {"time": "t"}, horizon=1, chart=False)
@@ -219,6 +232,7 @@ def starting(folder: Path) -> Iterator[Row]:
 def main() -> None:
     every_part = (
         against_proc,
+        with_weights,
         at_a_horizon,
         many_markers,
         against_polars,

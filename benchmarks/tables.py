@@ -39,6 +39,10 @@ def clustered(rows: int, scores: int) -> pd.DataFrame:
     return plain(rows, scores=scores).assign(subject=np.arange(rows) // 5)
 
 
+def weighted(rows: int, scores: int, seed: int = 0) -> pd.DataFrame:
+    return plain(rows, seed, scores).assign(w=np.random.default_rng([seed, 2]).lognormal(size=rows))
+
+
 def followed(rows: int, scores: int, seed: int = 0) -> pd.DataFrame:
     """Unrounded times `t`. By a horizon of 1, about a third have the event and as many are lost."""
     table, rng = plain(rows, seed, scores), np.random.default_rng([seed, 1])

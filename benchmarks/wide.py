@@ -38,6 +38,8 @@ CALLS: list[tuple[str, str, int, dict[str, Any]]] = [
     ("", "calibration", 1, {}),
     ("", "decision_curve", 2, {}),
     ("", "multiclass_auc", 1, {"class_order": [0, 1, 2]}),
+    ("", "combine_markers", 3, {}),
+    ("", "screen_markers", 10, {}),
     ("", "sample_size", 0, {"auc": 0.8, "other_auc": 0.75, "correlation": 0.5}),
 ]
 VARIANTS: list[tuple[str, str, int, dict[str, Any]]] = [
@@ -48,6 +50,7 @@ VARIANTS: list[tuple[str, str, int, dict[str, Any]]] = [
     (", whole curve", "compare_rocs", 2, {"measure": "whole_curve"}),
     *((f", {options['criterion']}", "optimal_cutoff", 1, options) for options in CRITERIA),
 ]
+ROLES = {"count": "n", "cluster": "subject", "weight": "w", "time": "t"}
 KINDS: dict[str, Callable[..., pd.DataFrame]] = {
     "Plain": tables.plain,
     "1% positives": partial(tables.plain, prevalence=0.01),
@@ -56,6 +59,8 @@ KINDS: dict[str, Callable[..., pd.DataFrame]] = {
     "Separated": tables.separated,
     "Billions": tables.billions,
     "Clusters": tables.clustered,
+    "Weights": tables.weighted,
+    "Follow-up": tables.followed,
 }
 
 
@@ -63,9 +68,7 @@ def prepared(tool: str, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, An
     """The table as the tool needs it, and its column mapping."""
     scores = [name for name in table if name[1:].isdigit()]
     mapping = {"actual": "y"} | ({"scores": scores} if scores[1:] else {"score": "s0"})
-    mapping |= {
-        role: name for role, name in (("count", "n"), ("cluster", "subject")) if name in table
-    }
+    mapping |= {role: name for role, name in ROLES.items() if name in table}
     if tool == "multiclass_auc":
         table = table.assign(y=table.y * (1 + table.y.cumsum() % 2))
     return table, mapping
@@ -104,6 +107,7 @@ def inputs(_: Path) -> None:
 
     def timed(tool: str, table: pd.DataFrame, options: dict[str, Any]) -> str:
         table, mapping = prepared(tool, table)
+        options = options | ({"horizon": 1} if "time" in mapping else {})
         try:
             return shown(
                 seconds(partial(rocwise.run, tool, data=table, column_mapping=mapping, **options))

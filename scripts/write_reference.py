@@ -55,16 +55,32 @@ def files() -> dict[Path, str]:
     sections = [
         INTRODUCTION,
         _table("Argument", common),
+        _roles(tools),
         *(_section(tool, common) for tool in tools),
     ]
     return written | {ROOT / "docs" / "tools.md": "\n".join(sections)}
 
 
+def _roles(tools: list[Tool]) -> str:
+    taken = {
+        tool.name: mapping["properties"]
+        for tool in tools
+        if (mapping := tool.input_schema["properties"].get("column_mapping"))
+    }
+    roles = [role for own in taken.values() for role in own if role != "actual"]
+    roles = sorted(set(roles), key=lambda role: (-roles.count(role), role))
+    rows = [["Tool", *(f"`{role}`" for role in roles)], ["---"] * (1 + len(roles))]
+    rows += [[f"`{name}`", *("✓" * (role in own) for role in roles)] for name, own in taken.items()]
+    return (
+        "## Which tool takes which role\n\nA role that a tool does not take is refused. "
+        "[Data](data.md#roles) says what each means.\n\n"
+    ) + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
 def _section(tool: Tool, common: Schema) -> str:
     own = dict(tool.input_schema["properties"])
     parts = [f"## `{tool.name}`\n\n{tool.description}\n"]
-    if mapping := own.pop("column_mapping", None):
-        parts.append(f"Columns: {_names(mapping['properties'])}.\n")
+    if own.pop("column_mapping", None):
         if lacking := [name for name in common if name not in own]:
             parts.append(f"It does not take {_names(lacking)}.\n")
         own = {name: field for name, field in own.items() if name not in common}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from validation import follow_up, markers
+from validation import designs, follow_up, markers
 from validation.findings import Covered, Detected, Study, Tested
 from validation.power import POWER
 from validation.studies import STUDIES
@@ -17,18 +17,19 @@ from validation.worlds import World
 
 # The goals: a 95% interval misses at most this often, and a test errs so many times its level.
 MOST_MISSED, MOST_EXCESS = 0.07, 1.3
-# Samples are doubled up to the first while a figure is within a standard error of its goal, and up
-# to the second while it is past it.
-SAMPLES_NEAR_A_GOAL, SAMPLES_PAST_A_GOAL = 1000, 2000
+# Samples are doubled up to this while a figure is past its goal, and up to half while it is within
+# a standard error of it.
+SAMPLES_PAST_A_GOAL = 2000
 # A world is said to miss its goal when it does so by this many standard errors.
 MARGIN = 2
 
 EVERY_STUDY = {
-    study.name: study for study in (*STUDIES, POWER, *follow_up.STUDIES, *markers.STUDIES)
+    study.name: study
+    for study in (*STUDIES, POWER, *follow_up.STUDIES, *markers.STUDIES, *designs.STUDIES)
 }
 
 
-def simulate(study: Study, world: World) -> list[dict[str, Any]]:
+def simulate(study: Study, world: World, most: int = SAMPLES_PAST_A_GOAL) -> list[dict[str, Any]]:
     """A row for each figure of the study."""
     rng = np.random.default_rng(zlib.crc32(f"{study.once.__name__} {world}".encode()))
     findings: dict[str, list[Any]] = {}
@@ -45,7 +46,7 @@ def simulate(study: Study, world: World) -> list[dict[str, Any]]:
         judged = (row for row in rows if "`conventional`" not in row["figure"])
         worst = max((row.get("shortfall", -math.inf) for row in judged), default=-math.inf)
         if worst > -1:
-            wanted = min(2 * done, SAMPLES_PAST_A_GOAL if worst > 0 else SAMPLES_NEAR_A_GOAL)
+            wanted = min(2 * done, most if worst > 0 else most // 2)
     return [row | {"design": study.design} for row in rows]
 
 
@@ -120,11 +121,12 @@ def report(results: pd.DataFrame) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=EVERY_STUDY, default=list(EVERY_STUDY))
+    parser.add_argument("--most-samples", type=int, default=SAMPLES_PAST_A_GOAL)
     parser.add_argument("--csv", help="also write the figures of every world here")
     arguments = parser.parse_args()
     with ProcessPoolExecutor() as pool:
         runs = [
-            pool.submit(simulate, study, world)
+            pool.submit(simulate, study, world, arguments.most_samples)
             for study in map(EVERY_STUDY.__getitem__, arguments.only)
             for world in study.worlds(study.one_in)
         ]

@@ -156,7 +156,6 @@ def test_few_events_get_the_ridge_of_rms_with_the_least_aic():
         expected["coefficient"], abs=1e-6
     )
     assert "few_events" in codes(report)
-    assert report.values.terms[0].p_value is None
 
 
 def test_noise_looks_good_and_is_held_out_at_chance():
@@ -178,8 +177,21 @@ def test_with_few_events_the_likelihood_ratio_is_referred_to_permutations():
     assert "permutations" in permuted.cards[-1].interpretation
 
 
+def test_a_shrunk_coefficient_has_an_interval_that_reaches_a_large_effect():
+    rng = np.random.default_rng(3)
+    table = pd.DataFrame(rng.normal(size=(60, 10))).add_prefix("m")
+    table["status"] = (rng.logistic(size=60) < 2 * table.m0 - 1) * 1
+    report = run({"scores": [*table.columns[:10]]}, table)
+    values = report.values
+    first = values.terms[0]
+    assert values.estimator == "ridge"
+    assert first.coefficient.low < 2 < first.coefficient.high
+    assert "profile" in report.cards[-1].interpretation
+    assert first.p_value < 0.01
+
+
 def test_the_answer_leads_with_new_cases_and_names_the_rival():
-    report = run({"scores": ["other", "risk"]}, STUDY.drop(columns="months"))
+    report = run({"scores": ["other", "risk"]}, STUDY.drop(columns=["months", "subject"]))
     assert report.narrative.startswith("On new cases, the panel of other and risk")
     assert "the best single marker (risk)" in report.narrative
     added = report.values.added

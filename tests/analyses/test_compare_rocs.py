@@ -174,7 +174,6 @@ def test_a_group_with_one_class_is_left_out_and_named(asah):
     [
         ({"score": "s100b"}, {}, "nothing to compare"),
         ({"score": "s100b", "group": "gos6"}, {}, "both classes"),
-        (GROUPS | {"cluster": "age"}, {}, "not independent"),
         (THREE | {"group": "gender"}, {}, "Leave out `group`"),
         (PAIR | {"cluster": "age"}, {"measure": "whole_curve"}, "cannot honour `cluster`"),
         (PAIR, {"range_low": 0.8}, "would be ignored"),

@@ -306,7 +306,7 @@ def test_every_chart_can_be_drawn(asah, design):
         (None, {"cutoff": "nan"}, "plain, finite number"),
         (PAIR, {"cutoff": 0.2}, "one entry for each score: 2"),
         (PAIR | {"group": "gender"}, {"cutoffs": [1, 1]}, "`group` goes with one score"),
-        ({"scores": ["s100b", "ndka", "age"]}, {"cutoffs": [1, 1, 1]}, "one or two `scores`"),
+        (None, {"cutoffs": [0.2, 0.5, 0.2]}, "names one twice"),
     ],
 )
 def test_refusals_name_the_argument(asah, mapping, options, message):

@@ -128,7 +128,7 @@ def test_subgroups_that_differ_are_named(asah):
     table = asah.assign(s100b=asah.s100b.where(asah.gender == "Male", -asah.s100b))
     narrative = on_asah(table, "roc_curve", {"score": "s100b", "group": "gender"}).narrative
     assert re.search(
-        r'differs by gender .* from 0\.280 .* in "Female" to 0\.773 .* in "Male"', narrative
+        r'differs by gender .* It is 0\.280 .* in "Female" and 0\.773 .* in "Male"', narrative
     )
 
 

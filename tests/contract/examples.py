@@ -13,6 +13,7 @@ TOOLS = discover_tools().tools
 
 ONE, TWO, THREE = {"score": "a"}, {"scores": ["a", "b"]}, {"scores": ["a", "b", "c"]}
 SITE, SUBJECT = {"group": "site"}, {"cluster": "subject"}
+WEIGHT, SURVEY = {"weight": "w"}, {"weight": "w", "stratum": "site", "cluster": "subject"}
 FEW = {"resamples": 200}
 # The outcome is then `end`, in which 2 is a competing event.
 TIME, AT = {"actual": "end", "time": "stay"}, {"horizon": 10, "competing_classes": [2]}
@@ -75,6 +76,36 @@ CALLS = [
     ("combine_markers", TWO | {"time": "stay"}, {"horizon": 10, **FEW}),
     ("screen_markers", THREE, {}),
     ("screen_markers", THREE | TIME | SUBJECT, AT),
+    ("roc_curve", ONE | WEIGHT | SITE, {"specificities": [0.9, 0.999]}),
+    ("roc_curve", ONE | SURVEY, {"ci_method": "bootstrap", **FEW}),
+    ("roc_curve", ONE | {"group": "month"}, {}),
+    ("roc_curve", ONE | {"fold": "site"}, {}),
+    ("optimal_cutoff", ONE | SURVEY, {"criterion": "min_sensitivity", "target": 0.9, **FEW}),
+    (
+        "optimal_cutoff",
+        ONE | SITE | {"amount": "w"},
+        {"criterion": "cost", "alarm_cost": 1.7, **FEW},
+    ),
+    ("optimism_correct", ONE | WEIGHT, FEW),
+    ("partial_auc", ONE | SURVEY, FEW),
+    ("compare_rocs", THREE | SURVEY, {}),
+    ("compare_rocs", TWO, {"measure": "average_precision"}),
+    ("compare_rocs", THREE | {"fold": "site"}, {}),
+    ("compare_rocs", TWO | SUBJECT | {"reader": "turn"}, {"margin": 0.1}),
+    ("compare_rocs", ONE | SUBJECT | {"group": "turn"}, {}),
+    ("evaluate_cutoff", ONE | WEIGHT | {"group": "month"}, {"cutoff": 0.5, "ci_method": "exact"}),
+    ("evaluate_cutoff", ONE | SURVEY, {"cutoffs": [0.3, 0.5, 0.7]}),
+    ("evaluate_cutoff", THREE, {"cutoffs": [0.5, 0.5, 0.6]}),
+    ("precision_recall", ONE | WEIGHT | {"amount": "stay"}, {}),
+    ("calibration", ONE | SURVEY, {}),
+    ("calibration", ONE | {"group": "month"}, {"prevalence": 0.1}),
+    ("decision_curve", TWO | SURVEY, {}),
+    ("multiclass_auc", THREE | WEIGHT, {"class_order": [2, 1, 0]}),
+    ("combine_markers", TWO | WEIGHT, FEW),
+    ("screen_markers", THREE | WEIGHT, {}),
+    ("sample_size", {}, {"auc": 0.85, "null_auc": 0.75}),
+    ("sample_size", {}, {"n_positive": 30}),
+    ("sample_size", {}, {"specificity": 0.9, "specificity_goal": 0.8}),
     ("sample_size", {}, {"auc": 0.75}),
     ("sample_size", {}, {"auc": 0.85, "other_auc": 0.75, "correlation": 0.5}),
     ("sample_size", {}, {"auc": 0.8, "other_auc": 0.8, "margin": 0.1}),
@@ -86,7 +117,7 @@ CALLS = [
 FAIR_REFUSAL = re.compile(
     "reaches the `target`|is constant|gives only risks of 0 and 1|Fewer than two values of `site`"
     "|A model of|Cross-validation needs|can be calculated from|is the same in every row"
-    "|none can be tested|Nobody had the event"
+    "|none can be tested|Nobody had the event|lack enough cases of both classes|just one cluster"
 )
 
 
@@ -104,7 +135,8 @@ def table(seed=0, rows=120, strength=1.2, decimals=2):
     end = np.where(rng.random(rows) < 0.3, 0, np.array([0, 2, 1])[grade])
     stay = np.where(end, rng.integers(1, 13, rows), rng.integers(1, 25, rows))
     end[:4], stay[:4] = [1, 2, 0, 0], [3, 5, 20, 20]
-    columns |= {"end": end, "stay": stay}
+    columns |= {"end": end, "stay": stay, "turn": np.arange(rows) % 2}
+    columns |= {"w": rng.uniform(1, 4, rows).round(3), "month": 202601 + subject % 3}
     return pd.DataFrame({"ill": (grade == 2) * 1, "grade": grade, **columns})
 
 

@@ -24,6 +24,8 @@ ON_THE_SCALE = re.compile(r"cutoff|midpoint|recommended|rule|near_optimal\.(low|
 WITH_DATA = [call for call in CALLS if ANALYSES[call[0]].roles]
 BY_ORDER = [call for call in WITH_DATA if call[0] not in USES_THE_SCALE]
 WITH_DIRECTION = [call for call in BY_ORDER if call[0] not in {"multiclass_auc", "screen_markers"}]
+WEIGHTED = [call for call in WITH_DATA if "weight" in call[1]]
+UNWEIGHTED = [call for call in WITH_DATA if call not in WEIGHTED]
 SCORES = ["a", "b", "c"]
 
 tables = st.builds(
@@ -73,6 +75,21 @@ def test_counts_are_repeated_rows(call, table):
     repeated = counted.loc[counted.index.repeat(counted.n)]
     by_count = outcome((tool, columns | {"count": "n"}, options), counted)
     assert not differences(by_count, outcome(call, repeated))
+
+
+@pytest.mark.parametrize("call", WEIGHTED, ids=examples.name)
+@few
+@given(tables)
+def test_scaling_the_weights_changes_nothing(call, table):
+    assert not differences(outcome(call, table.assign(w=table.w * 1024)), outcome(call, table))
+
+
+@pytest.mark.parametrize("call", UNWEIGHTED, ids=examples.name)
+@pytest.mark.parametrize("weight", [1, 0.37])
+def test_equal_weights_are_no_weights(call, weight):
+    (tool, columns, options), table = call, examples.table(rows=60)
+    weighted = outcome((tool, columns | {"weight": "equal"}, options), table.assign(equal=weight))
+    assert not differences(weighted, outcome(call, table))
 
 
 @pytest.mark.parametrize("call", BY_ORDER, ids=examples.name)

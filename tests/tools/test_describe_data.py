@@ -70,7 +70,7 @@ def test_no_value_of_an_identifier_or_free_text_is_shown():
     described = describe(csv=frame.to_csv(index=False))
     for channel in both_channels(described):
         assert not [secret for secret in ("zed", "4711", "1947") if secret in channel.lower()]
-    assert "PatientID repeats" in described.narrative
+    assert "PatientID as `cluster`" in described.narrative
 
 
 def test_title_rows_and_several_sheets(tmp_path, asah):

@@ -26,8 +26,12 @@ def compute(cohort: Cohort, sample: stats.Sample, options: Options) -> CompareRo
             "names two or more models or modalities. For one curve, use roc_curve."
         )
     layout, measure = Layout.of(cohort, sample, by_group), options.compared(sample.prevalence)
-    measured = layout.measured(measure)
-    areas = measured if options.measure == "auc" else layout.measured(stats.roc.areas.AUC)
+    measured = layout.measured(measure, options.conventional)
+    areas = (
+        measured
+        if options.measure == "auc"
+        else layout.measured(stats.roc.areas.AUC, options.conventional)
+    )
 
     compared, margin = (
         pairing.of(layout.curves, options.reference),

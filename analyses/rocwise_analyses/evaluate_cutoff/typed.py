@@ -44,4 +44,5 @@ def as_call(given: dict[str, Any]) -> dict[str, Any]:
         "column_mapping": {"actual": "condition", "score": "test", "count": "cases"},
         "score_levels": ["negative", "positive"],
         "cutoff": "positive",
+        "positive_class": "present" if counts["tp"] + counts["fn"] else None,
     }

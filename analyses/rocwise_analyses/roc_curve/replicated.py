@@ -20,7 +20,7 @@ def compute(cohort: Cohort, sample: stats.Sample, options: Options) -> RocCurve:
     has_groups = cohort.group is not None
     layout = Layout.of(cohort, sample, has_groups)
     measured, level = (
-        layout.measured(stats.roc.areas.AUC),
+        layout.measured(stats.roc.areas.AUC, options.conventional),
         (options.confidence, options.conventional),
     )
     whole = measured.mean(None, *level)

@@ -50,6 +50,11 @@ TEXTS = {
         "sets, with Student's t.",
         (papers.NADEAU,),
     ),
+    Method.FOLDS_WIDENED: Text(
+        "By our own rule that variance was raised, up to twofold, for a model that is near chance.",
+        (),
+        "designs",
+    ),
     Method.ADJUSTED: Text(
         "The adjusted AUC compares each positive with the negatives of its own group.",
         (papers.JANES,),

@@ -75,7 +75,9 @@ class Layout:
             ]
         return cls(role, curves, names, parts, repeats, sample)
 
-    def measured(self, measure: stats.Measure) -> stats.hypothesis.replicates.Replicates:
+    def measured(
+        self, measure: stats.Measure, conventional: bool
+    ) -> stats.hypothesis.replicates.Replicates:
         values = np.array(
             [[measure.of(part.sample.curves[part.score]) for part in curve] for curve in self.parts]
         )
@@ -100,9 +102,20 @@ class Layout:
                     for curve in self.parts
                 ]
             )
-        sizes = (units.sum(axis=1).min(axis=0) // self.repeats).tolist()
+        positives, negatives = (units.sum(axis=1).min(axis=0) // self.repeats).clip(min=1).tolist()
+        aucs = [
+            [stats.roc.areas.AUC.of(part.sample.curves[part.score]) for part in curve]
+            for curve in self.parts
+        ]
+        unstable = stats.hypothesis.replicates.instability(
+            np.mean(aucs, axis=1), (positives, negatives)
+        )
         return stats.hypothesis.replicates.Folds(
-            values, (*sizes,), len(self.names) / self.repeats, variances
+            values,
+            (positives, negatives),
+            len(self.names) / self.repeats,
+            variances,
+            unstable * (not conventional),
         )
 
     def cases(self, curve: int) -> list[int]:

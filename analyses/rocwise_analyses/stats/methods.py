@@ -21,6 +21,7 @@ class Method(StrEnum):
     READERS = auto()
     FOLDS_LEDELL = auto()
     FOLDS_CORRECTED = auto()
+    FOLDS_WIDENED = auto()
     ADJUSTED = auto()
     # Areas.
     AUC_SCORE = auto()

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from rocwise_analyses.stats import intervals
-from rocwise_analyses.stats.arrays import Floats
+from rocwise_analyses.stats.arrays import Bools, Floats
 from rocwise_analyses.stats.design.covariance import Variance
 from rocwise_analyses.stats.hypothesis.comparison import Joint, PointEstimate
 from rocwise_analyses.stats.methods import Method
@@ -98,6 +98,8 @@ class Folds(Replicates):
     folds: float
     # Of a single run in which every fold has one: the variance of each value.
     variances: Floats | None
+    # For each curve, the share by which its variance is raised: see `instability`.
+    unstable: Floats
 
     def estimate(self, weights: Floats) -> PointEstimate:
         """For one curve in a single run, LeDell et al. (2015): the sum of variances / folds^2.
@@ -105,23 +107,37 @@ class Folds(Replicates):
         Otherwise Nadeau and Bengio (2003): s^2 (1 / J + 1 / (folds - 1)) over all J folds.
         """
         values = weights @ self.values
+        variance, df = float(values.var(ddof=1)) * self._inflation / len(values), len(values) - 1.0
+        method, excess = Method.FOLDS_CORRECTED, self._excess(weights != 0)
         if self.variances is not None and np.count_nonzero(weights) == 1:
-            variance = float((weights @ self.variances).sum()) / len(values) ** 2
-            return PointEstimate(float(values.mean()), variance, math.inf, (Method.FOLDS_LEDELL,))
-        variance = float(values.var(ddof=1)) * self._inflation / len(values)
-        return PointEstimate(
-            float(values.mean()), variance, len(values) - 1, (Method.FOLDS_CORRECTED,)
-        )
+            variance, df = float((weights @ self.variances).sum()) / len(values) ** 2, math.inf
+            method, excess = Method.FOLDS_LEDELL, float(weights @ self.unstable)
+        methods = (method, Method.FOLDS_WIDENED) if excess else (method,)
+        return PointEstimate(float(values.mean()), variance * (1 + excess), df, methods)
 
     def all_equal(self) -> Joint:
-        """The analysis of variance over folds, with the same correction."""
+        """The analysis of variance over folds, with the same corrections."""
         curves, folds = self.values.shape
-        error = self._mean_squares[1] * self._inflation
+        error = self._mean_squares[1] * self._inflation * (1 + self._excess(np.full(curves, True)))
         return self._f_test(error, (curves - 1) * (folds - 1), Method.FOLDS_CORRECTED)
+
+    def _excess(self, curves: Bools) -> float:
+        """In a single run, Nadeau and Bengio's correction is large enough without it."""
+        return float(self.unstable[curves].mean()) if self.values.shape[1] > self.folds else 0
 
     @property
     def _inflation(self) -> float:
         return float(1 + self.values.shape[1] / (self.folds - 1))
+
+
+def instability(aucs: Floats, units: tuple[int, int]) -> Floats:
+    """Our own: 1 for a mean AUC up to 3 null standard errors over a half, falling to 0 at 6.
+
+    A model with little signal mostly learns the luck of the cases, each of which then counts twice:
+    as it is judged, and as it trains the models that judge the others.
+    """
+    distance = (aucs - 0.5) / math.sqrt((1 / units[0] + 1 / units[1]) / 12)
+    return np.asarray(np.interp(distance, [3, 6], [1, 0]))
 
 
 def _between_readers(deviations: Floats) -> float:

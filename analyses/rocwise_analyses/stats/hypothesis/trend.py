@@ -51,6 +51,7 @@ def of(
 def of_aucs(
     places: Sequence[float], groups: Sequence[Measured], confidence: float
 ) -> Difference | None:
+    """Each with the variance that its own interval implies, if it shows none."""
     estimates = [
         PointEstimate(
             each.values[0],

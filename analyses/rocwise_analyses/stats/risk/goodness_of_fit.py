@@ -57,40 +57,48 @@ def across(whole: Forecast, groups: Sequence[Forecast]) -> Joint | None:
     """Rao's (1948) test for adding the groups to the logistic recalibration of all rows.
 
     Here p is the recalibrated risk and x a group's indicator, and U and V lose what the intercept
-    and slope can use up. V grows by the mean design effect (Rao and Scott 1981).
+    and slope can use up. V grows by the mean design effect (Rao and Scott 1981). With weights, a
+    group's own V is at least twice the square of any one case's part, so no single case decides.
     """
     if len(groups) < 2 or not whole.allows_intervals:
         return None
     if (line := recalibration.line(whole.cells, whole.sample.progress)) is None:
         return None
-    scores, information, effects = map(
+    scores, information, effects, peaks = map(
         np.array, zip(*(_residual(each, line) for each in groups), strict=True)
     )
     own, shared = information[:, 0, 0], information[:, 0]
     used_up = shared @ np.linalg.pinv(information.sum(axis=0), 1e-12)
-    variance, scores = (
-        np.diag(own) - used_up @ shared.T,
-        scores[:, 0] - used_up @ scores.sum(axis=0),
-    )
+    effect = float(np.average(effects, weights=own))
+    variance = np.diag(np.maximum(own, 2 * peaks**2 / effect)) - used_up @ shared.T
+    scores = scores[:, 0] - used_up @ scores.sum(axis=0)
     sizes, axes = np.linalg.eigh(variance)
     if not (varies := sizes > 1e-9 * own.max()).any():  # the risks alone tell the groups apart
         return None
     statistic = float(np.sum((scores @ axes[:, varies]) ** 2 / sizes[varies]))
-    statistic, df = statistic / float(np.average(effects, weights=own)), int(varies.sum())
+    statistic, df = statistic / effect, int(varies.sum())
     methods = (Method.GROUPS_RECALIBRATED, *whole.sample.design.methods)
     return Joint(statistic, df, float(special.chdtrc(df, statistic)), methods)
 
 
-def _residual(forecast: Forecast, line: Floats) -> tuple[Floats, Floats, float]:
-    """Under this line: sum x (y - p), the information for the line, and the design effect."""
+def _residual(forecast: Forecast, line: Floats) -> tuple[Floats, Floats, float, float]:
+    """Under this line: sum x (y - p), its information, the design effect, and the largest part."""
     log_odds, events, others = forecast.cells
     risk = special.expit(line[0] + line[1] * log_odds)
     terms = np.array([np.ones_like(risk), log_odds])
-    information = terms * ((events + others) * risk * (1 - risk)) @ terms.T
+    sample, mass = forecast.sample, events + others
+    if sample.design.censoring:  # every case has a risk, and which are known is luck
+        everyone = sample.design.uncensored.weighted(np.ones(len(sample.positive)))
+        mass = np.bincount(sample.cells[0], everyone).astype(np.float64)[forecast.uncertain]
+    information = terms * (mass * risk * (1 - risk)) @ terms.T
     influence = Influence(forecast.padded(1 - risk), forecast.padded(-risk))
     squares = float(events @ (1 - risk) ** 2 + others @ risk**2)
-    effect = covariance.effect_on_sum(forecast.sample, influence, squares)
-    return terms @ (events * (1 - risk) - others * risk), information, effect
+    effect = covariance.effect_on_sum(sample, influence, squares)
+    peak = 0.0
+    if (weight := sample.design.case_weight) is not None:
+        residuals = np.where(sample.positive, *(side[sample.cells[0]] for side in influence))
+        peak = float(np.abs(weight * residuals).max())
+    return terms @ (events * (1 - risk) - others * risk), information, effect, peak
 
 
 def was_fitted_here(sample: Sample, risk: Floats) -> bool:
