@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import rocwise
 from tests.analyses.calling import codes
@@ -220,6 +220,18 @@ def test_centres_are_pooled_as_metafor_does():
     pooled = run("roc_curve", {"group": "centre"}, spread).values.pooled
     assert ends(pooled.auc) == pytest.approx(FROM_R["pooled"]["auc"], abs=1e-5)
     assert ends(pooled.prediction)[1:] == pytest.approx(FROM_R["pooled"]["prediction"], abs=1e-5)
+
+
+def test_centres_that_look_alike_still_leave_room_for_one_that_differs():
+    alike = pd.concat([STUDY.assign(centre=centre) for centre in range(10)])
+    own = run("roc_curve", {}).values
+    variance = (own.auc_se / own.auc.estimate / (1 - own.auc.estimate)) ** 2
+    # With no scatter, twice the log-likelihood falls by 9 log(1 + t / v).
+    reach = stats.norm.ppf(0.975) * np.sqrt(variance * (np.expm1(1 / 9) + 1 / 10))
+    found = run("roc_curve", {"group": "centre"}, alike).values.pooled.prediction
+    assert special.logit(found.high) - special.logit(found.estimate) == pytest.approx(
+        reach, rel=1e-3
+    )
 
 
 def test_calibration_is_pooled_too_and_a_new_centre_has_the_wider_range():

@@ -13,7 +13,13 @@ async def test_a_prompt_holds_what_was_given(gate, mode):
     async with Client(toy_server(gate), mode=mode) as client:
         names = [prompt.name for prompt in (await client.list_prompts()).prompts]
         result = await client.get_prompt("choose_cutoff", {"data": "a {b}.csv", "goal": ""})
-    assert names == ["evaluate_marker", "choose_cutoff", "compare_models"]
+    assert names == [
+        "evaluate_marker",
+        "choose_cutoff",
+        "compare_models",
+        "diagnostic_accuracy",
+        "validate_model",
+    ]
     text = result.messages[0].content.text
     assert "- data: a {b}.csv\n" in text
     assert "- goal" not in text

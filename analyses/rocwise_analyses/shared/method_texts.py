@@ -291,9 +291,13 @@ TEXTS = {
     ),
     Method.POOLED: Text(
         "Groups were pooled by random effects (REML; an AUC as its logit, a ratio as its log), "
-        "with "
-        "Hartung and Knapp's interval and Higgins's range for a new group.",
+        "with Hartung and Knapp's interval and Higgins's range for a new group.",
         (papers.HARTUNG, papers.HIGGINS),
+    ),
+    Method.POOLED_WIDENED: Text(
+        "By our own rule that range also allows for the error in how much the groups differ.",
+        (),
+        "designs",
     ),
     Method.TREND: Text(
         "A trend is the least-squares slope over the groups, weighted by their sizes."

@@ -95,6 +95,7 @@ class Method(StrEnum):
     GROUPS_PERMUTED = auto()
     GROUPS_RATIO = auto()
     POOLED = auto()
+    POOLED_WIDENED = auto()
     TREND = auto()
 
 

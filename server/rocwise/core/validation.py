@@ -1,15 +1,14 @@
 """Checks a call's arguments, and words each fault so that the caller can mend it at once."""
 
 import difflib
-import json
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from rocwise.core.schema import Schema
+from rocwise.core.spelling import as_meant
 from rocwise.plugin import InputError, wording
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -18,13 +17,8 @@ MOST_FAULTS = 5
 
 
 def validate(model: type[ModelT], schema: Schema, arguments: Mapping[str, Any]) -> ModelT:
-    given = {
-        name: _decoded(value, schema["properties"].get(name, {}))
-        for name, value in arguments.items()
-        if value is not None
-    }
     try:
-        return model.model_validate(given)
+        return model.model_validate(as_meant(arguments, schema))
     except ValidationError as error:
         faults = dict.fromkeys(_explain(fault, schema) for fault in error.errors())
         raise InputError("\n".join(list(faults)[:MOST_FAULTS])) from None
@@ -38,15 +32,6 @@ def suggest(name: str, choices: Iterable[str]) -> str:
     return f" Did you mean {offered}?" if near else ""
 
 
-def _decoded(value: Any, schema: Schema) -> Any:
-    """Some clients send an object or a list as a string of JSON."""
-    is_nested = schema.get("type") in {"object", "array"}
-    if is_nested and isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
-    return value
-
-
 def _explain(fault: ErrorDetails, schema: Schema) -> str:
     if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
         return str(cause)
@@ -54,6 +39,8 @@ def _explain(fault: ErrorDetails, schema: Schema) -> str:
     name = wording.shown(".".join(map(str, path)))
     if fault["type"] == "extra_forbidden":
         known = _field_at(schema, path[:-1]).get("properties", {})
+        if name in _field_at(schema, ["column_mapping"]).get("properties", {}):
+            return f"`{name}` names a column, so put it in `column_mapping`."
         return (
             f"This tool does not take `{name}`.{suggest(str(path[-1]), known)} "
             f"Valid here: {', '.join(known)}."

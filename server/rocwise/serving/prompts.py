@@ -17,7 +17,8 @@ ARGUMENTS = {
 }
 FIRST_STEP = (
     "Call describe_data on the table. If it is not plain which columns I mean, which label is the "
-    "positive class, or whether high or low scores point to it, ask me."
+    "positive class, or whether high or low scores point to it, ask me. Map any design that it "
+    "proposes, such as follow-up or weights, in every call."
 )
 LAST_STEP = (
     "Answer in plain words. Quote only figures that the tools gave, with their intervals, and "
@@ -59,7 +60,7 @@ PROMPTS = (
         request="Tell me how well a marker or a model separates the two outcomes.",
         arguments=("data", "outcome", "score"),
         steps=(
-            "Call roc_curve. If a subject has several rows, map its id as `cluster`.",
+            "Call roc_curve.",
             "If the outcome is rarer in practice than in this table, ask me for its prevalence "
             "and pass it as `prevalence` before you quote a predictive value.",
             "Say that the figures at the best cutoff are apparent: it was chosen on these rows.",
@@ -87,9 +88,41 @@ PROMPTS = (
         steps=(
             "Ask whether the whole curve matters or only a region, such as high specificity. "
             "A region must be chosen before the results are seen.",
-            "Call compare_rocs once, with all the scores, so that its p-values are adjusted.",
+            "Ask how the scores were made. For cross-validation map `fold` and `repeat`. If one "
+            "model only adds markers to another and both were fitted on these rows, call "
+            "combine_markers on the markers, with the rest as `baseline`.",
+            "Otherwise call compare_rocs once, with all the scores, so that its p-values are "
+            "adjusted.",
             "Give each difference with its interval. A large p-value does not show that two "
             "scores are equivalent, and models trained on these rows look better than they are.",
+        ),
+    ),
+    Prompt(
+        name="diagnostic_accuracy",
+        title="A diagnostic accuracy study",
+        request="Analyse a study of one or more tests against a reference standard.",
+        arguments=("data", "outcome", "scores", "goal"),
+        steps=(
+            "Call describe_data with `by` set to the outcome, for Table 1.",
+            "Call roc_curve for each test, and compare_rocs once if there are several.",
+            "Ask whether the cutoffs were fixed beforehand. If so, call evaluate_cutoff, and name "
+            "unclear results in `indeterminate`. If not, call optimal_cutoff and optimism_correct.",
+            "If cases were enrolled by their outcome, ask me for the real `prevalence`.",
+            "Say how many rows were left out, and why.",
+        ),
+    ),
+    Prompt(
+        name="validate_model",
+        title="Validate a risk model",
+        request="Tell me whether a model's risks hold in this cohort, and are worth acting on.",
+        arguments=("data", "outcome", "score"),
+        steps=(
+            "If the risks are not in the table, ask me for the equation and derive them with "
+            "`prepare`.",
+            "If the outcome came over time, ask me for the `horizon` that the risks refer to, and "
+            "whether any event competes with it. If there are centres, map them as `group`.",
+            "Call roc_curve, calibration and decision_curve, with the same mapping.",
+            "Report discrimination, calibration and net benefit apart: each can fail alone.",
         ),
     ),
 )

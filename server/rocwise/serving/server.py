@@ -8,14 +8,13 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.apps import EXTENSION_ID
 from mcp.server.caching import CacheableMethod, CacheHint
 
-from rocwise.core.report import Report
-from rocwise.core.tool import Tool
 from rocwise.core.workspace import Workspace
-from rocwise.display.app import APP_URI, CARD_DATA_TOOL
+from rocwise.display.app import CARD_DATA_TOOL
 from rocwise.plugin import InputError, wording
 from rocwise.serving import prompts
 from rocwise.serving.admission import Admission
 from rocwise.serving.calling import call_tool
+from rocwise.serving.listing import listed
 from rocwise.serving.resources import Resources
 from rocwise.serving.warming import Warmth, warming
 from rocwise.tools.card_data import card_data_tool
@@ -32,10 +31,15 @@ columns and labels. example:breast_cancer is always there.
 - Pass a file by its path in `data`. Files attached to a chat do not reach this server; send a \
 small table as text in `csv`.
 - The positive class and the direction of a score are never guessed. If they are not plain, ask.
+- Map the study's design: `time` for follow-up, `cluster` for a subject with several rows, \
+`weight` for a survey, `reader`, `fold`, and `group` for centres or months. If an answer opens \
+with a mapping to send, send it before you quote any figure.
+- Derive, join and reshape with `prepare`, and edit no file. A panel's `formula` goes there too.
 - Quote figures from `narrative` and `values` with their intervals, and pass on every warning. \
 Do not work out further figures yourself.
 - Figures at a cutoff chosen on the same rows are optimistic: follow optimal_cutoff with \
 optimism_correct. Predictive values hold only at the prevalence that they name.
+- For a paper, end with save_report.
 - An error names the argument that mends it. Mend it and call again."""
 
 # What is listed changes only when the server restarts.
@@ -45,7 +49,7 @@ FRESH = CacheHint(ttl_ms=60_000)
 def build_server(registry: Registry, workspace: Workspace, admission: Admission) -> Server[Any]:
     # The card's own tool is for no other skin, so it is in no other registry.
     served = Registry({**registry.tools, CARD_DATA_TOOL: card_data_tool(registry)})
-    listing = [_listed(tool) for tool in served.tools.values()]
+    listing = [listed(tool) for tool in served.tools.values()]
     tools, resources = _Tools(served, listing, workspace, admission), Resources()
     schemas = {name: tool.input_schema for name, tool in served.tools.items()}
     server = Server(
@@ -96,26 +100,3 @@ def _instructions(registry: Registry) -> str:
     # Hosts hide the log, so the assistant is the one who can tell the user.
     failed = wording.count(len(registry.problems), "installed plugin")
     return f"{INSTRUCTIONS}\n- {failed} could not be loaded. `rocwise run --help` says why."
-
-
-def _listed(tool: Tool) -> types.Tool:
-    return types.Tool(
-        name=tool.name,
-        title=tool.title,
-        description=tool.description,
-        input_schema=tool.input_schema,
-        output_schema=tool.output_schema,
-        annotations=types.ToolAnnotations(
-            read_only_hint=not tool.writes_files,
-            destructive_hint=False,
-            idempotent_hint=not tool.writes_files,
-            open_world_hint=False,
-        ),
-        _meta=_ui(tool),
-    )
-
-
-def _ui(tool: Tool) -> dict[str, Any] | None:
-    if tool.name == CARD_DATA_TOOL:
-        return {"ui": {"visibility": ["app"]}}
-    return {"ui": {"resourceUri": APP_URI}} if issubclass(tool.answer, Report) else None

@@ -57,7 +57,27 @@ def _effective(shares: Sequence[Proportion]) -> tuple[Floats, Floats]:
     if shares[0].clusters < np.inf:
         totals /= [each.weighting_effect if each.total else 1 for each in shares]
         sizes = np.minimum(sizes, totals * (sizes.sum() / totals.sum()))
+    if shares[0].hits.typical:
+        sizes = np.minimum(sizes, _sizes_if_alike(shares))
     return sizes * values, sizes
+
+
+def _sizes_if_alike(shares: Sequence[Proportion]) -> Floats:
+    """With the effect that weights have in all groups, relative to each one's typical weight.
+
+    A group whose few misses happen to be light would otherwise count as large.
+    """
+    values, totals, effects, typical = np.array(
+        [
+            (each.value, each.total, each.weighting_effect, each.hits.typical)
+            if each.total
+            else (0, 0, 1, 1)
+            for each in shares
+        ]
+    ).T
+    spreads = totals * values * (1 - values)
+    relative = spreads @ effects / (spreads @ typical) if spreads.any() else 1
+    return np.asarray(totals / typical / relative)
 
 
 def _overlap(positives: Sequence[Proportion], negatives: Sequence[Proportion]) -> float:

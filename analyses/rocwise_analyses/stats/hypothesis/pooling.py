@@ -10,7 +10,7 @@ from scipy import special
 from rocwise_analyses.stats import intervals
 from rocwise_analyses.stats.arrays import Floats
 from rocwise_analyses.stats.intervals import Interval
-from rocwise_analyses.stats.methods import Method
+from rocwise_analyses.stats.methods import Method, Methods
 from rocwise_analyses.stats.roc import inference
 from rocwise_analyses.stats.roc.measurement import Measured
 
@@ -27,7 +27,9 @@ class Pooled(NamedTuple):
 def of(values: Floats, variances: Floats, confidence: float, conventional: bool) -> Pooled | None:
     """By REML, with the interval of Hartung and Knapp (2001) and that of Higgins et al. (2009).
 
-    The first is no narrower than if the weights were known, unless it is to be `conventional`.
+    Unless they are to be `conventional`, the first is no narrower than if the weights were known.
+    The second then also holds, by our own rule, the normal range at a variance between centres
+    that is one standard error higher: an estimate of 0 does not show that they are alike.
     """
     is_usable = np.isfinite(values) & np.isfinite(variances) & (variances > 0)
     values, variances = values[is_usable], variances[is_usable]
@@ -40,8 +42,14 @@ def of(values: Floats, variances: Floats, confidence: float, conventional: bool)
     variance = (scatter if conventional else max(scatter, 1)) / weights.sum()
     half = intervals.critical_value(confidence, centres - 1) * math.sqrt(variance)
     reach = intervals.critical_value(confidence, centres - 2) * math.sqrt(between + variance)
+    methods: Methods = (Method.POOLED,)
+    if not conventional:
+        plausible = _one_error_higher(between, values, variances)
+        reach = max(reach, intervals.critical_value(confidence) * math.sqrt(plausible + variance))
+        methods += (Method.POOLED_WIDENED,)
     return Pooled(
-        *(Interval(mean, mean - each, mean + each).by(Method.POOLED) for each in (half, reach))
+        Interval(mean, mean - half, mean + half).by(Method.POOLED),
+        Interval(mean, mean - reach, mean + reach).by(*methods),
     )
 
 
@@ -75,13 +83,26 @@ def of_ratios(groups: Sequence[Interval], confidence: float, conventional: bool)
 
 
 def _between_centres(values: Floats, variances: Floats) -> float:
-    """The t that maximises sum log w - log sum w - sum w (y - mean)^2, for w = 1 / (v + t)."""
     low, high = 0.0, 2 * float(np.ptp(values))
     for _ in range(ROUNDS):
         spreads = np.linspace(low, high, GRID)
-        weights = 1 / (variances + spreads[:, None] ** 2)
-        means = weights @ values / weights.sum(axis=1)
-        squares = (weights * (values - means[:, None]) ** 2).sum(axis=1)
-        best = int((np.log(weights).sum(axis=1) - np.log(weights.sum(axis=1)) - squares).argmax())
+        best = int(_likelihood(spreads**2, values, variances).argmax())
         low, high = spreads[max(best - 1, 0)], spreads[min(best + 1, GRID - 1)]
     return float(spreads[best] ** 2)
+
+
+def _one_error_higher(between: float, values: Floats, variances: Floats) -> float:
+    """Where twice the log-likelihood has fallen by 1."""
+    trials = between + np.r_[0, np.geomspace(1e-4, 1e3, 10 * GRID)] * (
+        between + np.median(variances)
+    )
+    found = _likelihood(trials, values, variances)
+    return float(np.interp(1, np.maximum.accumulate(found[0] - found), trials))
+
+
+def _likelihood(between: Floats, values: Floats, variances: Floats) -> Floats:
+    """Twice REML's: sum log w - log sum w - sum w (y - mean)^2, w = 1 / (v + t)."""
+    weights = 1 / (variances + between[:, None])
+    means = weights @ values / weights.sum(axis=1)
+    squares = (weights * (values - means[:, None]) ** 2).sum(axis=1)
+    return np.asarray(np.log(weights).sum(axis=1) - np.log(weights.sum(axis=1)) - squares)
