@@ -256,6 +256,14 @@ def case_control(world: World, rng: np.random.Generator) -> Findings:
     yield Covered("Observed over expected, at a prevalence", result.observed_over_expected, 1)
     yield Covered("Slope, at a prevalence", result.slope, 1)
     yield Tested("Calibration, at a prevalence", rejects(result.test))
+    doubled = replace(
+        cohort, scores=(special.expit(special.logit(cohort.scores[0]) + math.log(2)),)
+    )
+    found = (
+        rejects(run("calibration", doubled, prevalence=wide.prevalence, conventional=way).test)
+        for way in (False, True)
+    )
+    yield Detected("Calibration at a prevalence, all odds doubled", *found)
 
 
 def _middle(world: World) -> float:

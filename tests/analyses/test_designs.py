@@ -90,6 +90,43 @@ def test_clusters_that_are_numbered_afresh_in_each_stratum_are_told_apart():
     assert one.auc_se == pytest.approx(other.auc_se)
 
 
+def test_one_heavy_case_does_not_refute_the_risks_or_part_the_groups():
+    rng = np.random.default_rng(0)
+    risk = rng.uniform(0.05, 0.3, 200)
+    table = pd.DataFrame(
+        {"ill": (rng.random(200) < risk) * 1, "risk": risk, "w": 1, "centre": np.arange(200) % 8}
+    )
+    table.loc[0, ["ill", "w"]] = 1, 25
+    values = run("calibration", {"weight": "w", "group": "centre"}, table).values
+    assert min(values.test.p_value, values.heterogeneity.p_value) > 0.05
+
+
+def test_a_group_whose_misses_are_light_counts_as_its_weights_imply():
+    cells = {("a", 1, 9): 10, ("a", 0, 1): 2, ("b", 1, 9): 6, ("b", 0, 9): 4}
+    table = pd.DataFrame(
+        [cell for cell, n in cells.items() for _ in range(n)], columns=["centre", "risk", "w"]
+    )
+    report = run(
+        "evaluate_cutoff",
+        {"weight": "w", "group": "centre"},
+        table.assign(ill=1),
+        cutoff=1,
+        conventional=True,
+    )
+    shares, masses, squares = (
+        np.array([90 / 92, 0.6]),
+        np.array([92, 90]),
+        np.array([[810, 2], [486, 324]]),
+    )
+    effects = (squares[:, 0] * (1 - shares) ** 2 + squares[:, 1] * shares**2) / (
+        masses * shares * (1 - shares)
+    )
+    typical, spreads = squares.sum(axis=1) / masses, masses * shares * (1 - shares)
+    sizes = masses / np.maximum(effects, typical * (spreads @ effects) / (spreads @ typical))
+    expected = stats.chi2_contingency([sizes * shares, sizes * (1 - shares)], correction=False)
+    assert report.values.heterogeneity["sensitivity"].statistic == pytest.approx(expected.statistic)
+
+
 def readings(seed=0, readers=4, cases=40):
     rng = np.random.default_rng(seed)
     way, reader, case = np.indices((2, readers, cases)).reshape(3, -1)

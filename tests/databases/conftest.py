@@ -47,6 +47,7 @@ class Lab:
 
     def call(self, tool, data, **given):
         roles = ("actual", "score", "scores", "group", "cluster", "count")
+        roles += ("time", "weight", "stratum", "fold", "amount")
         mapping = {role: given.pop(role) for role in roles if role in given} or None
         return TOOLS[tool].call({"data": data, "column_mapping": mapping, **given}, self.workspace)
 

@@ -100,6 +100,9 @@ def test_the_bound_covers_subgroups_and_partial_areas(both):
         ("compare_rocs", {"scores": ["plain", "tied"]}, "Paired scores"),
         ("roc_curve", {"score": "plain", "cluster": "subject"}, "each cluster"),
         ("roc_curve", {"score": "plain", "group": "subject"}, "Even without the score"),
+        ("roc_curve", {"score": "plain", "weight": "n"}, "`weight`"),
+        ("roc_curve", {"score": "plain", "fold": "site"}, "`fold`"),
+        ("roc_curve", {"score": "plain", "time": "n", "horizon": 1}, "`time`"),
         ("roc_curve", {"score": "written"}, "its type"),
         (
             "roc_curve",

@@ -58,6 +58,11 @@ def where(*conditions):
         ("precision_recall", USUAL),
         ("calibration", RISK),
         ("decision_curve", RISK),
+        ("roc_curve", RISK | {"weight": "n", "stratum": "level"}),
+        ("roc_curve", RISK | {"time": "fine", "horizon": 0.5}),
+        ("roc_curve", RISK | {"fold": "level"}),
+        ("precision_recall", RISK | {"amount": "fine"}),
+        ("combine_markers", {"actual": "sick", "scores": ["risk", "fine"], "resamples": 100}),
         (
             "multiclass_auc",
             USUAL | {"actual": "grade", "score": "age", "class_order": [0, 1, 2, 3]},

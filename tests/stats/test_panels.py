@@ -121,6 +121,8 @@ def test_cross_validation_is_the_plain_loop_with_the_instability_added():
         return sum(placements[side].var(ddof=ddof) / side.sum() for side in (positive, ~positive))
 
     won, pairs, placements, changes = np.zeros(2), 0, np.zeros(90), []
+    gains, gain_changes = np.zeros(90), []
+    whole_gain = placed(panel.scores()[0]) - placed(rival.scores()[0])
     for out in splits.held_out > 0:
         aucs = np.array([wins(each[~out], positive[~out]).mean() for each in study.sample.scores])
         best = np.abs(aucs - 0.5).argmax()
@@ -132,6 +134,9 @@ def test_cross_validation_is_the_plain_loop_with_the_instability_added():
         pairs += positive[out].sum() * (~positive[out]).sum()
         placements += placed(scores[0]) * out / splits.repeats
         changes.append(variance(placed(scores[0]) - placed(panel.scores()[0])))
+        gain = placed(scores[0]) - placed(scores[1])
+        gains += gain * out / splits.repeats
+        gain_changes.append(variance(gain - whole_gain))
 
     published, own = (
         cross_validation.of(panel, rival, splits, 0.95, each) for each in (True, False)
@@ -146,6 +151,10 @@ def test_cross_validation_is_the_plain_loop_with_the_instability_added():
         own.auc.estimate, Variance(widened), study.sample.units, 0.95
     ).interval
     assert own.auc.figures == pytest.approx(expected.figures, abs=1e-5)
+    unstable = min(1, 9 * np.mean(gain_changes) / variance(gains))
+    error = np.sqrt(variance(gains, ddof=1)) * (1 + np.sqrt(unstable))
+    critical = stats.t.ppf(0.975, min(study.sample.units) - 1)
+    assert own.gain.high - own.gain.estimate == pytest.approx(critical * error, rel=1e-3)
 
 
 def test_a_gain_that_these_cases_do_not_show_still_has_an_interval():

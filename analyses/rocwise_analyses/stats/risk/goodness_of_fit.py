@@ -171,11 +171,21 @@ def _whitened_score(
 def _allowing_for_design(score: Floats, by_row: Floats, sample: Sample) -> Floats:
     """Adds to V the products of different cases within each cluster, which may only raise it.
 
-    Takes off what strata, or estimating the censoring, gain, up to half.
+    Takes off what strata, or estimating the censoring, gain, up to half. With sampling weights, a
+    few heavy cases could decide, so V rises halfway to their own squares where those are larger.
     """
-    unclustered = sample.design.unclustered()
+    design = sample.design
+    unclustered = design.unclustered()
     has_gain = unclustered.censoring or unclustered.strata
     gain = covariance.beyond_cases(unclustered, by_row) if has_gain else 0
-    effects, axes = np.linalg.eigh(covariance.beyond_cases(sample.design, by_row) - gain)
-    effects, axes = np.linalg.eigh(axes * effects.clip(min=0) @ axes.T + gain)
+    change = _positive_part(covariance.beyond_cases(design, by_row) - gain) + gain
+    if design.weight is not None:
+        cases = design.by_case(by_row * design.case_weight)
+        change += _positive_part(cases @ cases.T - np.eye(len(score))) / 2
+    effects, axes = np.linalg.eigh(change)
     return np.asarray(score @ axes / np.sqrt(1 + effects.clip(min=-0.5)))
+
+
+def _positive_part(matrix: Floats) -> Floats:
+    sizes, axes = np.linalg.eigh(matrix)
+    return np.asarray(axes * sizes.clip(min=0) @ axes.T)

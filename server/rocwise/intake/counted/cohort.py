@@ -93,8 +93,9 @@ class _Query:
                 f"With `{role}`, the counts of each {role} are needed, and bins do not merge "
                 "rows across them."
             )
-        numbers = (each.role for each in roles.mapped if each.kind in {"time", "weight", "number"})
-        if role := next(numbers, None):
+        bounded = {"actual", "count", "group"}
+        others = (each.role for each in roles.mapped if each.kind != "score")
+        if role := next((role for role in others if role not in bounded), None):
             raise self._refusal(f"With `{role}`, no bound can be given for the error of bins.")
         if len(roles.score_columns) > 1:
             raise self._refusal(
