@@ -25,20 +25,12 @@ def measure(
         name: ranges.as_test(each, each.scores[0] >= rule.threshold)
         for name, each in groups.samples.items()
     }
-    flags = {name: _flags(each, options) for name, each in tests.items()}
     reference = max(tests, key=lambda name: sum(tests[name].cases))
-    figures = {}
-    for name, test in tests.items():
-        cases, found = test.curve.cases_at(int(test.curve.points_of(1))), flags[name]
-        ratios = [*map(stats.cutoff.rates.between_groups, found, flags[reference])]
-        if name == reference or not groups.are_independent:
-            ratios = [stats.Interval(each.estimate) for each in ratios]
-        named = zip(
-            ("flagged_share", "ppv", "flagged_ratio", "ppv_ratio"), [*found, *ratios], strict=True
-        )
-        figures[name] = {"tp": cases.tp, "fp": cases.fp, **rates(test, options)}
-        figures[name] |= {field: Estimate.of(*each) for field, each in named}
-
+    theirs = _flags(tests[reference], options)
+    figures = {
+        name: _row(test, theirs, groups.are_independent and name != reference, options)
+        for name, test in tests.items()
+    }
     shares = {
         rate: {name: _shares(each)[side] for name, each in tests.items() if each.units[side] > 1}
         for side, rate in enumerate(RATES)
@@ -71,6 +63,19 @@ def rates(test: stats.Sample, options: Options) -> dict[str, Estimate]:
     return {
         name: Estimate.of(*ranges.interval(share, units, options)) for name, share, units in found
     }
+
+
+def _row(
+    test: stats.Sample, theirs: list[stats.Interval], is_apart: bool, options: Options
+) -> dict[str, Any]:
+    """The ratios to the reference have intervals only if the two share no cases."""
+    cases, own = test.curve.cases_at(int(test.curve.points_of(1))), _flags(test, options)
+    ratios = [*map(stats.cutoff.rates.between_groups, own, theirs)]
+    if not is_apart:
+        ratios = [stats.Interval(each.estimate) for each in ratios]
+    names = "flagged_share", "ppv", "flagged_ratio", "ppv_ratio"
+    figures = {name: Estimate.of(*each) for name, each in zip(names, own + ratios, strict=True)}
+    return {"tp": cases.tp, "fp": cases.fp, **rates(test, options), **figures}
 
 
 def _shares(test: stats.Sample) -> list[stats.design.proportions.Proportion]:
