@@ -77,10 +77,19 @@ fields = {
 }
 
 
+def not_empty(value):
+    """An empty string or list means that a field is not given."""
+    if isinstance(value, dict):
+        return {name: not_empty(each) for name, each in value.items() if each not in ("", [])}
+    return [*map(not_empty, value)] if isinstance(value, list) else value
+
+
 @settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck), max_examples=60)
 @given(arguments=st.fixed_dictionaries({}, optional=fields))
 def test_any_call_survives_the_trip_through_its_command(rocwise, arguments):
     first = rocwise("run", "echo", "--json", "--arguments", json.dumps(arguments))
     command = json.loads(first.out)["cards"][-1]["command"]
     assert command.isprintable()
-    assert heard(rocwise(*shlex.split(command)[1:], "--json")) == arguments
+    assert (
+        heard(rocwise(*shlex.split(command)[1:], "--json")) == heard(first) == not_empty(arguments)
+    )

@@ -58,7 +58,8 @@ def test_a_taken_name_gets_a_number(out):
 
 
 @pytest.mark.parametrize(
-    "name", ["../r", "/r", "a/b", "a\\b", "C:r", "..", ".hidden", "", "r\n", "r\0", "NUL", "é" * 50]
+    "name",
+    ["../r", "/r", "a/b", "a\\b", "C:r", "..", ".hidden", " ", "r\n", "r\0", "NUL", "é" * 50],
 )
 def test_a_name_is_never_a_path(out, name):
     with pytest.raises(InputError, match="`name` must be"):

@@ -171,17 +171,20 @@ def _whitened_score(
 def _allowing_for_design(score: Floats, by_row: Floats, sample: Sample) -> Floats:
     """Adds to V the products of different cases within each cluster, which may only raise it.
 
-    Takes off what strata, or estimating the censoring, gain, up to half. With sampling weights, a
-    few heavy cases could decide, so V rises halfway to their own squares where those are larger.
+    Takes off what strata, or estimating the censoring, gain, up to half. With any weights, a
+    few heavy cases could decide, so V rises to the cases' own squares where those are larger:
+    halfway for sampling weights, and all the way for those of censoring, which are less steady.
     """
     design = sample.design
     unclustered = design.unclustered()
     has_gain = unclustered.censoring or unclustered.strata
     gain = covariance.beyond_cases(unclustered, by_row) if has_gain else 0
     change = _positive_part(covariance.beyond_cases(design, by_row) - gain) + gain
-    if design.weight is not None:
+    if design.case_weight is not None:
         cases = design.by_case(by_row * design.case_weight)
-        change += _positive_part(cases @ cases.T - np.eye(len(score))) / 2
+        change += _positive_part(cases @ cases.T - np.eye(len(score))) / (
+            1 if design.censoring else 2
+        )
     effects, axes = np.linalg.eigh(change)
     return np.asarray(score @ axes / np.sqrt(1 + effects.clip(min=-0.5)))
 
