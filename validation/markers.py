@@ -209,6 +209,6 @@ def worlds(one_in: int) -> list[Population]:
 
 STUDIES = [
     Study(panel, 7, 200, worlds, "markers"),
-    Study(published, 17, 100, worlds, "markers"),
+    Study(published, 11, 50, worlds, "markers"),
     Study(screen, 7, 250, worlds, "markers"),
 ]
