@@ -50,7 +50,7 @@ VARIANTS: list[tuple[str, str, int, dict[str, Any]]] = [
     (", whole curve", "compare_rocs", 2, {"measure": "whole_curve"}),
     *((f", {options['criterion']}", "optimal_cutoff", 1, options) for options in CRITERIA),
 ]
-ROLES = {"count": "n", "cluster": "subject", "weight": "w", "time": "t"}
+ROLES = {"count": "n", "cluster": "subject"}
 KINDS: dict[str, Callable[..., pd.DataFrame]] = {
     "Plain": tables.plain,
     "1% positives": partial(tables.plain, prevalence=0.01),
@@ -59,8 +59,6 @@ KINDS: dict[str, Callable[..., pd.DataFrame]] = {
     "Separated": tables.separated,
     "Billions": tables.billions,
     "Clusters": tables.clustered,
-    "Weights": tables.weighted,
-    "Follow-up": tables.followed,
 }
 
 
@@ -107,7 +105,6 @@ def inputs(_: Path) -> None:
 
     def timed(tool: str, table: pd.DataFrame, options: dict[str, Any]) -> str:
         table, mapping = prepared(tool, table)
-        options = options | ({"horizon": 1} if "time" in mapping else {})
         try:
             return shown(
                 seconds(partial(rocwise.run, tool, data=table, column_mapping=mapping, **options))
