@@ -263,8 +263,7 @@ def test_centres_that_look_alike_still_leave_room_for_one_that_differs():
     alike = pd.concat([STUDY.assign(centre=centre) for centre in range(10)])
     own = run("roc_curve", {}).values
     variance = (own.auc_se / own.auc.estimate / (1 - own.auc.estimate)) ** 2
-    # With no scatter, twice the log-likelihood falls by 9 log(1 + t / v).
-    reach = stats.norm.ppf(0.975) * np.sqrt(variance * (np.expm1(1 / 9) + 1 / 10))
+    reach = stats.norm.ppf(0.975) * np.sqrt(variance * (2 * np.sqrt(2 / 10) + 1 / 10))
     found = run("roc_curve", {"group": "centre"}, alike).values.pooled.prediction
     assert special.logit(found.high) - special.logit(found.estimate) == pytest.approx(
         reach, rel=1e-3

@@ -40,7 +40,7 @@ def _value(value: Any, schema: Schema) -> Any:
         return as_meant(value, schema)
     if isinstance(value, str) and schema.keys() & {"enum", "const"}:
         return _choice(value, schema.get("enum") or [schema["const"]])
-    highest = schema.get("maximum", schema.get("exclusiveMaximum", math.inf))
+    highest = schema.get("maximum") or schema.get("exclusiveMaximum") or math.inf
     if kinds == {"number"} and highest <= 1 and isinstance(value, str | int | float):
         return _share(value, schema.get("minimum", 0))
     return value

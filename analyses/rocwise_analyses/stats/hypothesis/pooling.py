@@ -29,7 +29,8 @@ def of(values: Floats, variances: Floats, confidence: float, conventional: bool)
 
     Unless they are to be `conventional`, the first is no narrower than if the weights were known.
     The second then also holds, by our own rule, the normal range at a variance between centres
-    that is one standard error higher: an estimate of 0 does not show that they are alike.
+    that is higher by twice sqrt(2 / sum v^-2), its standard error if they were alike. An estimate
+    of 0 does not show that they are.
     """
     is_usable = np.isfinite(values) & np.isfinite(variances) & (variances > 0)
     values, variances = values[is_usable], variances[is_usable]
@@ -44,7 +45,7 @@ def of(values: Floats, variances: Floats, confidence: float, conventional: bool)
     reach = intervals.critical_value(confidence, centres - 2) * math.sqrt(between + variance)
     methods: Methods = (Method.POOLED,)
     if not conventional:
-        plausible = _one_error_higher(between, values, variances)
+        plausible = between + 2 * math.sqrt(2 / np.sum(variances**-2))
         reach = max(reach, intervals.critical_value(confidence) * math.sqrt(plausible + variance))
         methods += (Method.POOLED_WIDENED,)
     return Pooled(
@@ -89,15 +90,6 @@ def _between_centres(values: Floats, variances: Floats) -> float:
         best = int(_likelihood(spreads**2, values, variances).argmax())
         low, high = spreads[max(best - 1, 0)], spreads[min(best + 1, GRID - 1)]
     return float(spreads[best] ** 2)
-
-
-def _one_error_higher(between: float, values: Floats, variances: Floats) -> float:
-    """Where twice the log-likelihood has fallen by 1."""
-    trials = between + np.r_[0, np.geomspace(1e-4, 1e3, 10 * GRID)] * (
-        between + np.median(variances)
-    )
-    found = _likelihood(trials, values, variances)
-    return float(np.interp(1, np.maximum.accumulate(found[0] - found), trials))
 
 
 def _likelihood(between: Floats, values: Floats, variances: Floats) -> Floats:
