@@ -171,6 +171,12 @@ def test_limits_codes_and_constants_are_read_as_for_a_score():
         screen(data.assign(m0=low.mask(data.index == 3, "clotted")))
 
 
+@pytest.mark.parametrize("roles", [{}, {"scores": ["a", "b"]}])
+def test_a_header_alone_is_refused(roles):
+    with pytest.raises(rocwise.InputError, match="no rows"):
+        rocwise.run("screen_markers", csv="y,a,b\n", column_mapping={"actual": "y"} | roles)
+
+
 def test_a_markers_name_stays_text():
     report = screen(table().rename(columns={"m0": "[x](http://example.org)"}))
     assert "`[x](http://example.org)`" in report.narrative

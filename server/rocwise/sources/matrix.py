@@ -31,7 +31,7 @@ def plain_numbers(table: Table, positions: Sequence[int], limits: Limits) -> tup
     """A row of values for each column, and which of those rows can be trusted."""
     if isinstance(table, FrameTable) and hasattr(table.frame, "iloc"):
         return _of_pandas(table, positions)
-    parts, is_plain, cells = [], np.ones(len(positions), dtype=bool), 0
+    parts, is_plain, cells = [np.empty((len(positions), 0))], np.ones(len(positions), dtype=bool), 0
     for batch in checked_batches(table, [Request(at, "numbers") for at in positions], limits):
         limit_cells(cells := cells + len(batch) * len(batch[0]))
         values, is_plain_here = _of_batch(batch)
