@@ -104,9 +104,12 @@ def _at_prevalence(cohort: Cohort, prevalence: float | None) -> Cohort:
     """With each class weighted to its share. Their sizes were chosen, so they are strata."""
     if prevalence is None:
         return cohort
-    if cohort.follow_up:
-        raise InputError("`prevalence` cannot honour `time`. Map the sampling's `weight` instead.")
     plain = samples.sample_of(cohort)
+    if plain.design.censoring:
+        raise InputError(
+            "`prevalence` cannot honour `time`, where some are censored. Map the sampling's "
+            "`weight`."
+        )
     if not all(plain.cases):
         raise InputError("`prevalence` needs both classes. Leave it out, or check `filter`.")
     factors = prevalence / plain.prevalence, (1 - prevalence) / (1 - plain.prevalence)

@@ -105,8 +105,10 @@ def _priced(cohort: Cohort, sample: stats.Sample, options: Options) -> tuple[sta
             '`column_mapping.amount` goes with `criterion: "cost"` and `alarm_cost`: what a false '
             "alarm costs, in the units of the amount. Give all three."
         )
-    if cohort.follow_up:
-        raise InputError("`amount` cannot honour `time`. Give `cost_ratio` in its place.")
+    if sample.design.censoring:
+        raise InputError(
+            "`amount` cannot honour `time`, where some are censored. Give `cost_ratio`."
+        )
     mean = sample.design.weighted(amount).sum() / sample.masses[0]
     shares = np.where(sample.positive, (amount / mean).clip(min=LEAST_PRICE), 1)
     priced = replace(sample, design=sample.design.among(shares))

@@ -57,7 +57,7 @@ def _effective(shares: Sequence[Proportion]) -> tuple[Floats, Floats]:
     if shares[0].clusters < np.inf:
         totals /= [each.weighting_effect if each.total else 1 for each in shares]
         sizes = np.minimum(sizes, totals * (sizes.sum() / totals.sum()))
-    if shares[0].hits.typical:
+    if any(each.hits.typical for each in shares):
         sizes = np.minimum(sizes, _sizes_if_alike(shares))
     return sizes * values, sizes
 
@@ -69,7 +69,7 @@ def _sizes_if_alike(shares: Sequence[Proportion]) -> Floats:
     """
     values, totals, effects, typical = np.array(
         [
-            (each.value, each.total, each.weighting_effect, each.hits.typical)
+            (each.value, each.total, each.weighting_effect, each.hits.typical or 1)
             if each.total
             else (0, 0, 1, 1)
             for each in shares
