@@ -25,8 +25,8 @@ from rocwise.sources.parsing import arrow
 from rocwise.sources.table import Table
 
 BLOCK_CHARACTERS = 2**22
-# Each column of a block has a fixed cost, which must not come to outweigh that of its rows.
-CHARACTERS_FOR_A_COLUMN = 2**11
+# Each column has a fixed cost in every block, so past this many the blocks grow in proportion.
+COLUMNS_OF_A_BLOCK = 2**11
 SMALL_BLOCK_CHARACTERS = 2**15
 LONGEST_HEAD = 2**21
 LONGEST_LINE = 2**24
@@ -85,7 +85,7 @@ class _Reader:
 
     def batches(self) -> Iterator[list[pa.Array]]:
         self.lines_read = len(list(islice(_lines(self.stream), self.dialect.skipped_lines)))
-        size = max(BLOCK_CHARACTERS, CHARACTERS_FOR_A_COLUMN * len(self.positions))
+        size = int(BLOCK_CHARACTERS * max(1, len(self.positions) / COLUMNS_OF_A_BLOCK))
         while block := self.stream.read(size):
             block += next(_lines(self.stream), "")
             end = len(block)
