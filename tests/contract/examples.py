@@ -115,7 +115,8 @@ CALLS = [
 
 # All that a small or odd table of `table` may be refused for. Any other refusal is a failure.
 FAIR_REFUSAL = re.compile(
-    "reaches the `target`|is constant|gives only risks of 0 and 1|Fewer than two values of `site`"
+    "reaches the `target`|is constant|gives only risks of 0 and 1"
+    "|Fewer than two values of `(site|turn)`"
     "|A model of|Cross-validation needs|can be calculated from|is the same in every row"
     "|none can be tested|Nobody had the event|lack enough cases of both classes|just one cluster"
     "|needs two values of `subject` in each class"
