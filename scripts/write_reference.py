@@ -30,10 +30,12 @@ Every analysis answers with these fields.
 | Field | Holds |
 | --- | --- |
 | `narrative` | The answer, then what limits it |
+| `advice` | For the assistant alone: an argument to send, or a tool to call next |
 | `warnings` | A `code` and a `message` for each warning that the data earn |
 | `data` | What became of every row, the positive class and why, the direction |
 | `values` | The tool's own result, at full precision |
 | `cards` | Tables, charts and text. The last has the method and the command to reproduce it |
+| `digest` | Of `values`, so that a change in the data shows |
 
 An Estimate is `{estimate, low, high}`, with null for what is undefined. A list that can grow is cut
 short in JSON and has its total beside it; Python objects and [saved reports](reports.md) hold more.

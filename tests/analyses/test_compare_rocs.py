@@ -23,15 +23,15 @@ def compare_columns(y, options=None, **scores):
     return rocwise.run("compare_rocs", data=table, column_mapping=mapping, **(options or {}))
 
 
-def test_a_large_p_is_not_equivalence_and_a_negative_covariance_is_no_gain(asah):
+def test_a_large_p_is_not_equivalence_and_the_covariance_is_in_a_card(asah):
     narrative = compare(asah).narrative
     assert narrative.startswith(
-        "The data do not show that the AUC differs between s100b and ndka (p = 0.164, paired "
-        "DeLong test): "
+        'For outcome "Poor", the data do not show that the AUC differs between s100b and ndka '
+        "(p = 0.164, paired DeLong test): "
         "0.731 against 0.612, a difference of 0.119 (95% CI -0.049 to 0.288). "
         "A large p-value is not evidence that they are equivalent."
     )
-    assert "pairing gained no precision (covariance -0.00076)" in narrative
+    assert "a covariance of -0.00076" in compare(asah).cards[-2].interpretation
 
 
 def test_the_verdict_names_the_better_score_in_either_order(asah):
@@ -99,7 +99,7 @@ def test_non_inferiority_holds_just_when_the_interval_clears_the_margin(asah):
     low = compare(asah, margin=0.1).values.comparisons[0].difference.low
     assert compare(asah, margin=-low).values.comparisons[0].p_value == pytest.approx(0.025)
     shown, not_shown = (compare(asah, margin=by - low) for by in (0.001, -0.001))
-    assert "The data show that s100b is non-inferior" in shown.narrative
+    assert "the data show that s100b is non-inferior" in shown.narrative
     assert "do not show that s100b is non-inferior" in not_shown.narrative
     assert [each.values.comparisons[0].non_inferior for each in (shown, not_shown)] == [True, False]
     assert "ndka is non-inferior" in compare(asah, margin=0.3, alternative="less").narrative

@@ -89,7 +89,8 @@ def test_the_narrative_says_where_a_model_helps(risks):
     report = on_asah(risks, TOOL, {"score": "grade"}, thresholds=[0.5, 0.05, 0.3, 0.2, 0.2, 0.95])
     assert report.values.thresholds == [0.05, 0.2, 0.3, 0.5, 0.95]
     assert report.narrative.startswith(
-        "Acting on grade beats both treating all and treating none at risk thresholds of 20% to 50%"
+        'For outcome "Poor", acting on grade beats both treating all and treating none at risk '
+        "thresholds of 20% to 50%"
     )
 
 
@@ -107,10 +108,10 @@ def test_a_backwards_model_opens_with_the_remedy(risks):
 
 
 def test_only_risks_far_from_the_prevalence_point_to_calibration(risks):
-    assert "calibration" not in on_asah(risks, TOOL, {"score": "grade"}).narrative
+    assert "calibration" not in on_asah(risks, TOOL, {"score": "grade"}).text()
     report = on_asah(risks, TOOL, {"score": "grade"}, prevalence=0.02)
     assert codes(report) == {"miscalibrated"}
-    assert "calibration" in report.narrative
+    assert "calibration" in report.advice[0]
 
 
 def test_default_thresholds_suit_the_prevalence(risks):

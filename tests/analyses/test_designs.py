@@ -324,7 +324,7 @@ def test_a_design_that_is_left_out_opens_the_answer_and_is_proposed(table, code,
     report = run("roc_curve", {}, table)
     assert code in codes(report)
     assert report.narrative.startswith(report.warnings[0].message)
-    sent = json.loads(report.narrative.split("`column_mapping: ")[1].split("`")[0])
+    sent = json.loads(report.advice[0].split("`column_mapping: ")[1].split("`")[0])
     assert sent == {"actual": "ill", "score": "risk"} | roles
     assert code not in codes(run("roc_curve", roles, table))
     proposed = rocwise.run(

@@ -78,10 +78,7 @@ def test_the_printed_rules_give_the_printed_counts(asah, direction, strict):
 
 
 def test_scores_equal_to_the_cutoff_are_pointed_out(asah):
-    assert (
-        "(9 cases with s100b exactly 0.1); set `strict`"
-        in on_asah(asah, TOOL, cutoff=0.1).narrative
-    )
+    assert "(9 cases with s100b exactly 0.1)." in on_asah(asah, TOOL, cutoff=0.1).narrative
     assert "strict" not in on_asah(asah, TOOL, cutoff=0.2).narrative
 
 
@@ -243,7 +240,7 @@ def test_a_yes_no_test_earns_no_warning():
 
 def test_a_backwards_or_useless_rule_is_called_so(asah):
     backwards = on_asah(asah, TOOL, cutoff=0.2, direction="lower").narrative
-    assert backwards.startswith("If higher values of s100b")
+    assert backwards.startswith("With lower values taken as positive")
     useless = on_asah(asah, TOOL, {"score": "ndka"}, cutoff=8).narrative
     assert "do not show that this beats flagging cases at random" in useless
 

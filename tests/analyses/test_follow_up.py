@@ -54,7 +54,7 @@ def test_a_difference_at_the_horizon_is_riskregressions(kind):
     (found,), (expected,) = report.values.comparisons, FROM_R[kind]["difference"]
     assert found.difference.estimate == pytest.approx(expected["delta.AUC"])
     assert standard_error(found.difference) == pytest.approx(expected["se"], rel=0.01)
-    assert "at 24 months" in report.narrative
+    assert "by 24 months, the data" in report.narrative
 
 
 def test_concordance_is_survivals():

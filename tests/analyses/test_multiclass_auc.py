@@ -90,7 +90,7 @@ def test_two_classes_give_the_ordinary_auc(asah):
     binary = rocwise.run("roc_curve", data=asah, column_mapping=mapping, positive_class="Poor")
     report = rocwise.run(TOOL, data=asah, column_mapping=mapping, class_order=["good", "poor"])
     assert ends(report.values.auc) == pytest.approx(ends(binary.values.auc))
-    assert "roc_curve" in report.narrative
+    assert "this is the ordinary AUC" in report.narrative
 
 
 @pytest.mark.parametrize("roles", [{}, {"cluster": "age"}])

@@ -127,7 +127,11 @@ def test_one_positive_gets_no_interval():
 def test_narrative_claims_only_what_the_interval_shows(asah):
     assert "better than chance: 1.89 times the 0.363" in on_asah(asah, TOOL).narrative
     assert "do not show" in on_scores(TOOL, range(1, 40, 2), range(0, 40, 2)).narrative
-    assert on_asah(asah, TOOL, direction="lower").narrative.startswith("If higher values")
+    assert (
+        on_asah(asah, TOOL, direction="lower")
+        .text()
+        .startswith("For the assistant:\n- If higher values")
+    )
 
 
 def test_warns_when_few_negatives_stand_for_many(asah):

@@ -10,15 +10,11 @@ from tests.analyses.calling import codes, on_asah, on_scores, tripled
 def test_the_narrative_of_asah(asah):
     report = on_asah(asah, "roc_curve")
     assert report.narrative == (
-        'For telling outcome "Poor" from "Good", s100b has an AUC of 0.731 (95% CI 0.619 to 0.820),'
-        " in 41 positive and 72 negative cases. The AUC is fair on the usual scale (0.7 fair, 0.8 "
-        "good, 0.9 excellent), though the interval runs from poor to good. It is better than "
-        "chance "
-        "(p < 0.001). The rule with the highest Youden index, s100b >= 0.2, has sensitivity 63.4% "
-        "(48.1% to 76.4%) and specificity 80.6% (70.0% to 88.0%). At this sample's prevalence of "
-        "36.3%, PPV is 65.0% (49.5% to 77.9%) and NPV is 79.5% (68.8% to 87.1%). The cutoff was "
-        "chosen on these rows, so its figures are apparent and will likely be lower on new cases; "
-        "optimism_correct says by how much."
+        'For detecting outcome "Poor", s100b has an AUC of 0.731 (95% CI 0.619 to 0.820), in 41 '
+        "positive and 72 negative cases. That is fair on the usual scale (0.7 fair, 0.8 good, 0.9 "
+        "excellent), with an interval from poor to good. The best rule by Youden's index, "
+        "s100b >= 0.2, has sensitivity 63.4% (48.1% to 76.4%) and specificity 80.6% (70.0% to "
+        "88.0%). Chosen on these rows, that cutoff will likely do worse elsewhere."
     )
     assert report.warnings == []
     assert [card.id for card in report.cards] == [
@@ -50,7 +46,8 @@ def test_the_interval_touches_chance_at_the_confidence_that_the_p_value_names(as
 def test_a_backwards_score_opens_with_the_remedy_and_offers_no_cutoff(asah):
     report = on_asah(asah, "roc_curve", direction="lower")
     assert report.values.auc.estimate == pytest.approx(1 - 0.731368563685637)
-    assert report.narrative.startswith('If higher values of s100b are known to indicate "Poor"')
+    assert report.narrative.startswith("With lower values taken as positive, the AUC of s100b is")
+    assert report.advice[0].startswith('If higher values of s100b are known to indicate "Poor"')
     assert "Youden" not in report.narrative
     assert "has an AUC of 0.269 (95% CI" in report.cards[0].interpretation
 

@@ -27,8 +27,7 @@ def test_the_rate_leads_the_answer_and_the_two_rules_are_told_apart():
     assert report.narrative.startswith("At a sensitivity of 90%, a detects")
     assert (report.values.optima[0].cutoff, report.values.assured.cutoff) == (46, 42)
     assert (
-        "may well miss it on new cases. To meet it with 95% confidence, use a >= 42"
-        in report.narrative
+        "may well miss the target. To meet it with 95% confidence, use a >= 42" in report.narrative
     )
 
 

@@ -4,6 +4,7 @@ import pytest
 
 import rocwise
 from tests.charts.reading import charts_of, width, words
+from tests.contract import examples
 
 CALLS = {
     "roc_curve": ("score", "group"),
@@ -55,3 +56,29 @@ def test_a_name_that_every_javascript_object_has(asah, tool, name):
         return drawn.replace("\N{ZERO WIDTH SPACE}", "").replace(name, "A").replace(other, "B")
 
     assert shown(name, "valueOf") == shown(name.replace("o", "e"), "valueOn")
+
+
+STEM = "Serum concentration measured by {} assay on the day of admission"
+
+
+@pytest.mark.parametrize("stem", [STEM[:38] + " today", STEM, STEM + ", in the central laboratory"])
+@pytest.mark.parametrize("tool", ["compare_rocs", "decision_curve", "screen_markers", "roc_curve"])
+def test_long_names_that_differ_only_in_the_middle_get_labels_that_differ(tool, stem):
+    first, second = (stem.format(kind).replace("today", "taken today") for kind in ("old", "new"))
+    table = examples.table().rename(columns={"a": first, "b": second})
+    table["site"] = table.turn.map({0: first, 1: second})
+    roles = {"score": "c", "group": "site"} if tool == "roc_curve" else {"scores": [first, second]}
+    chart = charts_of(rocwise.run(tool, data=table, column_mapping={"actual": "ill"} | roles))[-1]
+    shown = " ".join(words(chart))
+    assert ("old" in shown and "new" in shown) or ("(1)" in shown and "(2)" in shown)
+
+
+@pytest.mark.parametrize("name", ["血清" * 20, "W" * 40])
+def test_a_wide_name_leaves_room_for_the_cutoff(asah, name):
+    table = asah.rename(columns={"s100b": name})
+    mapping = {"actual": "outcome", "score": name}
+    report = rocwise.run(
+        "optimal_cutoff", data=table, column_mapping=mapping, positive_class="Poor"
+    )
+    (title,) = (each for each in words(charts_of(report)[0]) if each.startswith("Cutoff:"))
+    assert title.endswith("≥ 0.2")

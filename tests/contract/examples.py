@@ -171,7 +171,7 @@ def leaves(node, path=""):
 
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?%?")
 # The ends of the scales and the conventions that narratives name.
-CONSTANTS = {"0", "1", "0.5", "0.7", "0.8", "0.9", "0.05", "0.001", "1,000"}
+CONSTANTS = {"0", "1", "0.5", "0.7", "0.8", "0.9", "0.05", "0.001", "0.999", "1,000"}
 
 
 def unfounded_numbers(report, options):

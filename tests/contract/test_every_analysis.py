@@ -61,6 +61,8 @@ async def test_a_client_gets_a_valid_result_that_stands_alone_in_each_channel(ca
     assert report["narrative"] in text.text
     assert max(len(text.text), len(json.dumps(report, separators=(",", ":")))) < 20_000
     assert picture.mime_type == "image/png"
+    assert len(result.model_dump_json(by_alias=True).encode()) < 140_000
+    assert result.meta["rocwise/cards"]["digest"] == report["digest"]
     assert (report["cards"][0]["id"], report["cards"][-1]["id"]) == ("tldr", "method")
     assert all(card["interpretation"] for card in report["cards"])
     in_python = rocwise.run(call[0], **examples.arguments(call, examples.table()))

@@ -89,7 +89,7 @@ def test_a_command_is_never_cut(asah_path):
         positive_class="Poor",
         missing_values=["x" * LONGEST_COMMAND],
     )
-    assert report.cards[-1].command == "(too long to show)"
+    assert report.cards[-1].command == "(too long to show; a saved report has it)"
 
 
 @pytest.mark.parametrize(

@@ -31,10 +31,10 @@ def test_no_chart_no_picture():
 def test_a_busy_chart_is_drawn_smaller_to_stay_under_the_limit():
     draw = random.Random(1).random
     plain = toy.line_chart("x") | {"height": 340}
-    busy = plain | {"data": {"values": [{"x": draw(), "y": draw()} for _ in range(600)]}}
+    busy = plain | {"data": {"values": [{"x": draw(), "y": draw()} for _ in range(3000)]}}
     busy["mark"] = {"type": "point", "color": "#D55E00"}
     picture = images.png(toy.report_of(chart_of(busy)))
-    assert len(picture) < 150_000
+    assert len(picture) < images.MOST_PNG_BYTES
     assert width_of(picture) < 0.8 * width_of(images.png(toy.report_of(chart_of(plain))))
 
 
@@ -45,11 +45,11 @@ def test_a_broken_chart_costs_only_the_picture(caplog):
 
 @pytest.mark.parametrize("text", [toy.MARKUP, '\\" + datum.x + "', "死亡 ≥ é"])
 def test_text_stays_text_in_svg(text):
-    drawing = ElementTree.fromstring(images.for_print(chart_of(toy.line_chart(text)), "svg"))
+    drawing = ElementTree.fromstring(images.for_print(toy.line_chart(text), "svg"))
     assert list(drawing.itertext()).count(text) == 3
 
 
 def test_files_for_print():
-    chart = chart_of(toy.line_chart("x"))
+    chart = toy.line_chart("x")
     assert images.for_print(chart, "pdf").startswith(b"%PDF")
     assert width_of(images.for_print(chart, "png")) > 340 * 300 / 72

@@ -8,6 +8,8 @@ from rocwise.plugin import ChartCard, InputError
 from rocwise.tools.card_data import card_data_tool
 from tests.display import toy
 
+ROOM = 100_000
+
 
 def ask(tool, **arguments):
     return card_data_tool(toy.registry()).call({"tool": tool, "arguments": arguments}, Workspace())
@@ -18,7 +20,7 @@ def report_with(spec):
 
 
 def test_asking_again_gives_what_meta_held_in_both_channels():
-    sent = card_meta(toy.report(rows=5))[META_KEY]
+    sent = card_meta(toy.report(rows=5), ROOM)[META_KEY]
     answer = ask("toy", rows=5)
     assert sent["charts"] == [toy.line_chart("marker"), toy.line_chart("marker", 5)]
     assert answer.structured() == json.loads(answer.text()) == sent
@@ -30,14 +32,14 @@ def test_a_card_cannot_save_files():
 
 
 def test_bulky_data_is_left_for_the_card_to_ask_for():
-    assert card_meta(report_with(lambda: toy.line_chart("x", 20_000))) == {}
+    assert card_meta(report_with(lambda: toy.line_chart("x", 20_000)), ROOM) == {}
 
 
 def test_a_call_without_a_chart_sends_nothing_but_its_card_can_ask():
-    assert card_meta(toy.report(chart=False)) == {}
+    assert card_meta(toy.report(chart=False), ROOM) == {}
     assert len(ask("toy", chart=False).charts) == 2
 
 
 def test_a_broken_chart_costs_only_the_cards(caplog):
-    assert card_meta(report_with(lambda: 1 / 0)) == {}
+    assert card_meta(report_with(lambda: 1 / 0), ROOM) == {}
     assert "could not be rendered" in caplog.text

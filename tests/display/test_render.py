@@ -1,7 +1,6 @@
 import re
 from html.parser import HTMLParser
 
-from rocwise.display.markup import prose
 from rocwise.display.pages import saved_page
 from rocwise.display.render import ROWS_ON_SCREEN
 from tests.display import toy
@@ -58,10 +57,3 @@ def test_the_charts_of_a_page_keep_their_own_clip_paths():
     names = page.values("id")
     assert len(set(names)) == len(names) == 2
     assert re.findall(r"url\(#(\w+)\)", " ".join(page.values("clip-path"))) == names
-
-
-def test_code_spans_are_the_only_markup_in_prose():
-    assert str(prose("Set `direction`, *not* `` a`<b ``.")) == (
-        "Set <code>direction</code>, *not* <code>a`&lt;b</code>."
-    )
-    assert str(prose("it`s <b>")) == "it`s &lt;b&gt;"

@@ -46,7 +46,7 @@ async def test_it_is_served_with_schemas(environment):
     async with Client(server) as client:
         tool = next(tool for tool in (await client.list_tools()).tools if tool.name == "lift")
         result = await client.call_tool("lift", call | {"direction": "lower", "share": 0.6})
-    assert tool.input_schema["properties"]["share"]["maximum"] == 1
+    assert tool.input_schema["properties"]["share"]["type"] == "number"
     assert "captured" in json.dumps(tool.output_schema)
     assert result.structured_content["values"]["captured"] == pytest.approx(0.2)
 

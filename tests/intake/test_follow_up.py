@@ -79,7 +79,7 @@ def test_a_doubtful_call_says_how_to_mend_it(table, options, message):
 def test_follow_up_that_is_left_out_opens_the_answer_with_the_mapping(tmp_path):
     TWO_ENDS.to_csv(path := tmp_path / "study.csv", index=False)
     for table in (TWO_ENDS, str(path)):
-        opening = run(table, None).narrative.partition("For telling")[0]
+        opening = run(table, None).text().partition("For detecting")[0]
         assert '{"actual": "status", "score": "s", "time": "days"}' in opening
 
 

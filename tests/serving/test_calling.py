@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 from mcp import Client, MCPError
+from mcp.client.extension import advertise
+from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 
 from rocwise.core.workspace import Workspace
 from rocwise.display.app import APP_URI, CARD_DATA_TOOL, app_html
@@ -13,6 +15,7 @@ from rocwise.serving.server import build_server
 from rocwise.tools.discovery import discover_tools
 from tests.serving.toys import SECRET, toy_server
 
+CARDS = advertise(EXTENSION_ID, {"mimeTypes": [APP_MIME_TYPE]})
 S100B = {
     "data": "asah.csv",
     "column_mapping": {"actual": "outcome", "score": "s100b"},
@@ -90,7 +93,7 @@ async def test_a_fault_in_a_tool_shows_no_values_and_the_server_goes_on(gate, mo
 
 
 async def test_tools_say_what_they_touch_and_which_page_shows_them(server, mode):
-    async with Client(server, mode=mode) as client:
+    async with Client(server, mode=mode, extensions=[CARDS]) as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
     assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == [
         "save_report"
@@ -117,3 +120,17 @@ async def test_the_assistant_hears_of_a_plugin_that_failed(registry):
     server = build_server(replace(registry, problems=["Broken."]), Workspace(), Admission())
     async with Client(server) as client:
         assert "1 installed plugin could not be loaded" in client.instructions
+
+
+async def test_only_a_client_that_shows_cards_is_offered_their_tool(server, mode):
+    async def names(*extensions):
+        async with Client(server, mode=mode, extensions=extensions) as client:
+            return {tool.name for tool in (await client.list_tools()).tools}
+
+    assert await names(CARDS) - await names() == {"card_data"}
+
+
+async def test_the_cards_page_carries_the_licence_of_vega(server):
+    async with Client(server) as client:
+        page = (await client.read_resource("ui://rocwise/cards.html")).contents[0].text
+    assert "University of Washington Interactive Data Lab" in page

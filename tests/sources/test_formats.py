@@ -71,7 +71,7 @@ def test_sas_text_in_another_encoding(tmp_path):
     pyreadstat.write_xport(FRAME.replace("no", "nX"), path)
     path.write_bytes(path.read_bytes().replace(b"nX", "nö".encode("cp1252")))
     assert rows(path, negative_classes=["nö"]) == ROWS
-    assert "`read_options.encoding`" in load(path, negative_classes=["nö"])[1].notes[0]
+    assert "assumed to be cp1252" in load(path, negative_classes=["nö"])[1].notes[0]
     assert rows(path, negative_classes=["nц"], read_options={"encoding": "cp1251"}) == ROWS
     assert "`read_options.encoding`" in refusal(path, read_options={"encoding": "morse"})
 

@@ -180,3 +180,12 @@ def test_a_readers_warning_is_passed_on():
 def test_dates_get_their_range_however_they_are_written():
     column = describe(csv="y,seen\n1,02/01/2024\n0,14/12/2023\n").columns[1]
     assert (column.kind, column.low, column.high) == ("date", "2023-12-14", "2024-01-02")
+
+
+@pytest.mark.parametrize("name", ["time", "survTime", "inst", "stratum", "case", "rep", "kid"])
+def test_what_measures_nothing_is_not_proposed_as_the_score(name):
+    cells = [(at * 7 % 40, at % 3, at % 2) for at in range(80)]
+    table = f"{name},grade,status\n" + "".join("{},{},{}\n".format(*each) for each in cells)
+    described = describe(csv=table)
+    assert (described.scores, described.column_mapping) == ([], None)
+    assert "No column is plainly a score" in described.narrative

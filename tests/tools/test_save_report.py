@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
+from xml.etree import ElementTree
 
+import docx
 import pandas as pd
 import pytest
 
@@ -109,3 +111,73 @@ def test_the_threshold_table_has_every_cutoff(out, asah, asah_path):
     cutoffs, poor = sorted(set(asah.ndka), reverse=True), asah.ndka[asah.outcome == "Poor"]
     assert list(table.flag_at_or_above) == cutoffs
     assert list(table.tp) == [(poor >= cutoff).sum() for cutoff in cutoffs]
+
+
+@pytest.fixture
+def paper(out, asah_path):
+    table = {"data": "asah.csv", "filter": [{"column": "age", "op": ">=", "value": 40}]}
+
+    def call(tool, roles, **more):
+        mapping = {"column_mapping": {"actual": "outcome"} | roles, "positive_class": "Poor"}
+        return {"tool": tool, "arguments": table | mapping | more}
+
+    calls = [
+        {
+            "tool": "describe_data",
+            "arguments": table | {"by": "outcome", "columns": ["s100b", "gender"]},
+        },
+        call("evaluate_cutoff", {"score": "s100b"}, cutoff=0.2),
+        call("compare_rocs", {"scores": ["s100b", "ndka"]}, margin=0.1),
+        call("roc_curve", {"score": "ndka"}),
+    ]
+    arguments = {"calls": calls, "formats": ["docx", "html"], "labels": {"s100b": "S100B (µg/L)"}}
+    arguments |= {"chart_formats": ["svg"], "tables": True, "title": "A\x00 paper"}
+    return discover_tools().find("save_report").call(arguments, Workspace((asah_path.parent,), out))
+
+
+def test_a_word_file_has_real_tables_figures_methods_and_references(paper, asah):
+    document, kept = docx.Document(paper.path), asah[asah.age >= 40]
+    poor = kept[kept.outcome == "Poor"]
+    cells = [[cell.text for cell in row.cells] for row in document.tables[0].rows]
+    assert cells[0][2] == f"Poor (n = {len(poor)})"
+    assert cells[1][0] == "S100B (µg/L), median (quartiles)"
+    assert cells[1][2].startswith(f"{poor.s100b.median():.4g} (")
+    assert cells[3][::2] == [
+        "gender: Male",
+        f"{(poor.gender == 'Male').sum()} ({100 * (poor.gender == 'Male').mean():.1f}%)",
+    ]
+    lines = [paragraph.text for paragraph in document.paragraphs]
+    assert len(document.inline_shapes) == sum(line.startswith("Figure ") for line in lines) == 5
+    assert lines.count("Methods") == 3
+    assert sum("DeLong ER" in line for line in lines[lines.index("References") :]) == 1
+
+
+def test_the_flow_diagram_counts_each_step_and_is_drawn_once(paper, out, asah):
+    assert [name for name in paper.files if "flow" in name] == [
+        "report-2-flow.svg",
+        "report-3-flow.svg",
+    ]
+    kept = asah[asah.age >= 40]
+    flagged = kept[kept.s100b >= 0.2]
+    words = "|".join(ElementTree.parse(out / "report-2-flow.svg").getroot().itertext())
+    assert f"Potentially eligible|n = 113|Excluded|n = {113 - len(kept)}|" in words
+    assert f"Analysed|n = {len(kept)}|" in words
+    assert f"Index test positive|n = {len(flagged)}|S100B (µg/L) >= 0.2" in words
+    assert words.endswith(f'"Good" (n = {(flagged.outcome == "Good").sum()})')
+
+
+def test_curves_are_saved_alone_too_and_every_file_has_its_size(paper, out):
+    assert paper.sizes == {path.name: path.stat().st_size for path in out.iterdir()}
+    curves, both = (
+        (out / f"report-3-comparison_chart{end}.svg").read_text("utf-8") for end in ("-curves", "")
+    )
+    assert "Difference in AUC" not in curves
+    assert "Margin of non-inferiority: -0.1" in both
+    pairs = pd.read_csv(out / "report-3-comparisons.csv")
+    assert pairs.difference_low[0] < pairs.difference[0] < pairs.difference_high[0]
+
+
+def test_table_one_needs_its_classes(out):
+    calls = [{"tool": "describe_data", "arguments": {"data": "example:breast_cancer"}}]
+    with pytest.raises(InputError, match="`by`"):
+        discover_tools().find("save_report").call({"calls": calls}, Workspace((), out))

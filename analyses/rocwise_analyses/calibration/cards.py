@@ -12,6 +12,7 @@ from rocwise.plugin import (
     Metric,
     MetricsCard,
     TableCard,
+    tabulated,
     wording,
 )
 from rocwise_analyses.calibration import chart
@@ -40,7 +41,11 @@ def cards(result: Calibration, context: Context) -> list[Card]:
         MetricsCard(
             id="overview",
             title="Calibration",
-            interpretation=f"{context.score.name} {verdict(result)}.",
+            interpretation=(
+                f"{context.score.name} {verdict(result)}. Ideally the ratio and the slope are 1, "
+                "and the intercept 0. The scaled Brier score is 0 for giving every case the "
+                "observed rate, and 1 for perfect prediction."
+            ),
             metrics=[Metric(label=label, value=value) for label, value in figures.items()],
         ),
         ChartCard(
@@ -49,6 +54,7 @@ def cards(result: Calibration, context: Context) -> list[Card]:
             interpretation="Under the diagonal the predicted risks are too high, and above it too "
             "low. The lower panel shows where the predictions of each class lie.",
             spec=partial(chart.draw, result, context),
+            export=tabulated([{"predicted": x, "observed": y} for x, y in result.drawn.curve]),
         ),
         _groups(result.risk_groups),
         *_subgroup_cards(result, context),
@@ -69,6 +75,7 @@ def _groups(groups: list[RiskGroup]) -> TableCard:
         id="risk_groups",
         title="By predicted risk",
         interpretation="If the risks are right, each observed rate is near its mean prediction.",
+        export=tabulated(groups),
         key=True,
     )
 

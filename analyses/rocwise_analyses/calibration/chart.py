@@ -1,6 +1,7 @@
 """Observed against predicted risk, above the spread of the predictions."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rocwise.plugin import Context, Estimate, wording
 from rocwise_analyses.calibration.narrate import figure
@@ -85,22 +86,33 @@ def _histogram(drawn: Drawn, x: Spec, context: Context) -> Spec:
     sides = zip(
         drawn.counts,
         (1, -1),
-        (context.positive, context.negative),
+        parts.elided_apart([context.positive, context.negative], 12),
         strict=True,
     )
     height = {"field": "y", "type": "quantitative", "axis": None, "scale": {"domain": [-1, 1]}}
+    spans = [" to ".join(map(wording.percent, ends)) for ends in pairwise(bounds.tolist())]
     layers = []
     for (counts, sign, name), colour in zip(sides, (parts.COLOURS[0], parts.GREY), strict=True):
         layers += [
             {
                 "data": parts.data(
-                    x=bounds[:-1], x2=bounds[1:], y=sign * counts / max(counts.max(), 1)
+                    x=bounds[:-1],
+                    x2=bounds[1:],
+                    y=sign * counts / max(counts.max(), 1),
+                    span=spans,
+                    cases=[wording.count(round(each)) for each in counts.tolist()],
                 ),
                 "mark": {"type": "rect", "color": colour},
-                "encoding": {"x": x, "x2": {"field": "x2"}, "y": height, "y2": {"datum": 0}},
+                "encoding": {
+                    "x": x,
+                    "x2": {"field": "x2"},
+                    "y": height,
+                    "y2": {"datum": 0},
+                    "tooltip": parts.tooltip(span="Predicted risks", cases="Cases"),
+                },
             },
             {
-                "data": parts.data(y=[sign / 2], name=[parts.elided(name, 10)]),
+                "data": parts.data(y=[sign / 2], name=[name]),
                 "mark": {"type": "text", "align": "right", "x": -6},
                 "encoding": {"y": height, "text": {"field": "name"}},
             },

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rocwise.plugin import Context, Estimate, wording
+from rocwise.plugin import Advice, Context, Estimate, wording
 from rocwise_analyses.calibration.result import Calibration, Fault, Verdict
 from rocwise_analyses.shared import methods, notices, probabilities, subgroups
 from rocwise_analyses.shared.grades import side
@@ -39,7 +39,7 @@ def narrate(result: Calibration, context: Context) -> list[str]:
         *notices.told(
             result.warnings, "certain_predictions", "not_estimable", "perfect_separation"
         ),
-        _brier(result),
+        f"The Brier score is {wording.interval(result.brier)}.",
         *subgroup_sentences(result, context),
         *_advice(result),
     ]
@@ -84,16 +84,12 @@ def figure(estimate: Estimate, confidence: float | None = None) -> str:
 
 def _on_average(result: Calibration, context: Context) -> str:
     observed = "observed risk" if context.follow_up else "observed rate"
-    sentence = (
+    return (
         f"The mean predicted risk is {wording.percent(result.mean_predicted)} and the "
         f"{'given prevalence' if result.prevalence else observed} "
-        f"{wording.percent(result.observed_rate)}: "
-        "observed over expected is "
-        f"{figure(result.observed_over_expected, result.confidence)}, where 1 is ideal"
+        f"{wording.percent(result.observed_rate)}: observed over expected is "
+        f"{figure(result.observed_over_expected, result.confidence)}."
     )
-    if result.intercept.estimate is not None:
-        sentence += f", and the intercept {figure(result.intercept)}, where 0 is"
-    return f"{sentence}."
 
 
 def _spread(result: Calibration) -> list[str]:
@@ -130,23 +126,11 @@ def _uneven(result: Calibration) -> list[str]:
     ]
 
 
-def _brier(result: Calibration) -> str:
-    brier = f"The Brier score is {wording.interval(result.brier)}"
-    if result.scaled_brier is None:
-        return f"{brier}."
-    return (
-        f"{brier}, against {wording.number(result.brier_baseline)} for giving every case the "
-        "observed rate. Scaled so that this is 0 and perfect prediction 1, it is "
-        f"{wording.number(result.scaled_brier)}."
-    )
-
-
 def _advice(result: Calibration) -> list[str]:
     """Sampling by outcome almost always enriches the positives, which makes risks look low."""
     if "too_low" in result.faults and not result.prevalence:
         return [
-            "If rows were sampled by outcome (case-control, or down-sampled negatives), the "
-            "observed rate is not that of real use, and only the slope can be read: give "
-            "`prevalence`."
+            "If rows were sampled by outcome, only the slope can be read.",
+            Advice("For a case-control study, or down-sampled negatives, give `prevalence`."),
         ]
     return []

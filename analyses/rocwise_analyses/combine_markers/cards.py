@@ -1,13 +1,20 @@
 """The cards of combine_markers."""
 
-from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
-from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, TextCard, wording
+from rocwise.plugin import (
+    Card,
+    ChartCard,
+    Context,
+    MethodCard,
+    TableCard,
+    TextCard,
+    tabulated,
+    wording,
+)
 from rocwise_analyses.combine_markers import chart
 from rocwise_analyses.combine_markers.narrate import verdict
-from rocwise_analyses.combine_markers.result import CombineMarkers, Term
+from rocwise_analyses.combine_markers.result import CombineMarkers
 from rocwise_analyses.shared import methods, papers
 from rocwise_analyses.shared.corrected import FORMS
 
@@ -20,6 +27,8 @@ ESTIMATORS = {
 
 def cards(result: CombineMarkers, context: Context) -> list[Card]:
     cutoff, ratio = result.cutoff, chart.ratio_name(result)
+    figures = {"auc": result.auc, "slope": result.slope, "brier": result.brier}
+    figures |= {"sensitivity": cutoff.sensitivity, "specificity": cutoff.specificity}
     return [
         TableCard(
             id="performance",
@@ -35,6 +44,7 @@ def cards(result: CombineMarkers, context: Context) -> list[Card]:
                 ["Specificity", *cutoff.specificity.cells(wording.percent)],
             ],
             key=True,
+            export=tabulated([*figures.values()], figure=[*figures]),
         ),
         ChartCard(
             id="panel_chart",
@@ -53,23 +63,15 @@ def cards(result: CombineMarkers, context: Context) -> list[Card]:
             interpretation="For one unit more, or against the label named, with the other terms "
             "held fixed.",
             key=True,
-            export=partial(_export, result.terms),
+            export=tabulated(result.terms),
         ),
         TextCard(
             id="formula",
             title="The risk as a formula",
-            interpretation=f"Derive a column from this in `prepare`: {result.formula}",
+            interpretation=result.formula,
         ),
         _method(result, context),
     ]
-
-
-def _export(terms: list[Term]) -> dict[str, Sequence[Any]]:
-    table: dict[str, Sequence[Any]] = {"term": [term.name for term in terms]}
-    for name in ("coefficient", "ratio"):
-        for end, suffix in (("estimate", ""), ("low", "_low"), ("high", "_high")):
-            table[name + suffix] = [getattr(getattr(term, name), end) for term in terms]
-    return table | {"p_value": [term.p_value for term in terms]}
 
 
 def _method(result: CombineMarkers, context: Context) -> MethodCard:

@@ -1,6 +1,6 @@
 """The narrative of combine_markers: how the panel will do, and only then how it looks."""
 
-from rocwise.plugin import Context, wording
+from rocwise.plugin import Advice, Context, wording
 from rocwise_analyses.combine_markers.result import CombineMarkers
 from rocwise_analyses.shared import grades, methods, notices, points
 
@@ -11,22 +11,22 @@ TOO_EXTREME = 0.8
 def narrate(result: CombineMarkers, context: Context) -> list[str]:
     auc, cutoff = result.auc, result.cutoff
     sentences = [
-        f"On new cases, {panel_name(result, context)} can be expected to predict {context.outcome} "
+        f"On new cases, {panel_name(result, context)} should predict {context.outcome} "
         f"with an AUC of {wording.interval(auc.held_out_interval, confidence=result.confidence)}.",
         *verdict(result),
-        f"On the {methods.cases_phrase(context)} that it was fitted to, it looks like "
-        f"{wording.number(auc.apparent)}.",
+        f"Its apparent AUC is {wording.number(auc.apparent)}, in {methods.cases_phrase(context)}.",
     ]
     if grades.side(auc.held_out_interval, 0.5) <= 0:
         sentences.append("The data do not show that it will do better than chance.")
     else:
         rates = points.bare_rates_phrase(cutoff.sensitivity.held_out, cutoff.specificity.held_out)
-        sentences.append(f"Its best rule, {cutoff.rule}, can be expected to have {rates}.")
+        sentences.append(f"Its best rule, {cutoff.rule}, should have {rates}.")
         if result.slope.held_out is not None and result.slope.held_out < TOO_EXTREME:
             slope = wording.coefficient(result.slope.held_out)
             sentences.append(f"Its risks will be too extreme, at a calibration slope of {slope}.")
     codes = "perfect_separation", "few_events", "collinear_terms", "rare_label", "fewer_resamples"
-    return sentences + notices.told(result.warnings, *codes)
+    reuse = Advice("To apply the panel to other rows, derive a column from `values.formula`.")
+    return [*sentences, *notices.told(result.warnings, *codes), reuse]
 
 
 def panel_name(result: CombineMarkers, context: Context) -> str:

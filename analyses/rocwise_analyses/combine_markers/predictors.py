@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocwise.plugin import Cohort, InputError, Notice, Scale, Variable, wording
+from rocwise.plugin import Cohort, InputError, Notice, Scale, Variable, original, wording
 from rocwise.plugin.options import SMALL_CLASS
 from rocwise_analyses import stats
 
@@ -87,11 +87,9 @@ def rare_labels(baseline: Sequence[Predictor], cases: stats.Ints) -> list[Notice
                 rare.append(f'{each.column} "{label}" ({wording.count(size, "case")})')
     if not rare:
         return []
-    message = (
-        f"Little can be learnt from so rare a label as {wording.listing(rare, 'or', most=4)}. "
-        "Consider merging labels in `prepare`."
-    )
-    return [Notice(code="rare_label", message=message)]
+    message = f"Little can be learnt from so rare a label as {wording.listing(rare, 'or', most=4)}."
+    advice = "Consider merging labels in `prepare`."
+    return [Notice(code="rare_label", message=message, advice=advice)]
 
 
 def _marker(values: stats.Floats, scale: Scale) -> Predictor:
@@ -130,7 +128,7 @@ def _numbers(name: str, values: stats.Floats) -> Predictor:
 
 
 def _quoted(text: str, mark: str) -> str:
-    return f"{mark}{text.replace(mark, 2 * mark)}{mark}"
+    return f"{mark}{original(text).replace(mark, 2 * mark)}{mark}"
 
 
 def _number(value: float) -> str:

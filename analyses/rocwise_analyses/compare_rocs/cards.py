@@ -1,18 +1,16 @@
 """The cards of compare_rocs."""
 
 from functools import partial
+from typing import Any
 
-from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
+from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, tabulated, wording
 from rocwise_analyses.compare_rocs import chart
 from rocwise_analyses.compare_rocs.narrate import subgroup_verdict, test_name
 from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs
 from rocwise_analyses.shared import methods, papers, regions, replicates, subgroup_cards, subgroups
 
 FEW_CASES = "With few cases and AUCs near 1, DeLong's interval of a difference can be too narrow."
-NESTED = (
-    "DeLong's test does not hold for nested models fitted on these same rows. Test the added "
-    "terms with combine_markers, or compare the scores on new rows."
-)
+NESTED = "DeLong's test does not hold for nested models fitted on these same rows."
 
 
 def cards(result: CompareRocs, context: Context) -> list[Card]:
@@ -22,9 +20,13 @@ def cards(result: CompareRocs, context: Context) -> list[Card]:
         ChartCard(
             id="comparison_chart",
             title="Curves and their differences",
-            interpretation=f"A difference in {result.options.subject} whose interval leaves out "
-            "zero is unlikely to be chance alone.",
+            interpretation=_caption(result),
             spec=partial(chart.draw, result),
+            panels={
+                "curves": partial(chart.curves, result),
+                "differences": partial(chart.differences, result, is_alone=True),
+            },
+            export=None if result.replicates else partial(_points, result.curves),
         ),
         _pairs(result, context),
         *(
@@ -35,6 +37,22 @@ def cards(result: CompareRocs, context: Context) -> list[Card]:
         *(_subgroup_cards(result, context) if result.subgroups else []),
         _method(result, context),
     ]
+
+
+def _caption(result: CompareRocs) -> str:
+    difference = f"A difference in {result.options.subject} whose interval"
+    if result.margin:
+        return f"{difference} stays clear of the margin shows non-inferiority. Zero is dashed."
+    return f"{difference} leaves out zero is unlikely to be chance alone."
+
+
+def _points(curves: list[ComparedCurve]) -> dict[str, list[Any]]:
+    table: dict[str, list[Any]] = {"name": [], "fpr": [], "tpr": []}
+    for curve in curves:
+        points = curve.trace.points()
+        for name, column in (points | {"name": [curve.name] * len(points["fpr"])}).items():
+            table[name].extend(column)
+    return table
 
 
 def _heading(result: CompareRocs) -> str:
@@ -60,6 +78,7 @@ def _ranking(ranked: list[ComparedCurve], result: CompareRocs, context: Context)
         interpretation=f"With {wording.level(result.confidence)} intervals."
         + " The figures of each Youden rule are apparent." * bool(points),
         key=True,
+        export=tabulated(ranked),
     )
 
 
@@ -74,12 +93,16 @@ def _pairs(result: CompareRocs, context: Context) -> TableCard:
         table["Holm-adjusted"] = [wording.p_value(pair.p_adjusted) for pair in pairs]
     if result.whole_auc:
         table["By whole AUC"] = [wording.p_value(pair.p_value) for pair in result.whole_auc]
+    covariance = ""
+    if len(pairs) == 1 and pairs[0].covariance and result.paired:
+        covariance = f" The two figures have a covariance of {wording.number(pairs[0].covariance)}."
     return TableCard.of_columns(
         table,
         id="comparisons",
         title=f"Differences in {result.options.subject}",
         interpretation=f"By the {test_name(result, context)}. The intervals are two-sided, and "
-        "not adjusted for the number of pairs.",
+        f"not adjusted for the number of pairs.{covariance}",
+        export=tabulated(pairs),
         key=len(pairs) > 1,
     )
 

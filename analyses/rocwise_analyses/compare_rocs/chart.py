@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from rocwise.plugin import Estimate, wording
-from rocwise_analyses.compare_rocs.result import CompareRocs
+from rocwise.plugin import wording
+from rocwise.plugin.text_width import width_of
+from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs
 from rocwise_analyses.shared.charts import forest, parts, replicates
 from rocwise_analyses.shared.charts.parts import Spec
 from rocwise_analyses.shared.charts.square import (
@@ -22,72 +23,77 @@ LONGEST_PAIRED_NAME = 14
 MOST_CURVES = len(parts.COLOURS)
 POINTS_IN_AN_OVERLAY = 1200
 
-Pair = tuple[str, str, Estimate]
-
 
 def draw(result: CompareRocs) -> Spec:
-    ranked = sorted(result.curves, key=lambda curve: curve.rank)
-    curves = [(curve.name, curve.trace, curve.auc) for curve in ranked]
-    pairs = [(pair.first, pair.second, pair.difference) for pair in result.comparisons]
-    measure = result.options.compared()
-    names = _drawn([name for name, _, _ in curves], pairs)
-    short = labels = {name: name for name in names}
-    if max(map(len, names)) > LONGEST_PAIRED_NAME:
-        short = dict(zip(names, ascii_uppercase, strict=False))
-        labels = {name: f"{short[name]}. {parts.elided(name)}" for name in names}
-    labelled = [
-        (f"{labels[name]}: AUC {wording.interval(auc)}", trace)
-        for name, trace, auc in curves
-        if name in names
-    ]
-    title = (
-        "ROC curves" if len(names) == len(curves) else f"{len(names)} of {len(curves)} ROC curves"
-    )
+    return parts.stacked(curves(result), differences(result))
 
+
+def curves(result: CompareRocs) -> Spec:
+    drawn = _drawn(result)
+    names = [curve.name for curve in drawn]
+    letters = _letters(names)
+    labels = [
+        f"{f'{letters[curve.name]}. ' if letters else ''}{name}: AUC {wording.interval(curve.auc)}"
+        for curve, name in zip(drawn, parts.elided_apart(names), strict=True)
+    ]
+    title = f"{len(drawn)} of {result.n_curves} " * (len(drawn) < result.n_curves) + "ROC curves"
+    if result.replicates:
+        rows = [*map(result.replicates.curves.index, names)]
+        shown = result.replicates.model_copy(update={"drawn": result.replicates.drawn[rows]})
+        return replicates.draw(shown, labels, title)
+    traces = [curve.trace for curve in drawn]
+    return _overlay([*zip(labels, traces, strict=True)], result.options.compared(), title)
+
+
+def differences(result: CompareRocs, is_alone: bool = False) -> Spec:
+    """Alone, it has no legend of the curves to explain their letters."""
+    names = [curve.name for curve in _drawn(result)]
+    short = dict(zip(names, parts.elided_apart(names, LONGEST_PAIRED_NAME + 2), strict=True))
+    short |= {} if is_alone else _letters(names)
     lines = [
-        (f"{short[first]} \N{MINUS SIGN} {short[second]}", figure)
-        for first, second, figure in pairs
-        if first in short and second in short
+        (f"{short[pair.first]} \N{MINUS SIGN} {short[pair.second]}", pair.difference)
+        for pair in result.comparisons
+        if pair.first in short and pair.second in short
     ]
     # A partial area is small, and needs another digit.
-    decimals = 4 if 0 < measure.width < 1 else 3
-    differences = forest.forest(
+    decimals = 4 if 0 < result.options.compared().width < 1 else 3
+    spec = forest.forest(
         lines,
         f"Difference in {result.options.subject}",
         result.confidence,
-        null=(result.margin or 0) * (1 if result.alternative == "less" else -1),
+        null=0,
         style=lambda value: wording.number(value, decimals),
+        margin=result.margin and result.margin * (1 if result.alternative == "less" else -1),
     )
-    if len(lines) < len(pairs):
-        differences["title"] = parts.caption(f"{len(lines)} of {len(pairs):,} differences")
-    if result.replicates:
-        drawn = [result.replicates.curves.index(name) for name in names]
-        shown = result.replicates.model_copy(update={"drawn": result.replicates.drawn[drawn]})
-        return parts.stacked(
-            replicates.draw(shown, [label for label, _ in labelled], title), differences
-        )
-    return parts.stacked(_overlay(labelled, measure, title), differences)
+    if len(lines) < result.n_comparisons:
+        spec["title"] = parts.caption(f"{len(lines)} of {result.n_comparisons:,} differences")
+    return spec
 
 
-def _drawn(ranked: list[str], pairs: Sequence[Pair]) -> list[str]:
+def _letters(names: list[str]) -> dict[str, str]:
+    is_long = max(map(width_of, names)) > LONGEST_PAIRED_NAME
+    return dict(zip(names, ascii_uppercase, strict=False)) if is_long else {}
+
+
+def _drawn(result: CompareRocs) -> list[ComparedCurve]:
     """The best curves that fit, taken in pairs so that a reference is among them."""
-    rank = {name: position for position, name in enumerate(ranked)}
+    ranked = sorted(result.curves, key=lambda curve: curve.rank)
+    rank = {curve.name: position for position, curve in enumerate(ranked)}
     chosen: set[str] = set()
-    for first, second, _ in sorted(pairs, key=lambda pair: rank[pair[0]] + rank[pair[1]]):
-        if len(widened := chosen | {first, second}) <= MOST_CURVES:
+    for pair in sorted(result.comparisons, key=lambda pair: rank[pair.first] + rank[pair.second]):
+        if len(widened := chosen | {pair.first, pair.second}) <= MOST_CURVES:
             chosen = widened
-    return [name for name in ranked if name in chosen]
+    return [curve for curve in ranked if curve.name in chosen]
 
 
-def _overlay(curves: Sequence[tuple[str, Trace]], measure: Measure, title: str) -> Spec:
+def _overlay(labelled: Sequence[tuple[str, Trace]], measure: Measure, title: str) -> Spec:
     """Curves under their legend labels, with the region that is compared."""
-    curves = curves[:MOST_CURVES]
-    style = parts.series("name", [label for label, _ in curves])
-    most = min(POINTS_IN_A_CURVE, POINTS_IN_AN_OVERLAY // len(curves))
-    is_one_score = len({trace.scale.name for _, trace in curves}) == 1
+    style = parts.series("name", [label for label, _ in labelled])
+    most = min(POINTS_IN_A_CURVE, POINTS_IN_AN_OVERLAY // len(labelled))
+    is_one_score = len({trace.scale.name for _, trace in labelled}) == 1
     layers = region_layers(measure)
     # The first goes on top.
-    for label, trace in reversed(curves):
+    for label, trace in reversed(labelled):
         layer = curve_layer(trace, outline.thinned(trace.curve, most=most))
         if is_one_score:  # otherwise a rule names its curve
             layer["encoding"]["tooltip"] = [*parts.tooltip(name="Curve"), *parts.RATES_TOOLTIP]

@@ -64,11 +64,6 @@ def _called(name: str, result: CompareRocs, context: Context) -> str:
     return f'{context.group} "{name}"' if result.by_group else name
 
 
-def _subject(result: CompareRocs, context: Context) -> str:
-    when = f" at {context.follow_up.moment()}" if context.follow_up else ""
-    return f"{result.options.subject}{when}"
-
-
 def _two(result: CompareRocs, context: Context) -> list[str]:
     pair, options = result.comparisons[0], result.options
     style = wording.fine_enough(options.style, pair.difference)
@@ -76,7 +71,7 @@ def _two(result: CompareRocs, context: Context) -> list[str]:
     difference = wording.interval(pair.difference, options.style, result.confidence)
     figures = f"{values[pair.first]} against {values[pair.second]}, a difference of {difference}"
     test = f"{wording.p_value(pair.p_value)}, {test_name(result, context)}"
-    verdict = _verdict(pair, result, context)
+    verdict = f"For {context.outcome}, {_verdict(pair, result, context)}"
     if result.measure == "whole_curve":
         sentences = [f"{verdict} ({test}).", f"Their AUCs are {figures}."]
     elif pair.p_value is None:
@@ -93,47 +88,43 @@ def _two(result: CompareRocs, context: Context) -> list[str]:
             f"{wording.p_value(whole.p_value)}."
         )
     if result.paired and not result.replicates:
-        sentences.append(_pairing(pair, result, context))
+        sentences.append(_pairing(result, context))
     return sentences
 
 
 def _verdict(pair: Comparison, result: CompareRocs, context: Context) -> str:
     first, second = (_called(name, result, context) for name in (pair.first, pair.second))
-    subject = _subject(result, context)
+    subject = result.options.subject
     if result.by_group:
         subject = f"{context.score.name} {subject}"
     if pair.p_value is None:
-        return f"The {subject} cannot be tested between {first} and {second}"
+        return f"the {subject} cannot be tested between {first} and {second}"
     shows = "show" if result.n_significant else "do not show"
     if result.measure == "whole_curve":
-        return f"The data {shows} that the ROC curves of {first} and {second} differ"
+        return f"the data {shows} that the ROC curves of {first} and {second} differ"
     if result.margin:
         if result.alternative == "less":
             first, second = second, first
         return (
-            f"The data {shows} that {first} is non-inferior to {second} in {subject}, at a margin "
+            f"the data {shows} that {first} is non-inferior to {second} in {subject}, at a margin "
             f"of {wording.exact(result.margin)}"
         )
     if result.alternative == "two_sided" and not result.n_significant:
-        return f"The data do not show that the {subject} differs between {first} and {second}"
+        return f"the data do not show that the {subject} differs between {first} and {second}"
     is_ahead = result.alternative == "greater"
     if result.alternative == "two_sided":
         is_ahead = (pair.difference.estimate or 0) > 0
     side = "higher" if is_ahead else "lower"
-    return f"The data {shows} that the {subject} is {side} for {first} than for {second}"
+    return f"the data {shows} that the {subject} is {side} for {first} than for {second}"
 
 
-def _pairing(pair: Comparison, result: CompareRocs, context: Context) -> str:
+def _pairing(result: CompareRocs, context: Context) -> str:
     if result.by_group:
         return f"Some values of {context.cluster} are in both groups, and the test allows for that."
     cases = methods.cases_phrase(context)
     if not context.scores[1:]:  # the table has a row for each case in each group
         cases = wording.count(context.n_clusters or 0, "case")
-    rows = f"Both were measured on the same {cases}"
-    if not pair.covariance or result.measure == "whole_curve":
-        return f"{rows}."
-    effect = "made the comparison more precise" if pair.covariance > 0 else "gained no precision"
-    return f"{rows}; pairing {effect} (covariance {wording.number(pair.covariance)})."
+    return f"Both were measured on the same {cases}."
 
 
 def _many(result: CompareRocs, context: Context) -> list[str]:
@@ -146,18 +137,17 @@ def _many(result: CompareRocs, context: Context) -> list[str]:
     ranked = sorted(result.curves, key=lambda curve: curve.rank)
     things = "groups" if result.by_group else "scores"
     sentences = [
-        f"Of {result.n_curves} {things}, the highest in {_subject(result, context)} is "
+        f"Of {result.n_curves} {things} for {context.outcome}, the highest in {options.subject} is "
         f"{described(ranked[0])}, and the lowest is {described(ranked[-1])}."
     ]
     if result.omnibus and result.omnibus.p_value is not None:
-        shows = "show" if result.omnibus.p_value < 1 - result.confidence else "do not show"
+        shows = "shows" if result.omnibus.p_value < 1 - result.confidence else "does not show"
         p = wording.p_value(result.omnibus.p_value)
-        sentences.append(f"Taken together, the data {shows} that they differ (joint test, {p}).")
+        sentences.append(f"A joint test {shows} that they differ ({p}).")
     return [
         *sentences,
         _pairs(result, context),
-        "The highest of several is flattered by having been picked, and a pair that is not shown "
-        "to differ is not thereby equivalent.",
+        "The highest is flattered by having been picked.",
     ]
 
 
@@ -166,7 +156,8 @@ def _pairs(result: CompareRocs, context: Context) -> str:
     opening = f"After Holm's adjustment, the {test_name(result, context)} shows {finding} in"
     total = wording.count(result.n_comparisons, "pair")
     if not result.n_significant:
-        return f"{opening} none of the {total}."
+        doubt = "" if result.margin else ", which does not make them equivalent"
+        return f"{opening} none of the {total}{doubt}."
     tested = [pair for pair in result.comparisons if pair.p_adjusted is not None]
     clearest = sorted(tested, key=lambda pair: pair.p_value or 0)[: result.n_significant]
     named = [

@@ -120,6 +120,7 @@ def _method(result: DecisionCurve, context: Context) -> MethodCard:
         f"{points.prevalence_phrase(result, context)}. " + methods.level_sentence(result.confidence)
     )
     limits = [
+        "A finding is called clear where its interval leaves out 0.",
         "Intervals hold at each threshold alone, so a stray one may exclude 0 by chance.",
         "Any cost or harm of obtaining the prediction is not counted.",
         methods.TRAINED_HERE,
@@ -130,9 +131,11 @@ def _method(result: DecisionCurve, context: Context) -> MethodCard:
         closing.append(f"The two shares follow from the {estimate} risk among those treated.")
         citations.append(papers.VICKERS_CENSORED)
     if result.prevalence is None:
-        assumptions.append("The sample has the prevalence of real use. If not, give `prevalence`.")
+        assumptions.append("The sample has the prevalence of real use.")
     else:
-        limits.append("`prevalence` reweights the classes. It does not recalibrate the risks.")
+        limits.append(
+            "The given prevalence reweights the classes. It does not recalibrate the risks."
+        )
     return methods.card(
         result,
         context,

@@ -16,6 +16,7 @@ from rocwise_analyses.stats.cutoff.paired_rates import Band
 DEPTH = 0.25
 # For lines that are zero throughout.
 SMALLEST_AXIS = 0.01
+DIFFERENCE = "Difference"
 
 
 def draw(result: DecisionCurve) -> Spec:
@@ -32,21 +33,23 @@ def draw(result: DecisionCurve) -> Spec:
     ends = np.array([band.figures for band in differences.values()])
     usual = np.quantile(np.abs(ends[:, 1:]), 0.8)
     reach = 1.2 * float(np.nanmax([np.abs(ends[:, 0]).max(), usual])) or SMALLEST_AXIS
-    y = _axis("Difference", -reach, reach)
+    y = _axis(DIFFERENCE, -reach, reach)
     zero = {
         "data": parts.data(y=[0]),
         "mark": {"type": "rule", **parts.GUIDE},
         "encoding": {"y": y},
     }
     unlabelled = {channel: each | {"legend": None} for channel, each in style.items()}
-    caption = f"{parts.elided(names[0])} minus each other model"
-    if len(differences) == 1:
-        caption = f"{parts.elided(names[0])} minus {parts.elided(names[1])}"
+    first, second, *others = parts.elided_apart(names, 16)
+    caption = f"{first} minus {'each other model' if others else second}"
     lower = {
         "title": parts.caption(f"{caption}{_band_note(differences, confidence)}"),
         "width": parts.WIDTH,
         "height": 110,
-        "layer": [zero, *_bands(thresholds, differences, names, y, unlabelled)],
+        "layer": [
+            zero,
+            *_bands(thresholds, differences, names, y, unlabelled, f"{names[0]} minus "),
+        ],
     }
     return parts.stacked(upper, lower)
 
@@ -94,7 +97,7 @@ def _axis(title: str, low: float, high: float) -> Spec:
 
 def _style(names: list[str]) -> Spec:
     """Lines go by position, since a model may be named as a policy is."""
-    labels = [*(parts.elided(name, 48) for name in names), "Treat all", "Treat none"]
+    labels = [*parts.elided_apart(names, 48), "Treat all", "Treat none"]
     style = parts.series("line", [str(place) for place in range(len(labels))])
     ranges = {
         "color": [*parts.COLOURS[: len(names)], parts.GREY, parts.GREY],
@@ -107,8 +110,14 @@ def _style(names: list[str]) -> Spec:
 
 
 def _bands(
-    thresholds: Floats, bands: Mapping[str, Band], names: list[str], y: Spec, style: Spec
+    thresholds: Floats,
+    bands: Mapping[str, Band],
+    names: list[str],
+    y: Spec,
+    style: Spec,
+    lead: str = "",
 ) -> list[Spec]:
+    """`lead` goes before each name in its tooltip."""
     layers = []
     for name, band in bands.items():
         place = names.index(name)
@@ -121,7 +130,7 @@ def _bands(
                     "encoding": {"x": _x(), "y": y, "y2": {"field": "high"}},
                 }
             )
-        layers.append(_line(thresholds, band.estimate, name, place, y, style))
+        layers.append(_line(thresholds, band.estimate, lead + name, place, y, style))
     return layers
 
 
@@ -132,7 +141,9 @@ def _line(thresholds: Floats, values: Floats, name: str, place: int, y: Spec, st
         at=[*map(wording.percent, thresholds.tolist())],
         figure=[*map(wording.number, values.tolist())],
     )
-    tooltip = parts.tooltip(name="Policy", at="Threshold", figure=y["title"])
+    tooltip = parts.tooltip(
+        name="Models" if y["title"] == DIFFERENCE else "Policy", at="Threshold", figure=y["title"]
+    )
     hover = {"type": "circle", "size": 80, "opacity": 0}
     # Clipping each of many marks is slow to draw, so those off the axis are left out.
     on_axis = [{"filter": {"field": "y", "range": y["scale"]["domain"]}}]

@@ -161,16 +161,16 @@ def _doubts(
     if backwards:
         found["below_chance"] = (
             f"On {wording.listing(backwards)}, positive cases have a lower mean risk than negative "
-            "ones. If that is the probability of the other class, reverse its `direction`."
+            "ones.",
+            "If that is the probability of the other class, reverse its `direction`.",
         )
     if off:
         found["miscalibrated"] = (
             f"The mean predicted risk is {wording.listing(off)}, against a prevalence of "
-            f"{wording.percent(share)}. Risks so far off lose net benefit: check them with "
-            "calibration."
+            f"{wording.percent(share)}, which costs net benefit.",
+            "calibration shows where the risks are off."
+            + " If cases were sampled by outcome, give `prevalence`." * (prevalence is None),
         )
-        if prevalence is None:
-            found["miscalibrated"] += " If cases were sampled by outcome, give `prevalence`."
     return notices.listed(found)
 
 

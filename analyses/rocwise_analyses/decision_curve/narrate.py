@@ -1,10 +1,14 @@
 """The narrative of decision_curve."""
 
-from rocwise.plugin import Context, wording
+from rocwise.plugin import Advice, Context, wording
 from rocwise_analyses.decision_curve.result import BenefitCurve, DecisionCurve, Difference, Span
-from rocwise_analyses.shared import points, probabilities, subgroups
+from rocwise_analyses.shared import notices, points, probabilities, subgroups
 
 MOST_SPANS = 4
+CHOOSE_THRESHOLDS = Advice(
+    "Only thresholds at which someone would really act matter: give them in `thresholds`, and "
+    "choose them by the harms at stake, not from this curve."
+)
 
 
 def narrate(result: DecisionCurve, context: Context) -> list[str]:
@@ -12,23 +16,14 @@ def narrate(result: DecisionCurve, context: Context) -> list[str]:
         *(verdict(curve, result) for curve in result.curves),
         *(lead(pair, result) for pair in result.differences),
         *_may_be_stray(result),
-        *_example(result),
-        f"These figures are at {points.prevalence_phrase(result, context)}.",
+        _example(result, context),
         *subgroup_sentences(result, context),
         *probabilities.reading(context),
     ]
-    if context.follow_up:
-        sentences[0] = f"For {context.outcome}, a{sentences[0].removeprefix('A')}"
-    if any(notice.code == "miscalibrated" for notice in result.warnings):
-        sentences.append(
-            "The mean predicted risk is far from that prevalence, which costs net benefit; "
-            "calibration shows where the risks are off."
-        )
+    sentences[0] = f"For {context.outcome}, a{sentences[0].removeprefix('A')}"
+    sentences += notices.told(result.warnings, "miscalibrated")
     if not result.thresholds_given:
-        sentences.append(
-            "Only thresholds at which someone would really act matter: give them in `thresholds`, "
-            "and choose them by the harms at stake, not from this curve."
-        )
+        sentences.append(CHOOSE_THRESHOLDS)
     return sentences
 
 
@@ -42,11 +37,11 @@ def verdict(curve: BenefitCurve, result: DecisionCurve) -> str:
     else:
         text = f"{acting} beats both treating all and treating none at {_at(curve.better)}"
         if curve.clearly_better == curve.better:
-            text += ", by more than chance would explain"
+            text += ", clearly"
         elif curve.clearly_better:
-            text += f", and by more than chance would explain at {_spans(curve.clearly_better)}"
+            text += f", and clearly at {_spans(curve.clearly_better)}"
         elif curve.net_benefit[0].low is not None:
-            text += ", but not by more than chance would explain"
+            text += ", but within chance"
     if curve.clearly_worse:
         text += f"; it is clearly worse than one of them at {_spans(curve.clearly_worse)}"
     return f"{text}."
@@ -91,22 +86,14 @@ def _may_be_stray(result: DecisionCurve) -> list[str]:
     return []
 
 
-def _example(result: DecisionCurve) -> list[str]:
-    at = result.example
-    curve = result.curves[result.best]
+def _example(result: DecisionCurve, context: Context) -> str:
+    at, curve = result.example, result.curves[result.best]
     benefit = wording.interval(curve.net_benefit[at], confidence=result.confidence)
-    sentences = [
-        f"At a threshold of {wording.level(result.thresholds[at])}, {curve.name} has a net "
-        f"benefit of {benefit} true positives for each case assessed, against "
-        f"{wording.number(result.treat_all[at])} for treating all."
-    ]
-    avoided = curve.interventions_avoided[at]
-    if result.treat_all[at] >= 0 and (avoided.low or 0) > 0:
-        sentences.append(
-            f"That is worth as much as sparing {wording.interval(avoided, wording.percent)} of "
-            "all cases a needless intervention, with no more positives missed."
-        )
-    return sentences
+    return (
+        f"At a threshold of {wording.level(result.thresholds[at])} and "
+        f"{points.prevalence_phrase(result, context)}, {curve.name} has a net benefit of "
+        f"{benefit}, against {wording.number(result.treat_all[at])} for treating all."
+    )
 
 
 def _tried(result: DecisionCurve) -> str:

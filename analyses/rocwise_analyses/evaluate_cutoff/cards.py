@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
-from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
+from rocwise.plugin import (
+    Card,
+    ChartCard,
+    Context,
+    Estimate,
+    MethodCard,
+    TableCard,
+    tabulated,
+    wording,
+)
 from rocwise_analyses.evaluate_cutoff import chart
 from rocwise_analyses.evaluate_cutoff.narrate import (
     expected_sentence,
@@ -70,6 +79,7 @@ def _of_one_class(result: EvaluateCutoff) -> list[Card]:
             id="cutoff_metrics",
             title=title,
             interpretation="With one class, no other figure is defined.",
+            export=tabulated(result.every_point),
             columns=["Rule", title],
             rows=[[rule, wording.interval(figure, wording.percent)] for rule, figure in rows],
             key=True,
@@ -92,6 +102,7 @@ def _tabled(result: EvaluateCutoff, prevalence: str) -> list[Card]:
             id="cutoff_metrics",
             title="Figures of the cutoffs",
             interpretation=f"PPV and NPV are at {prevalence}.",
+            export=tabulated(result.every_point),
             key=True,
         ),
         ChartCard(
@@ -158,6 +169,7 @@ def _ranges(zones: Sequence[Range], prevalence: str, names: Sequence[str] = ()) 
         title="The three zones" if names else "The ranges between them",
         interpretation=f"Shares and risks are at {prevalence}. A likelihood ratio near 1 says "
         "that a result there tells little.",
+        export=tabulated(zones),
         key=True,
     )
 
@@ -174,6 +186,7 @@ def _paired(result: EvaluateCutoff, context: Context) -> TableCard:
         },
         id="paired",
         title="First test minus second",
+        export=tabulated([*rates], rate=[*result.paired]),
         interpretation=" ".join(paired_verdicts(result, context)),
         key=True,
     )
@@ -190,6 +203,7 @@ def _pairs(result: EvaluateCutoff) -> TableCard:
         },
         id="paired",
         title="Each pair of tests",
+        export=tabulated(pairs),
         interpretation=" ".join([*pair_verdicts(result), "The intervals do not."]),
         key=True,
     )
@@ -207,6 +221,10 @@ def _indeterminate(result: EvaluateCutoff) -> TableCard:
         },
         id="indeterminate",
         title="Indeterminate results",
+        export=tabulated(
+            [{rate: getattr(each, rate) for rate in result.rates} for each in ways.values()],
+            counted=[*ways],
+        ),
         interpretation=f"{unclear.n_positive:,} positive and {unclear.n_negative:,} negative cases "
         f"had one: {wording.interval(unclear.share, wording.percent)} of all.",
     )
@@ -251,6 +269,7 @@ def _expected(result: EvaluateCutoff, context: Context) -> TableCard:
     return TableCard.of_columns(
         cells,
         id="expected_counts",
+        export=tabulated(counts, rule=[point.rule for point in result.every_point]),
         title=f"Of {counts[0].tested:,} tested",
         interpretation=f"{expected_sentence(result, context)} That is at "
         f"{points.prevalence_phrase(result, context)}.",
@@ -264,6 +283,10 @@ def _by_prevalence(result: EvaluateCutoff) -> TableCard:
     return TableCard.of_columns(
         cells | {name: _percents(column) for name, column in _predictive(result, rows).items()},
         id="by_prevalence",
+        export=tabulated(
+            [row for each in rows for row in each],
+            rule=[point.rule for point in result.every_point for _ in prevalences],
+        ),
         title="Predictive values at other prevalences",
         interpretation="These hold only if sensitivity and specificity carry over, which they may "
         "not where cases are milder or negatives differ.",

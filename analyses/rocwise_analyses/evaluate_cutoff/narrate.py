@@ -1,6 +1,6 @@
 """The narrative of evaluate_cutoff."""
 
-from rocwise.plugin import Context, Estimate, wording
+from rocwise.plugin import Advice, Context, Estimate, wording
 from rocwise_analyses.evaluate_cutoff.result import EvaluateCutoff, Expected
 from rocwise_analyses.shared import methods, notices, points, subgroups
 from rocwise_analyses.shared.points import Point
@@ -137,7 +137,7 @@ def _one_rule(result: EvaluateCutoff, context: Context) -> list[str]:
         *sentences,
         *_against_chance(point),
         points.predictive_sentence(point, result, context),
-        expected_sentence(result, context),
+        *_in_practice(result, context),
     ]
 
 
@@ -147,8 +147,7 @@ def _two_tests(result: EvaluateCutoff, context: Context) -> list[str]:
         f"{_detecting(context)}, the rule {_rule(first)} has {points.rates_phrase(first)}; on the "
         f"same cases, {_rule(second)} has {points.rates_phrase(second)}.",
         *paired_verdicts(result, context),
-        expected_sentence(result, context),
-        f"That is at {points.prevalence_phrase(result, context)}.",
+        *_in_practice(result, context),
     ]
 
 
@@ -175,6 +174,15 @@ def _many_cutoffs(result: EvaluateCutoff, context: Context) -> list[str]:
         f"{points.rates_phrase(loosest)}; the strictest, {_rule(strictest)}, has "
         f"{points.rates_phrase(strictest)}.",
         f"The likelihood ratio is {wording.listing(ends)}.",
+    ]
+
+
+def _in_practice(result: EvaluateCutoff, context: Context) -> list[str]:
+    if result.prevalence is None:
+        return []
+    return [
+        f"At a prevalence of {wording.level(result.prevalence)}, "
+        f"o{expected_sentence(result, context).removeprefix('O')}"
     ]
 
 
@@ -210,7 +218,7 @@ def _three_zones(result: EvaluateCutoff, context: Context) -> list[str]:
         f"At {points.prevalence_phrase(result, context)}, {_percent(grey.share)} of "
         "cases fall in the grey zone between the two.",
         f"The risk of {context.positive} is {wording.listing(risks)}.",
-        expected_sentence(result, context),
+        *_in_practice(result, context),
     ]
 
 
@@ -239,8 +247,8 @@ def _at_cutoff(result: EvaluateCutoff) -> list[str]:
     if not ties or result.rules[0].strict:
         return []
     return [
-        f"A score equal to the cutoff meets it ({wording.listing(ties)}); set "
-        "`strict` if it should not."
+        f"A score equal to the cutoff meets it ({wording.listing(ties)}).",
+        Advice("Set `strict` if a score equal to the cutoff should not meet it."),
     ]
 
 

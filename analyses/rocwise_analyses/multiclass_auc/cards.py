@@ -12,6 +12,7 @@ from rocwise.plugin import (
     Metric,
     MetricsCard,
     TableCard,
+    tabulated,
     wording,
 )
 from rocwise_analyses.multiclass_auc import chart
@@ -52,6 +53,7 @@ def cards(result: MulticlassAuc, context: Context) -> list[Card]:
             id="pairs",
             title="Each pair of classes",
             interpretation="The hardest pairs come first.",
+            export=tabulated(result.pairs),
             key=True,
         ),
         _against_rest(result, context),
@@ -74,6 +76,7 @@ def _against_rest(result: MulticlassAuc, context: Context) -> TableCard:
         id="one_vs_rest",
         title="Each class against the rest",
         interpretation=meaning,
+        export=tabulated(rows),
         key=True,
     )
 

@@ -141,16 +141,18 @@ def _backwards(pairs: list[Pair], confidence: float) -> list[str]:
 
 
 def _warnings(auc: float, backwards: list[str], context: Context) -> list[Notice]:
-    remedy = "check that `class_order` gives the class of each of `scores`, and their `directions`"
+    remedy = "Check that `class_order` gives the class of each of `scores`, and their `directions`."
     if len(context.scores) == 1:
-        remedy = f"check that `class_order` runs from lowest {context.score.name} to highest"
-    found = {}
+        remedy = f"Check that `class_order` runs from lowest {context.score.name} to highest."
+    found: dict[str, notices.Words] = {}
     if auc < 0.5:
         found["below_chance"] = (
-            f"The AUC is {wording.number(auc)}, under the 0.5 of chance: {remedy}."
+            f"The AUC is {wording.number(auc)}, under the 0.5 of chance, so the classes may be in "
+            "the wrong order.",
+            remedy,
         )
     elif named := wording.listing(backwards, most=MOST_NAMED):
-        found["reversed_pairs"] = f"The ranking is backwards for {named}: {remedy}."
+        found["reversed_pairs"] = f"The ranking is backwards for {named}.", remedy
     if auc in {0, 1}:
         found["perfect_separation"] = (
             "No two classes overlap at all, which new cases are unlikely to repeat. Check that no "

@@ -31,7 +31,7 @@ def narrate(result: MulticlassAuc, context: Context) -> list[str]:
 
 def extremes(result: MulticlassAuc) -> str:
     if result.n_pairs == 1:
-        return "With two classes this is the ordinary AUC, for which roc_curve also gives cutoffs."
+        return "With two classes this is the ordinary AUC."
     lowest, highest = result.pairs[0], result.highest_pair
     mean = f"It is the mean over {wording.count(result.n_pairs, 'pair')} of classes"
     if lowest.auc.estimate == highest.auc.estimate:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
+from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, tabulated, wording
 from rocwise_analyses.optimal_cutoff import chart
 from rocwise_analyses.optimal_cutoff.narrate import subgroup_verdict, summit
 from rocwise_analyses.optimal_cutoff.result import CostRow, OptimalCutoff
@@ -21,7 +21,14 @@ def cards(result: OptimalCutoff, context: Context) -> list[Card]:
         points.cutoff_card(
             "cutoff_metrics",
             "Apparent figures of the cutoff",
-            f"PPV, NPV and accuracy are at {points.prevalence_phrase(result, context)}.",
+            " ".join(
+                [
+                    f"PPV, NPV and accuracy are at {points.prevalence_phrase(result, context)}.",
+                    *choosing.variation_sentence(
+                        result.cutoff_interval, result.cutoff_interval_rules, result.confidence
+                    ),
+                ]
+            ),
             columns,
             points.steps_of(result.trace, result.best[:10].tolist(), result.prevalence),
             key=True,
@@ -80,6 +87,12 @@ def _cost_table(result: OptimalCutoff, context: Context) -> TableCard:
         rows=[cells(row) for row in result.cost_table],
         highlight=None if ratio is None else ratios.index(ratio),
         key=result.criterion == "cost" and not result.subgroups,
+        export=tabulated(
+            [
+                row.model_dump() | {"sensitivity": row.sensitivity, "specificity": row.specificity}
+                for row in result.cost_table
+            ]
+        ),
     )
 
 

@@ -1,6 +1,7 @@
 """The choice of a cutoff: the scores of each class, and what each cutoff achieves."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -204,12 +205,12 @@ def _histograms(scores: ScoreAxis, chosen: int, context: Context) -> list[Spec]:
     """Positives upwards and negatives downwards, each as shares of its class."""
     curve = scores.trace.curve
     points, x = _bars(scores, chosen)
-    names = [f"Positive: {parts.elided(context.positive, 16)}"]
-    names.append(f"Negative: {parts.elided(context.negative, 16)}")
+    positive, negative = parts.elided_apart([context.positive, context.negative], 16)
+    names = [f"Positive: {positive}", f"Negative: {negative}"]
     if context.follow_up:
         names = [f"Event by {parts.elided(context.follow_up.moment())}", "None by then"]
     inset = (0.04 if isinstance(scores, Continuum) else 0.15) * np.diff(x)
-    rows = []
+    spans, rows = [scores.trace.span(*ends) for ends in pairwise(points.tolist())], []
     for name, masses, counts, side in zip(
         names, (curve.tp, curve.fp), curve.cases, (1, -1), strict=True
     ):
@@ -219,6 +220,7 @@ def _histograms(scores: ScoreAxis, chosen: int, context: Context) -> list[Spec]:
             x=x[:-1] + inset,
             x2=x[1:] - inset,
             y=side * shares,
+            span=spans,
             cases=[f"{cases:,} ({wording.percent(share)})" for cases, share in bars],
         )
         rows += [row | {"name": name} for row in table["values"] if row["y"]]
@@ -233,7 +235,7 @@ def _histograms(scores: ScoreAxis, chosen: int, context: Context) -> list[Spec]:
                 "y": parts.quantity("y", "Share of class", axis=y_axis),
                 "y2": {"datum": 0},
                 "color": {"field": "name", "scale": colour, "legend": parts.ABOVE},
-                "tooltip": parts.tooltip(name="Class", cases="Cases"),
+                "tooltip": parts.tooltip(name="Class", span="Scores", cases="Cases"),
             },
         }
     ]

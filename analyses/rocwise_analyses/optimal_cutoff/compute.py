@@ -216,7 +216,6 @@ def _ties(rules: list[str], total: int) -> list[Notice]:
         return []
     named = rules if total <= 5 else [*rules[:4], f"{total - 4:,} more"]
     message = (
-        f"{total:,} rules tie exactly: {wording.listing(named)}. The first is the most sensitive; "
-        "choose among them by which error matters more."
+        f"{total:,} rules tie exactly: {wording.listing(named)}. The first is the most sensitive."
     )
     return [Notice(code="tied_optima", message=message)]

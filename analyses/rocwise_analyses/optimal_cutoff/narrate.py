@@ -17,21 +17,18 @@ def narrate(result: OptimalCutoff, context: Context) -> list[str]:
         *targets.rate_sentences(result, result.options, detects),
         *_answer(result, context),
         *([] if is_trivial else targets.assured_sentences(result, result.options, best.rule)),
-        *notices.told(result.warnings, "no_clear_signal", "tied_optima", "perfect_separation"),
+        *notices.told(result.warnings, "no_clear_signal", "perfect_separation"),
         *notices.told(result.warnings, "sparse_region"),
-        *choosing.variation_sentence(
-            result.cutoff_interval, result.cutoff_interval_rules, result.confidence
-        ),
         *notices.told(result.warnings, "target_unreachable"),
-        *summit(result),
     ]
-    if result.criterion == "youden":
-        ratio = wording.ratio(result.youden_cost_ratio)
-        sentences.append(f"Here Youden's index prices a miss at {ratio} times a false alarm.")
+    if not result.at_target:  # whose own interval allows for the choice of cutoff
+        sentences += [] if is_trivial else points.apparent_sentences(context)
+        sentences += notices.told(result.warnings, "tied_optima")
+        sentences += choosing.variation_sentence(
+            result.cutoff_interval, result.cutoff_interval_rules, result.confidence
+        )
     if result.subgroups:
         sentences.append(subgroup_verdict(result, context))
-    if not is_trivial:
-        sentences.append(points.apparent_sentence(context))
     return sentences
 
 
@@ -62,10 +59,10 @@ def _answer(result: OptimalCutoff, context: Context) -> list[str]:
     rates = points.rates_phrase(point)
     if result.at_target:  # intervals that take the cutoff as fixed would contradict its own
         rates = points.bare_rates_phrase(point.sensitivity.estimate, point.specificity.estimate)
+    is_asked = result.prevalence is not None or result.criterion in {"min_ppv", "min_npv"}
     return [
         f"{opening} is {point.rule}, with apparent {rates}.",
-        points.flags_sentence(point, context, "In this sample it"),
-        points.predictive_sentence(point, result, context),
+        *([points.predictive_sentence(point, result, context)] if is_asked else []),
         *_achieved(result),
     ]
 

@@ -4,11 +4,20 @@ from __future__ import annotations
 
 from functools import partial
 
-from rocwise.plugin import Card, ChartCard, Context, Estimate, MethodCard, TableCard, wording
+from rocwise.plugin import (
+    Card,
+    ChartCard,
+    Context,
+    Estimate,
+    MethodCard,
+    TableCard,
+    tabulated,
+    wording,
+)
 from rocwise_analyses.optimism_correct import chart
 from rocwise_analyses.optimism_correct.narrate import SCOPE, subgroup_sentences
 from rocwise_analyses.optimism_correct.result import CorrectedRate, OptimismCorrect
-from rocwise_analyses.shared import methods, papers, points, subgroup_cards, targets
+from rocwise_analyses.shared import choosing, methods, papers, points, subgroup_cards, targets
 from rocwise_analyses.shared.corrected import FORMS
 
 
@@ -19,12 +28,17 @@ def cards(result: OptimismCorrect, context: Context) -> list[Card]:
         corrected = wording.interval(figure.corrected_interval, style)
         return [name, apparent, optimism, corrected, held_out]
 
+    spread = choosing.variation_sentence(
+        result.cutoff_interval, result.cutoff_interval_rules, result.confidence
+    )
     return [
         TableCard(
             id="optimism",
             title=f"Figures of {result.rule}",
             interpretation="Apparent figures are those of the rows on which the cutoff was chosen. "
-            f"PPV and NPV are at {points.prevalence_phrase(result, context)}.",
+            "The bootstrap tends to correct too little; held-out figures are less biased, but "
+            f"noisier. PPV and NPV are at {points.prevalence_phrase(result, context)}.",
+            export=tabulated([*result.figures().values()], figure=[*result.figures()]),
             columns=["Figure", *FORMS],
             rows=[cells(name, figure) for name, figure in result.figures().items()],
             key=True,
@@ -33,7 +47,8 @@ def cards(result: OptimismCorrect, context: Context) -> list[Card]:
             id="optimism_chart",
             title="Optimism, and the spread of the cutoff",
             interpretation=f"In {wording.percent(result.same_rule_share)} of resamples, the "
-            "chosen cutoff flags the same rows as this one." + result.incidence_remark
+            f"chosen cutoff flags the same rows as this one. {' '.join(spread)}"
+            + result.incidence_remark
             if result.same_rule_share is not None
             else "A class is too small to resample.",
             spec=partial(chart.draw, result, context),

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from rocwise.plugin import Context, wording
+from rocwise.plugin import Advice, Context, wording
 from rocwise_analyses.optimism_correct.result import OptimismCorrect
-from rocwise_analyses.shared import choosing, notices, points, subgroups, targets
+from rocwise_analyses.shared import notices, points, subgroups, targets
 
-SCOPE = (
-    "Only the choice of cutoff is corrected. If the score comes from a model trained on these "
-    "rows, its overfitting remains: combine_markers corrects for both."
-)
+SCOPE = "Only the choice of cutoff is corrected, not a model trained on these rows."
+ALIKE = Advice("optimal_cutoff tests whether one cutoff acts alike in every subgroup.")
 
 
 def narrate(result: OptimismCorrect, context: Context) -> list[str]:
     if result.trace.is_trivial(result.chosen):
         return [
-            f"The rule with {result.options.aim} is to {result.rule}. That uses no cutoff of "
+            f"For {context.outcome}, the rule with {result.options.aim} is to {result.rule}. That "
+            "uses no cutoff of "
             f"{context.score.name}, so there is none to correct.",
             *subgroup_sentences(result, context),
         ]
     sensitivity, specificity, youden = result.sensitivity, result.specificity, result.youden_j
-    lead = f"For detecting {context.outcome}, the" if context.follow_up else "The"
-    rule = f"{lead} rule with {result.options.aim}, {result.rule},"
+    rule = f"For {context.outcome}, the rule with {result.options.aim}, {result.rule},"
     apparent = points.bare_rates_phrase(sensitivity.apparent, specificity.apparent)
     if youden.corrected is None:
         answer = [f"{rule} has apparent {apparent}, which cannot be corrected on these data."]
@@ -32,21 +30,13 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
         )
         expected = f"sensitivity {caught} and specificity {cleared}"
         answer = [
-            f"{rule} can be expected to have {expected}"
+            f"{rule} should have {expected}"
             f" on new cases, against an apparent {wording.percent(sensitivity.apparent)} and "
             f"{wording.percent(specificity.apparent)}.",
-            f"Its Youden index goes from {wording.number(youden.apparent)} to "
-            f"{wording.number(youden.corrected)}, an optimism of "
-            f"{wording.number(youden.optimism)}.",
         ]
     if youden.held_out is not None:
         held_out = points.bare_rates_phrase(sensitivity.held_out, specificity.held_out)
-        answer.append(
-            "Choosing the cutoff on four fifths of the rows and testing it on the rest gives "
-            f"{held_out} on average (Youden index "
-            f"{wording.number(youden.held_out)}); the bootstrap tends to correct too little, "
-            "and this check is the less biased but the noisier."
-        )
+        answer.append(f"On rows held out of the choice, it averages {held_out}.")
     return [
         *answer,
         *notices.told(
@@ -58,21 +48,17 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
             result, result.options, f"{context.score.name} detects {context.positive}"
         ),
         *notices.told(result.warnings, "sparse_region"),
-        *choosing.variation_sentence(
-            result.cutoff_interval, result.cutoff_interval_rules, result.confidence
-        ),
         *subgroup_sentences(result, context),
+        *([ALIKE] if result.subgroups else []),
         SCOPE,
+        Advice("For a model trained on these rows, combine_markers corrects for fit and cutoff."),
     ]
 
 
 def subgroup_sentences(result: OptimismCorrect, context: Context) -> list[str]:
     if not (span := subgroups.span(result.corrected_by_subgroup())):
         return []
-    return [
-        f"If each {context.group} gets a cutoff of its own, the corrected Youden index {span}; "
-        "optimal_cutoff tests whether one cutoff acts alike in them all."
-    ]
+    return [f"If each {context.group} gets a cutoff of its own, the corrected Youden index {span}."]
 
 
 def _target(result: OptimismCorrect, context: Context) -> list[str]:

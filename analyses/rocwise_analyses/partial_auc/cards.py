@@ -35,6 +35,7 @@ def cards(result: PartialAuc, context: Context) -> list[Card]:
             title="The region on the ROC curve",
             interpretation=f"The shaded area is the partial AUC over {region}.",
             spec=partial(chart.draw, result, f"Partial AUC {figures['Partial AUC']}"),
+            export=result.trace.points,
         ),
         *_subgroup_cards(result, context),
         _method(result, context),

@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-from rocwise.plugin import Context, wording
+from rocwise.plugin import Advice, Context, wording
 from rocwise_analyses.partial_auc.result import PartialAuc
 from rocwise_analyses.shared import grades, notices, regions, subgroups
 
 
 def narrate(result: PartialAuc, context: Context) -> list[str]:
-    sparse = notices.told(result.warnings, "sparse_region")
-    resting = (
-        f"The region holds {result.positives_in_region:,} positive and "
-        f"{result.negatives_in_region:,} negative cases."
-    )
     return [
         f"Over {result.options.region}, {context.score.name} has a partial AUC of "
         f"{wording.interval(result.area, area_style, result.confidence)} for "
@@ -20,7 +15,6 @@ def narrate(result: PartialAuc, context: Context) -> list[str]:
         f"perfect score {area_style(result.max_area)}.",
         "On McClish's scale, from 0.5 for chance to 1, that is "
         f"{wording.interval(result.standardized)}.",
-        mean_rate_sentence(result),
         *grades.against_chance(
             result.standardized,
             0.5,
@@ -29,11 +23,10 @@ def narrate(result: PartialAuc, context: Context) -> list[str]:
             unclear="The data do not show that it is better than chance in this region.",
         ),
         *notices.told(result.warnings, "below_diagonal", "perfect_separation"),
-        f"The whole curve has an AUC of {wording.interval(result.auc)}.",
         *subgroup_sentences(result, context),
-        *(sparse or [resting]),
+        *notices.told(result.warnings, "sparse_region"),
         *notices.told(result.warnings, "large_sample_form"),
-        regions.BEFOREHAND,
+        Advice(regions.BEFOREHAND),
     ]
 
 

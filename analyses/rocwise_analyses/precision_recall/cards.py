@@ -12,6 +12,7 @@ from rocwise.plugin import (
     Metric,
     MetricsCard,
     TableCard,
+    tabulated,
     wording,
 )
 from rocwise_analyses.precision_recall import chart
@@ -82,6 +83,7 @@ def _gains(result: PrecisionRecall, context: Context) -> TableCard:
         interpretation="What working down the list finds, at "
         f"{points.prevalence_phrase(result, context)}. Tied cases are shared between tenths.",
         key=is_priced,
+        export=tabulated(tenths, top=[at / 10 for at, _ in enumerate(tenths, 1)]),
     )
 
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from rocwise.plugin import Context, wording
+from rocwise.plugin import Advice, Context, wording
 from rocwise_analyses.precision_recall.result import PrecisionRecall
 from rocwise_analyses.shared import grades, methods, notices, points, subgroups
-
-RULES_TOLD = 2
 
 
 def narrate(result: PrecisionRecall, context: Context) -> list[str]:
@@ -49,19 +47,20 @@ def subgroup_sentences(result: PrecisionRecall, context: Context) -> list[str]:
 
 
 def _rules(result: PrecisionRecall) -> list[str]:
-    """Those nearest the middle of the targets, where most rules in use lie."""
+    """The one nearest the middle of the targets, where most rules in use lie."""
     distinct = [*{row.point: row for row in result.at_recall}.values()]
     useful = [row for row in distinct if row.point < result.trace.curve.last]
-    start = max(0, (len(useful) - RULES_TOLD + 1) // 2)
     return [
         f"The rule {row.rule} finds {wording.percent(row.recall.estimate)} of positives (recall), "
         f"and {wording.interval(row.precision, wording.percent)} of the cases that it flags are "
         "positive (precision)."
-        for row in useful[start : start + RULES_TOLD]
+        for row in useful[len(useful) // 2 :][:1]
     ]
 
 
 def _other_prevalence(result: PrecisionRecall) -> list[str]:
     if result.prevalence is not None:
         return []
-    return ["Precision depends on prevalence: if that differs in real use, set `prevalence`."]
+    return [
+        Advice("Precision depends on prevalence: if that differs in real use, set `prevalence`.")
+    ]

@@ -11,6 +11,7 @@ from rocwise.plugin import (
     MetricsCard,
     TableCard,
     finite,
+    tabulated,
     wording,
 )
 from rocwise_analyses import stats
@@ -50,6 +51,7 @@ def cards(result: RocCurve, context: Context) -> list[Card]:
             title="ROC curve",
             interpretation=f"The marked point is the rule {result.youden.rule}.{band}",
             spec=partial(chart.draw, result, context),
+            export=result.trace.points,
         ),
         points.cutoff_card(
             "cutoff_metrics",
@@ -118,6 +120,7 @@ def _over_time(result: RocCurve, context: Context) -> TableCard:
         id="by_horizon",
         title="The AUC over time",
         interpretation="Each interval holds at its own horizon alone.",
+        export=tabulated(rows),
         key=True,
     )
 
@@ -137,8 +140,8 @@ def _operating_points(result: RocCurve) -> TableCard:
         },
         id="operating_points",
         title="At the rates asked for",
-        interpretation="Each rule meets its target in this sample. For one that is sure to on new "
-        "cases, use optimal_cutoff.",
+        interpretation="Each rule meets its target in this sample, and may miss it on new cases.",
+        export=tabulated(rows),
         key=True,
     )
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rocwise.plugin import Context, wording
+from rocwise.plugin.text_width import width_of
 from rocwise_analyses.roc_curve.result import Binormal, OperatingPoint, RocCurve
 from rocwise_analyses.shared.charts import axis, parts, replicates, whiskers
 from rocwise_analyses.shared.charts.parts import Spec
@@ -44,7 +45,8 @@ def draw(result: RocCurve, context: Context) -> Spec:
 def of_replicates(result: RocCurve, context: Context) -> Spec:
     assert result.replicates is not None
     aucs = {row.name: row.auc for row in result.subgroups} or {"Mean": result.auc}
-    labels = [f"{parts.elided(name)}: AUC {wording.interval(auc)}" for name, auc in aucs.items()]
+    named = zip(parts.elided_apart([*aucs]), aucs.values(), strict=True)
+    labels = [f"{name}: AUC {wording.interval(auc)}" for name, auc in named]
     return replicates.draw(result.replicates, labels, context.score.name)
 
 
@@ -121,7 +123,7 @@ def _marker(trace: Trace, point: int) -> Spec:
     layer = curve_layer(trace, np.array([point]))
     rule, rates = "{rule}:", "sensitivity {se}, specificity {sp}"
     lines = [line.format(**layer["data"]["values"][0]) for line in (rule, rates)]
-    if len(lines[0]) <= LONGEST_RULE_BESIDE_RATES:
+    if width_of(lines[0]) <= LONGEST_RULE_BESIDE_RATES:
         lines = [" ".join(lines)]
     layer["encoding"] |= parts.keyed("shape", lines, "circle")
     return layer | {"mark": {"type": "point", "filled": True, "size": 70, "opacity": 1}}

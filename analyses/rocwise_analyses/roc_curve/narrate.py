@@ -11,19 +11,16 @@ LARGE_SHIFT, CHI_SQUARED_OF_TENTHS = 0.1, 21.67
 
 
 def narrate(result: RocCurve, context: Context) -> list[str]:
-    aim = f"telling {context.outcome} from {context.negative}"
-    if context.follow_up:
-        aim = f"predicting {context.outcome}"
     cases = f"in {methods.cases_phrase(context)}"
     if replicates := result.replicates:
         cases = f"as the mean over {replicates.phrase}"
     sentences = [
-        f"For {aim}, {context.score.name} has an AUC of "
+        f"For {'predicting' if context.follow_up else 'detecting'} {context.outcome}, "
+        f"{context.score.name} has an AUC of "
         f"{wording.interval(result.auc, confidence=result.confidence)}, {cases}.",
+        *([] if result.band == "below chance" else [grades.sentence(result.auc)]),
         *_adjusted(result, context),
     ]
-    if result.band != "below chance":
-        sentences.append(grades.sentence(result.auc))
     sentences += grades.auc_against_chance(result.p_value, result.band, result.confidence)
     sentences += notices.told(result.warnings, "perfect_separation", "binary_score")
     if result.binormal:
@@ -112,11 +109,11 @@ def _best_rule(result: RocCurve, context: Context) -> list[str]:
         return []
     if (point.youden_j or 0) <= 0:
         return ["No cutoff does better than chance."]
-    predictive = points.predictive_sentence(point, result, context)
+    predictive = [points.predictive_sentence(point, result, context)] * bool(result.prevalence)
     if result.trace.curve.last == 2:
-        return [f"Its one rule, {point.rule}, has {points.rates_phrase(point)}.", predictive]
+        return [f"Its one rule, {point.rule}, has {points.rates_phrase(point)}.", *predictive]
     return [
-        f"The rule with the highest Youden index, {point.rule}, has {points.rates_phrase(point)}.",
-        predictive,
-        points.apparent_sentence(context),
+        f"The best rule by Youden's index, {point.rule}, has {points.rates_phrase(point)}.",
+        *predictive,
+        *points.apparent_sentences(context),
     ]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, wording
+from rocwise.plugin import Card, ChartCard, Context, MethodCard, TableCard, tabulated, wording
 from rocwise_analyses.sample_size import chart
 from rocwise_analyses.sample_size.narrate import (
     figure_style,
@@ -50,6 +50,7 @@ def _other_sizes(result: SampleSize) -> TableCard:
         "Halving its width takes about four times the cases.",
         highlight=[each.n_total for each in studies].index(result.n_total),
         key=True,
+        export=tabulated(studies),
     )
 
 
@@ -101,7 +102,7 @@ def _model(result: SampleSize) -> tuple[str, list[str]]:
         "variance of the empirical AUC was found under that model."
     )
     if result.aim in {"auc_width", "beat_null"}:
-        interval = "a symmetric interval" if is_published else "the default interval of roc_curve"
+        interval = "a symmetric interval" if is_published else "our default interval"
         citations = [] if is_published else [papers.NEWCOMBE, papers.HANLEY, papers.WELCH]
         if result.aim == "beat_null":
             return (
@@ -115,7 +116,7 @@ def _model(result: SampleSize) -> tuple[str, list[str]]:
             "with a beta distribution for the empirical AUC."
         ), [papers.WELCH]
     is_own = result.aim == "non_inferiority" and not is_published
-    comparison = "the score test of compare_rocs" if is_own else "DeLong's comparison"
+    comparison = "our score test" if is_own else "DeLong's comparison"
     return (
         f"{text} Power is that of {comparison} in {test}, with the exact covariance of the two "
         "areas and Welch's degrees of freedom."

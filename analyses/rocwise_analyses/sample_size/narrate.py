@@ -2,7 +2,7 @@
 
 import math
 
-from rocwise.plugin import Context, wording
+from rocwise.plugin import Advice, Context, wording
 from rocwise_analyses.sample_size.result import Assumed, SampleSize, Study
 from rocwise_analyses.shared import notices
 
@@ -25,9 +25,8 @@ def narrate(result: SampleSize, _: Context) -> list[str]:
         *notices.told(result.warnings, "small_sample", "smallest_size"),
         *_pairing(result.assumed),
     ]
-    if result.assumed.wanted_width or result.power is not None:
-        sentences.append(f"If it finds what is expected, it will report {_findings(result)}.")
     if result.assumed.wanted_width:
+        sentences.append(f"If it finds what is expected, it will report {_findings(result)}.")
         sentences.append("The width varies with the result: about half of studies get a wider one.")
     if weaker := result.if_weaker:
         sentences.append(
@@ -36,17 +35,16 @@ def narrate(result: SampleSize, _: Context) -> list[str]:
         )
     if result.power_if_subtype is not None:
         sentences.append(
-            "This takes the scores to spread equally in both classes. If a score is raised in "
-            f"only some of the positives, the power at the same AUC is "
+            "If a score is raised in only some of the positives, the power is "
             f"{power_phrase(result.power_if_subtype)}."
         )
-    sentences += _against_formula(result)
+    sentences += map(Advice, _against_formula(result))  # the method card has its figures too
     if result.assumed.prevalence:
         sentences.append(
             f"At a prevalence of {wording.level(result.assumed.prevalence)} the number in each "
             "class is a matter of chance, so enrol until both are reached."
         )
-    return [*sentences, "Add to the size for cases that will be lost or have no result."]
+    return [*sentences, "Add to this for cases that will be lost."]
 
 
 def size_phrase(study: Study) -> str:
@@ -139,8 +137,11 @@ def _pairing(assumed: Assumed) -> list[str]:
             f"{wording.exact(assumed.correlation)} within each class."
         ]
     return [
-        "The scores are taken as uncorrelated. If they are measured on separate groups, each "
-        "group needs this size; if on the same cases, give `correlation`, which lowers it."
+        "The scores are taken as uncorrelated; if measured on separate groups, each needs this "
+        "size.",
+        Advice(
+            "If both are measured on the same cases, give `correlation`, which lowers the size."
+        ),
     ]
 
 

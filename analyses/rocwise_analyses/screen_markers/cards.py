@@ -29,8 +29,7 @@ def cards(result: ScreenMarkers, context: Context) -> list[Card]:
                 if result.n_markers > len(rows)
                 else "Markers by AUC"
             ),
-            interpretation="Every figure is apparent, and flatters those at the top. The saved "
-            "table has every marker.",
+            interpretation="Every figure is apparent, and flatters those at the top.",
             key=True,
             export=result.ranked.export,
         ),

@@ -1,5 +1,7 @@
 """The best markers with their intervals and, where there are more, how all of them lie."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from rocwise.plugin import Context, wording
@@ -37,6 +39,7 @@ def _spread(result: ScreenMarkers) -> Spec:
         y=np.r_[0 * others, others],
         y2=np.r_[others, everyone],
         markers=np.r_[others, everyone - others],
+        span=[f"{low:.3f} to {high:.3f}" for low, high in pairwise(borders)] * 2,
         name=np.repeat(names, len(others)),
     )
     scale = {"domain": names, "range": [parts.GREY, parts.COLOURS[0]]}
@@ -53,6 +56,6 @@ def _spread(result: ScreenMarkers) -> Spec:
             ),
             "y2": {"field": "y2"},
             "color": {"field": "name", "scale": scale, "legend": parts.ABOVE},
-            "tooltip": parts.tooltip(name="Kind", markers="Markers"),
+            "tooltip": parts.tooltip(name="Kind", span="AUC", markers="Markers"),
         },
     }

@@ -1,10 +1,11 @@
 """The narrative of screen_markers."""
 
-from rocwise.plugin import Context, wording
+from rocwise.plugin import Advice, Context, wording
 from rocwise_analyses.screen_markers.result import ScreenMarkers
 from rocwise_analyses.shared import notices
 
 MOST_NAMED = 3
+EVERY_MARKER = Advice("save_report with `tables: true` writes the figures of every marker.")
 
 
 def narrate(result: ScreenMarkers, context: Context) -> list[str]:
@@ -39,7 +40,7 @@ def narrate(result: ScreenMarkers, context: Context) -> list[str]:
     return [
         *sentences,
         *notices.told(result.warnings, "perfect_separation", "sparse_marker", "untested_markers"),
-        "Each direction was found from the data, so the tests are two-sided.",
+        *([EVERY_MARKER] if result.n_markers > len(result.markers) else []),
     ]
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from rocwise.plugin import Estimate, Markers, checkpoint
+from rocwise.plugin import Estimate, Markers, checkpoint, tabulated
 from rocwise_analyses import stats
 from rocwise_analyses.screen_markers.options import Options
 from rocwise_analyses.screen_markers.result import Marker
@@ -73,16 +73,10 @@ class Ranked:
             specificity=0 if is_trivial else specificity,
         )
 
-    def export(self) -> dict[str, Sequence[Any]]:
+    def export(self) -> Mapping[str, Sequence[Any]]:
         """Every marker, by column."""
         rows = []
         for at in self.order.tolist():
             checkpoint()
-            row = self.marker(at).model_dump() | {"name": self.markers.names[at]}
-            auc = row["auc"]
-            rows.append(
-                row | {"auc": auc["estimate"], "auc_low": auc["low"], "auc_high": auc["high"]}
-            )
-        headings = [*rows[0]]
-        headings[4:] = [*headings[-2:], *headings[4:-2]]
-        return {heading: [row[heading] for row in rows] for heading in headings}
+            rows.append(self.marker(at).model_dump() | {"name": str(self.markers.names[at])})
+        return tabulated(rows)()

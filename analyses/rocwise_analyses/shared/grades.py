@@ -19,10 +19,10 @@ def band(auc: float) -> Band:
 
 def sentence(auc: Estimate) -> str:
     assert auc.estimate is not None
-    verdict = f"The AUC is {band(auc.estimate)} on the usual scale ({SCALE})"
+    verdict = f"That is {band(auc.estimate)} on the usual scale ({SCALE})"
     if auc.low is None or auc.high is None or band(auc.low) == band(auc.high):
         return f"{verdict}."
-    return f"{verdict}, though the interval runs from {band(auc.low)} to {band(auc.high)}."
+    return f"{verdict}, with an interval from {band(auc.low)} to {band(auc.high)}."
 
 
 def side(figure: Estimate, value: float) -> int:
@@ -42,8 +42,8 @@ def against_chance(
 
 def auc_against_chance(p_value: float | None, grade: Band, confidence: float) -> list[str]:
     """By the test, whose p-value is quoted: a percentile interval need not agree with it."""
-    if p_value is None:
-        return []
+    if p_value is None or (p_value < wording.SMALLEST_P and grade != "below chance"):
+        return []  # the interval has said so
     p = wording.p_value(p_value)
     if p_value >= 1 - confidence:
         return [f"The data do not show that it differs from chance ({p})."]

@@ -146,7 +146,7 @@ TEXTS = {
     ),
     Method.JOINT_CHI_SQUARED: Text("The joint test is DeLong's chi-squared.", (papers.DELONG,)),
     Method.JOINT_HOTELLING: Text(
-        "The joint test is our own modification of DeLong's: on so few cases its statistic was "
+        "The joint test is our own modification of DeLong's: its statistic was "
         "referred to Hotelling's distribution.",
         (papers.DELONG, papers.HOTELLING, papers.WELCH),
         "compare_rocs",

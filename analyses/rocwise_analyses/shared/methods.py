@@ -33,7 +33,7 @@ def resamples_phrase(resamples: int, context: Context) -> str:
 
 
 def assumptions(context: Context) -> list[str]:
-    independence = "Cases are independent. If a subject has several rows, map `cluster`."
+    independence = "Cases are independent: no subject has several rows."
     if context.cluster:
         independence = f"Clusters ({context.cluster}) are independent of each other."
     found = [independence, "The outcome is right, and was established without the score."]

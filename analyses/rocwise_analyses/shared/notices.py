@@ -12,6 +12,9 @@ MOST_NAMED = 4
 NOT_FROM_THE_DATA = "Do not choose a direction from this result alone."
 CALL_MAY_BE_WRONG = {"below_chance", "cutoff_out_of_range", "fitted_here"}
 
+# A message, or a message and its advice.
+Words = str | tuple[str, str]
+
 
 def of_score(trace: Trace, auc: float, context: Context) -> list[Notice]:
     return of_scores([(trace, auc)], context)
@@ -19,25 +22,27 @@ def of_score(trace: Trace, auc: float, context: Context) -> list[Notice]:
 
 def of_scores(scores: Sequence[tuple[Trace, float]], context: Context) -> list[Notice]:
     """Each score comes with its AUC."""
-    found = {}
+    found: dict[str, Words] = {}
     if backwards := [(trace, auc) for trace, auc in scores if auc < 0.5]:
-        found["below_chance"] = _remedy(backwards, context)
+        found["below_chance"] = _below_chance(backwards, context)
     if names := _named(trace.scale.name for trace, _ in scores if trace.curve.is_separated):
         found["perfect_separation"] = _separated(f"on {names}")
     if names := _named(trace.scale.name for trace, _ in scores if trace.curve.last == 2):
         found["binary_score"] = (
             f"With only two values of {names} there is just one cutoff, and the AUC is the mean "
-            "of its sensitivity and specificity. If that is a predicted label, use the score "
-            "behind it."
+            "of its sensitivity and specificity.",
+            "If that is a predicted label, use the score behind it.",
         )
     return listed(found)
 
 
 def of_groups(groups: Mapping[str, tuple[Trace, float]], context: Context) -> list[Notice]:
     """For one score in several groups. Its direction is in doubt only if it fails in them all."""
-    found = {}
+    found: dict[str, Words] = {}
     if max(auc for _, auc in groups.values()) < 0.5:
-        found["below_chance"] = _remedy([max(groups.values(), key=lambda each: each[1])], context)
+        found["below_chance"] = _below_chance(
+            [max(groups.values(), key=lambda each: each[1])], context
+        )
     if names := _named(
         f'"{name}"' for name, (trace, _) in groups.items() if trace.curve.is_separated
     ):
@@ -72,11 +77,13 @@ def fitted_here(sample: stats.Sample, names: Iterable[str]) -> list[Notice]:
         return []
     message = (
         f"The risks in {fitted} match these outcomes as exactly as only a model fitted on these "
-        "very rows does, so this is no validation and every figure flatters it. Give predictions "
-        "for other rows, or give its predictors to combine_markers, which validates a model on the "
-        "rows at hand and tests what a marker adds."
+        "very rows does, so this is no validation and every figure flatters it."
     )
-    return listed({"fitted_here": message})
+    advice = (
+        "Give predictions for other rows, or give the model's predictors to combine_markers, which "
+        "validates a model on the rows at hand and tests what a marker adds."
+    )
+    return listed({"fitted_here": (message, advice)})
 
 
 def large_sample(*measured: stats.Measured) -> list[Notice]:
@@ -90,11 +97,12 @@ def large_sample(*measured: stats.Measured) -> list[Notice]:
     return [Notice(code="large_sample_form", message=message)]
 
 
-def listed(found: Mapping[str, str]) -> list[Notice]:
-    """From each code and its message."""
+def listed(found: Mapping[str, Words]) -> list[Notice]:
+    """From each code and its words."""
+    pairs = ((each, "") if isinstance(each, str) else each for each in found.values())
     return [
-        Notice(code=code, message=message, opens=code in CALL_MAY_BE_WRONG)
-        for code, message in found.items()
+        Notice(code=code, message=message, advice=advice, opens=code in CALL_MAY_BE_WRONG)
+        for code, (message, advice) in zip(found, pairs, strict=True)
     ]
 
 
@@ -114,22 +122,23 @@ def _separated(where: str) -> str:
     )
 
 
-def _remedy(backwards: Sequence[tuple[Trace, float]], context: Context) -> str:
+def _below_chance(backwards: Sequence[tuple[Trace, float]], context: Context) -> Words:
     if len(backwards) > 1:
         return (
-            "For any score whose other end is known to indicate "
-            f"{context.positive}, run this again with its entry in `directions` reversed: as "
-            f"given, {_named(trace.scale.name for trace, _ in backwards)} have AUCs under the "
-            f"0.5 of chance. {NOT_FROM_THE_DATA}"
+            f"As given, {_named(trace.scale.name for trace, _ in backwards)} have AUCs under the "
+            "0.5 of chance, so their directions may be reversed.",
+            f"For any score whose other end is known to indicate {context.positive}, run this "
+            f"again with its entry in `directions` reversed. {NOT_FROM_THE_DATA}",
         )
     trace, auc = backwards[0]
-    given = trace.scale.direction
+    given, name = trace.scale.direction, trace.scale.name
     other = "lower" if given == "higher" else "higher"
     change = (
         f'"{other}" for it in `directions`' if context.scores[1:] else f'`direction: "{other}"`'
     )
     return (
-        f"If {other} values of {trace.scale.name} are known to indicate {context.positive}, run "
-        f"this again with {change}: with {given} values taken as positive, its AUC is "
-        f"{wording.number(auc)}, under the 0.5 of chance. {NOT_FROM_THE_DATA}"
+        f"With {given} values taken as positive, the AUC of {name} is {wording.number(auc)}, under "
+        "the 0.5 of chance, so its direction may be reversed.",
+        f"If {other} values of {name} are known to indicate {context.positive}, run this again "
+        f"with {change}. {NOT_FROM_THE_DATA}",
     )

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from rocwise.plugin import (
+    Advice,
     Binning,
     Context,
     CutoffCard,
@@ -15,6 +16,7 @@ from rocwise.plugin import (
     Estimate,
     Model,
     Result,
+    tabulated,
     wording,
 )
 from rocwise_analyses import stats
@@ -121,7 +123,8 @@ def bare_rates_phrase(sensitivity: float | None, specificity: float | None) -> s
     )
 
 
-def flags_sentence(point: Point, context: Context, opening: str = "It") -> str:
+def flags_sentence(point: Point, context: Context) -> str:
+    opening = "It"
     if context.follow_up and context.follow_up.censored:
         opening = "Of those whose outcome is known, it"
     return (
@@ -147,11 +150,13 @@ def predictive_sentence(point: Point, result: AtPrevalence, context: Context) ->
     return f"At {prevalence_phrase(result, context)}, {wording.listing(values)}."
 
 
-def apparent_sentence(context: Context) -> str:
-    sentence = "The cutoff was chosen on these rows, so its figures are apparent"
+def apparent_sentences(context: Context) -> list[str]:
     if min(context.n_positive, context.n_negative) >= CLASS_WITH_OPTIMISM:
-        return f"{sentence}."
-    return f"{sentence} and will likely be lower on new cases; optimism_correct says by how much."
+        return ["That cutoff was chosen on these rows."]
+    return [
+        "Chosen on these rows, that cutoff will likely do worse elsewhere.",
+        Advice("optimism_correct says how much less the cutoff will achieve on new cases."),
+    ]
 
 
 def cutoff_card(
@@ -174,6 +179,7 @@ def cutoff_card(
         rows=[[name, *(column[name] for column in columns)] for name in columns[0]],
         steps=steps,
         key=key,
+        export=tabulated([*points.values()], name=[*points]),
     )
 
 

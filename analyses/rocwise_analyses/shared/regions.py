@@ -45,12 +45,12 @@ class RegionOptions(ResamplingOptions, ConventionalOptions):
         """Nobody uses a score only where its specificity is lowest."""
         if self.focus != "specificity" or self.range_low or self.range_high > MOST_LIKELY_FPR:
             return []
-        message = (
-            f"The region is {self.region}, where nearly everyone is flagged. If a false positive "
-            f"rate up to {wording.level(self.range_high)} was meant, send `range_low` as 1 minus "
-            "that, and `range_high` as 1."
+        message = f"The region is {self.region}, where nearly everyone is flagged."
+        advice = (
+            f"If a false positive rate up to {wording.level(self.range_high)} was meant, send "
+            "`range_low` as 1 minus that, and `range_high` as 1."
         )
-        return [Notice(code="region_may_be_fpr", message=message, opens=True)]
+        return [Notice(code="region_may_be_fpr", message=message, advice=advice, opens=True)]
 
     def region_measure(self) -> stats.Measure:
         return stats.Measure(self.focus, self.range_low, self.range_high)
@@ -85,7 +85,7 @@ class Region(Model):
         resting = wording.count(self.rests_on, f"{side} {'cluster' if context.cluster else 'case'}")
         message = (
             f"This part of the curve rests on only {resting}, so one more could move the figures "
-            "a long way, and a finding that only just shows is weak."
+            "a long way."
         )
         return [Notice(code="sparse_region", message=message)]
 

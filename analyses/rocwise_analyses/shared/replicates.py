@@ -15,6 +15,7 @@ from rocwise.plugin import (
     Model,
     Role,
     TableCard,
+    tabulated,
     wording,
 )
 
@@ -85,5 +86,12 @@ def card(
         interpretation=f"Standard deviation: {wording.listing(map(style, replicates.spread))}.",
         columns=[heading, *replicates.curves],
         rows=rows,
+        export=tabulated(
+            [
+                {replicates.role: each.name, "name": curve, "value": value}
+                for each in replicates.each
+                for curve, value in zip(replicates.curves, each.values, strict=True)
+            ]
+        ),
         key=replicates.role == "reader",
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from rocwise.plugin import Card, ChartCard, Context, Estimate, Model, TableCard, wording
+from rocwise.plugin import Card, ChartCard, Context, Estimate, Model, TableCard, tabulated, wording
 from rocwise_analyses.shared.charts import course, forest
 from rocwise_analyses.shared.subgroups import ClassesSubgroup, Subgroup
 
@@ -37,7 +37,7 @@ def cards(
                 for row, *cells in zip(rows, *figures.values(), strict=True)
             ],
             key=True,
-            export=export,
+            export=export or tabulated(rows),
         ),
         ChartCard(
             id="subgroup_forest",

@@ -132,7 +132,7 @@ def assured_sentences(result: UnderTarget, options: CutoffOptions, apparent: str
     sure = f"with {wording.level(options.confidence)} confidence"
     if (point := result.assured) and point.rule == apparent:
         return [f"The rule {apparent} will also meet the target on new cases, {sure}."]
-    doubt = "That cutoff meets the target in this sample, and may well miss it on new cases"
+    doubt = "On new cases it may well miss the target"
     if point:
         rates = points.bare_rates_phrase(point.sensitivity.estimate, point.specificity.estimate)
         return [f"{doubt}. To meet it {sure}, use {point.rule}, with apparent {rates}."]

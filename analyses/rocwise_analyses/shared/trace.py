@@ -49,6 +49,14 @@ class Trace:
         midpoint = self.number(stats.cutoff.thresholds.midpoint(unflagged, flagged))
         return Cut(cutoff, midpoint, self.number(recommended), self.rule_at(recommended))
 
+    def span(self, first: int, last: int) -> str:
+        """The scores that the point `last` flags and `first` does not, as in "0.2 to 0.35"."""
+        if first == last:
+            return "none"
+        ends = self.curve.values[[last - 1, first]].tolist()[:: self.scale.sign]
+        words = (self.word(end) or f"{self.scale.sign * end + 0.0:.6g}" for end in ends)
+        return " to ".join(dict.fromkeys(words))
+
     def is_trivial(self, point: int) -> bool:
         """Whether its rule flags nobody or everyone."""
         return point in {0, self.curve.last}
@@ -85,3 +93,8 @@ class Trace:
             column = [words.get(value, value) for value in cutoffs.tolist()]
         heading = "flag_at_or_above" if self.scale.direction == "higher" else "flag_at_or_below"
         return {heading: column, **stats.cutoff.rates.columns(self.curve, points, prevalence)}
+
+    def points(self) -> dict[str, Sequence[Any]]:
+        """The whole curve, from its origin."""
+        curve: Any = self.curve
+        return {"fpr": curve.fp / curve.negatives, "tpr": curve.tp / curve.positives}

@@ -56,7 +56,7 @@ def _run_tool(tool: Tool, words: list[str]) -> None:
         if report and isinstance(answer, Report):
             from rocwise.display.saving import write_report
 
-            write_report([answer], report)
+            write_report(answer, report)
     if parsed.json:
         print(json.dumps(answer.model_dump(mode="json"), indent=2))
     else:
@@ -80,7 +80,12 @@ def _parser(tool: Tool) -> Parser:
     parser = Parser(f"run {tool.name}", tool.description, usage=USAGE.replace("TOOL", tool.name))
     parser.add_argument("--json", action="store_true", help="Print the answer as JSON.")
     if issubclass(tool.answer, Report):
-        parser.add_argument("--report", type=Path, metavar="FILE.html", help="Save a report too.")
+        parser.add_argument(
+            "--report",
+            type=Path,
+            metavar="FILE",
+            help="Also save a page (.html), a Word file (.docx) or the chart (.svg, .pdf, .png).",
+        )
     if tool.writes_files:
         parser.add_argument(
             "--output-dir",

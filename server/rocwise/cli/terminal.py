@@ -46,6 +46,7 @@ def _blocks(report: Report[Any]) -> Iterator[RenderableType]:
     yield _text(report.narrative)
     for notice in report.warnings:
         yield _text(f"\nWarning ({notice.code}): {notice.message}", "yellow")
+    yield from (_text(f"\nAdvice: {each}", "dim") for each in report.advice)
     for card in report.cards:
         # The narrative opens with the short answer, and a terminal draws no chart.
         if card.id != "tldr" and not isinstance(card, ChartCard):

@@ -22,6 +22,7 @@ from rocwise.plugin import (
     Direction,
     FollowedUp,
     InputError,
+    Label,
     Labels,
     Model,
     Options,
@@ -53,6 +54,14 @@ ColumnValues = Annotated[
     WithJsonSchema(
         {"anyOf": [{"type": "array", "items": LABEL_SCHEMA}, {"type": "object", "properties": {}}]}
     ),
+]
+
+
+# What words and charts call a column, a class, or with a key such as sex=1 one column's class.
+DisplayNames = Annotated[
+    dict[Label, Annotated[str, Field(pattern=r"\S")]],
+    WithJsonSchema({"type": "object", "properties": {}}),
+    Field(description="{column or class: name to show}"),
 ]
 
 
@@ -90,6 +99,8 @@ class TableArguments(Model):
         default_factory=list, description="Code-like values that are meant."
     )
     read_options: ReadOptions = Field(default_factory=ReadOptions, description="If an error asks.")
+    filter: list[Condition] = Field(default_factory=list, description="Keep rows that meet all.")
+    labels: DisplayNames = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _not_two_tables(self) -> Self:
@@ -110,7 +121,6 @@ class CohortArguments(TableArguments):
     score_levels: Labels | None = Field(
         None, min_length=2, description="A worded score's, lowest first."
     )
-    filter: list[Condition] = Field(default_factory=list, description="Keep rows that meet all.")
     chart: bool = Field(True, description="Attach a PNG.")
 
     @field_validator("score_levels")
@@ -191,7 +201,7 @@ def arguments_of(analysis: Analysis[Any, Any]) -> type[Options]:
     if analysis.roles is None:
         bases.append(NoData)
     else:
-        fields["column_mapping"] = (analysis.roles, Field(description="Role: column."))
+        fields["column_mapping"] = (analysis.roles, ...)
         fields["takes_constant_score"] = (ClassVar[bool], analysis.takes_constant_score)
         fields["takes_one_class"] = (ClassVar[bool], analysis.takes_one_class)
         if issubclass(analysis.roles, SeveralScores):

@@ -44,8 +44,14 @@ def reproducing_command(tool: str, arguments: Model) -> str:
         command = " ".join(map(quote, ["rocwise", "run", tool, *words]))
         if is_piped:  # PowerShell has no <
             command += f" --data {'' if ON_WINDOWS else f'{STDIN} < '}{_INLINE_TABLE}"
-    # Part of a command would run, and give another result.
-    return command if len(command) <= LONGEST_COMMAND else "(too long to show)"
+    return command
+
+
+def if_short(command: str) -> str:
+    """Part of a command would run, and give another result."""
+    return (
+        command if len(command) <= LONGEST_COMMAND else "(too long to show; a saved report has it)"
+    )
 
 
 def _words(given: dict[str, Any], arguments: Model) -> list[str]:

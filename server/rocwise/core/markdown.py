@@ -14,6 +14,8 @@ _PIECE = re.compile(
     rf'|"(?P<label>[^"\n]*)"|{_MARKUP.pattern}'
 )
 
+_SPAN = re.compile(r"(?<!`)(`+)(?!`) ?(.+?) ?(?<!`)\1(?!`)")
+
 
 def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
@@ -35,6 +37,11 @@ def protect(prose: str, names: Iterable[str]) -> str:
         return prose
     alone = rf"(?<!\w)(?:{'|'.join(map(re.escape, risky))})(?!\w)"
     return re.sub(alone, lambda found: _code(found[0]), prose)
+
+
+def plain(prose: str) -> str:
+    """Prose as it was before `protect`, for a page that is no Markdown."""
+    return _SPAN.sub(r"\2", prose)
 
 
 def inert(message: str) -> str:

@@ -4,9 +4,11 @@ import json
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
+from pydantic import Field
+
 from rocwise.core import markdown
 from rocwise.core.tool import MOST_CHARACTERS, Answer
-from rocwise.plugin import Card, DataSummary, Detail, MetricsCard, Notice, Result
+from rocwise.plugin import Card, ChartCard, DataSummary, Detail, MetricsCard, Notice, Result
 from rocwise.plugin.cards import TABLE_ROWS, BaseTable
 
 ResultT = TypeVar("ResultT", bound=Result)
@@ -17,13 +19,21 @@ ROOMS = (1.0, 0.7, 0.5, 0.3, 0.15, 0.0)
 
 
 class Report(Answer, Generic[ResultT]):
+    advice: list[str] = Field(
+        default_factory=list, description="For the assistant, not the reader: what to send next."
+    )
     tool: str
     warnings: list[Notice]
     data: DataSummary | None
     values: ResultT
     cards: list[Card]
+    digest: str = Field("", description="Of `values`: the same whenever they are.")
     title: Detail[str]
-    wants_png: Detail[bool]
+    # What was predicted, and on which rows.
+    scope: Detail[str] = ""
+    # The account of rows as a diagram, which only a saved report shows.
+    flow: Detail[ChartCard | None] = None
+    wants_png: Detail[bool] = False
 
     def structured(self) -> dict[str, Any]:
         return _fitted(
@@ -41,6 +51,10 @@ class Report(Answer, Generic[ResultT]):
 
     def _text(self, room: float) -> str:
         blocks = [self.narrative]
+        if self.advice:
+            advice = "\n".join(["For the assistant:", *(f"- {each}" for each in self.advice)])
+            # Where the call itself may be wrong, its remedy comes before any figure.
+            blocks.insert(not any(each.opens and each.advice for each in self.warnings), advice)
         if self.warnings:
             lines = (f"- {notice.code}: {notice.message}" for notice in self.warnings)
             blocks.append("\n".join(["Warnings:", *lines]))
@@ -51,7 +65,8 @@ class Report(Answer, Generic[ResultT]):
             elif isinstance(card, BaseTable) and card.key:
                 table = markdown.table(card.columns, card.rows, TABLE_ROWS.count(room))
                 blocks.append(f"{markdown.escape(card.title)}:\n\n{table}")
-        return "\n\n".join(blocks)
+        # By this a card that has only the text can tell whether the data has changed since.
+        return "\n\n".join([*blocks, f"Digest: {self.digest}"])
 
 
 def _fitted(render: Callable[[float], T], size: Callable[[T], int]) -> T:

@@ -49,9 +49,12 @@ def output_schema(model: type[BaseModel]) -> Schema:
 
 def _serialized(model: type[BaseModel], prefix: str = "") -> Schema:
     template = f"#/$defs/{prefix}{{model}}"
-    return model.model_json_schema(
+    schema = model.model_json_schema(
         mode="serialization", schema_generator=_Untitled, ref_template=template
     )
+    if "$defs" in schema:  # whose order depends on which models have been used so far
+        schema["$defs"] = dict(sorted(schema["$defs"].items()))
+    return schema
 
 
 @cache

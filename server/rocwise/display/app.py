@@ -30,7 +30,9 @@ def app_html() -> str:
     body = [
         h.main(class_="rocwise")[h.p(role="status")["Waiting for the result…"]],
         h.script(type="application/json", id="settings")[Markup(json.dumps(settings))],
-        h.script[Markup(vega)],
-        h.script(type="module")[source("host.js", "explorer.js", "probe.js", "app.js")],
+        h.script[Markup("/*!\n{}*/\n").format(source("vega-licences.txt")), Markup(vega)],
+        h.script(type="module")[
+            source("host.js", "explorer.js", "probe.js", "markdown.js", "app.js")
+        ],
     ]
     return document("rocwise", h.style[source("cards.css", "app.css")], body)

@@ -1,5 +1,6 @@
 """A chart as a file: PNG, SVG or PDF. vl-convert draws it in a worker process."""
 
+import io
 import logging
 import math
 import re
@@ -18,7 +19,7 @@ from rocwise.plugin import ChartCard, checkpoint
 T = TypeVar("T")
 ImageFormat = Literal["svg", "pdf", "png"]
 
-MOST_PNG_BYTES = 150_000
+MOST_PNG_BYTES = 45_000
 # So many pixels of a usual chart stay under that limit.
 USUAL_PIXELS = 450_000
 LARGEST_SCALE = 1.25
@@ -43,8 +44,8 @@ def png(report: Report[Any]) -> bytes | None:
         return None
 
 
-def for_print(chart: ChartCard, image_format: ImageFormat) -> bytes:
-    return rendered(partial(_for_print, chart.vega_lite, image_format))
+def for_print(spec: dict[str, Any], image_format: ImageFormat) -> bytes:
+    return rendered(partial(_for_print, spec, image_format))
 
 
 def svg(spec: dict[str, Any], config: dict[str, Any] = theme.IN_FILE) -> str:
@@ -72,11 +73,20 @@ def _in_worker(job: Callable[[], T]) -> T:
 
 
 def _small_png(spec: dict[str, Any]) -> bytes | None:
-    import vl_convert
-
     drawing = _svg(spec)
-    pictures = (vl_convert.svg_to_png(drawing, scale=scale) for scale in _scales(drawing))
+    pictures = (_with_palette(drawing, scale) for scale in _scales(drawing))
     return next((picture for picture in pictures if len(picture) < MOST_PNG_BYTES), None)
+
+
+def _with_palette(drawing: str, scale: float) -> bytes:
+    """A chart has few colours, and a palette of them takes a fifth of the room."""
+    import vl_convert
+    from PIL import Image
+
+    whole, small = io.BytesIO(vl_convert.svg_to_png(drawing, scale=scale)), io.BytesIO()
+    picture = Image.open(whole, formats=["PNG"]).convert("RGB")
+    picture.quantize(method=Image.Quantize.FASTOCTREE).save(small, "PNG", compress_level=3)
+    return small.getvalue()
 
 
 def _scales(drawing: str) -> list[float]:

@@ -1,19 +1,9 @@
 """Pieces of HTML that every page uses. In htpy, a string is text unless it is `Markup`."""
 
-import re
 from importlib.resources import files
 
 import htpy as h
 from markupsafe import Markup
-
-_CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`) ?(.+?) ?(?<!`)\1(?!`)")
-
-
-def prose(text: str) -> h.Fragment:
-    """Sentences, whose only markup is the code span."""
-    pieces = _CODE_SPAN.split(text)
-    spans = zip(pieces[2::3], pieces[3::3], strict=True)
-    return h.fragment[pieces[0], [(h.code[code], after) for code, after in spans]]
 
 
 def source(*names: str) -> Markup:

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from rocwise.core.report import Report
 from rocwise.display.markup import as_text, document, source
 from rocwise.display.render import Renderer
-from rocwise.plugin import checkpoint, wording
+from rocwise.plugin import checkpoint
 
 DEFAULT_TITLE = "ROC analysis"
 
@@ -24,13 +24,11 @@ def saved_page(reports: Sequence[Report[Any]], title: str = DEFAULT_TITLE) -> st
         h.meta(http_equiv="Content-Security-Policy", content=policy),
         h.style[source("cards.css", "report.css")],
     ]
-    sources = dict.fromkeys(report.data.source for report in reports if report.data)
-    origin = h.p(class_="origin")[f"Data: {wording.listing(sources)}"] if sources else None
     articles = []
     for report in reports:
         checkpoint()
         articles.append(Renderer(in_full=True).report(report))
-    main = h.main(class_="rocwise")[h.h1[title], origin, articles]
+    main = h.main(class_="rocwise")[h.h1[title], articles]
     return document(title, head, [main, h.script[script]])
 
 

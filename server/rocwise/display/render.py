@@ -9,9 +9,9 @@ from typing import Any
 import htpy as h
 from markupsafe import Markup
 
+from rocwise.core import markdown
 from rocwise.core.report import Report
-from rocwise.display import images, theme
-from rocwise.display.markup import prose
+from rocwise.display import flow, images, theme
 from rocwise.plugin import (
     Card,
     ChartCard,
@@ -30,7 +30,8 @@ MOST_ROOMY_COLUMNS = 5
 SHORT_CELL = 16
 LONG_CELL = 24
 
-_NUMERIC = re.compile(rf"[-+<>≤≥=p ]*[\d.]|{wording.UNDEFINED}|$")
+_NUMERIC = re.compile(rf"[-+<>≤≥=pq ]*[\d.]|{wording.UNDEFINED}|$")
+_FLAG = re.compile(r"(?<= )(--[\w-]+)")
 _SVG_NAME = re.compile(r'(<[^<>]*? (?:id="|[\w-]+="url\(#))')
 
 
@@ -49,22 +50,29 @@ class Renderer:
     chart: Callable[[ChartCard], h.Node] = drawn
 
     def report(self, report: Report[Any]) -> h.Node:
-        heading = h.h2[report.title or report.tool]
+        heading = [
+            h.h2[report.title or report.tool],
+            report.scope and h.p(class_="scope")[report.scope],
+        ]
         warnings = h.ul(class_="warnings", aria_label="Warnings")[
-            [h.li[prose(notice.message)] for notice in report.warnings]
+            [h.li[markdown.plain(notice.message)] for notice in report.warnings]
         ]
         return h.article[
             h.header[heading, self._summary(report), warnings if report.warnings else None],
-            [self._section(card, is_open) for card, is_open in _arranged(report.cards)],
+            [self._section(card, is_open) for card, is_open in arranged(report.cards)],
         ]
 
     def _summary(self, report: Report[Any]) -> h.Node:
-        narrative = h.p[prose(report.narrative)]
+        narrative = h.p[markdown.plain(report.narrative)]
         short = next((card for card in report.cards if card.id == SUMMARY_CARD), None)
-        if self.in_full or short is None or short.interpretation == report.narrative:
+        if (
+            self.in_full
+            or short is None
+            or short.interpretation == markdown.plain(report.narrative)
+        ):
             return narrative
         more = h.details(class_="more")[h.summary["Full summary"], narrative]
-        return [h.p[prose(short.interpretation)], more]
+        return [h.p[short.interpretation], more]
 
     def _section(self, card: Card, is_open: bool) -> h.Node:
         heading, body = h.h3[card.title], self._body(card)
@@ -74,7 +82,7 @@ class Renderer:
         return h.details(open=is_open, **names)[h.summary[heading], body]
 
     def _body(self, card: Card) -> h.Node:
-        reading = h.p[prose(card.interpretation)]
+        reading = h.p[card.interpretation]
         match card:
             case MetricsCard():
                 return [_metrics(card), reading]
@@ -86,17 +94,14 @@ class Renderer:
                 picture = h.div(class_="drawing", role="img", aria_label=card.title)[
                     self.chart(card)
                 ]
-                return h.figure[picture, h.figcaption[prose(card.interpretation)]]
+                return h.figure[picture, h.figcaption[card.interpretation]]
             case MethodCard():
-                return [reading, _method(card)]
+                return [reading, _method(card, self.in_full)]
         return reading
 
     def _table(self, card: BaseTable) -> h.Node:
         rows = card.rows if self.in_full else card.rows[:ROWS_ON_SCREEN]
-        sides = [
-            None if column and all(_NUMERIC.match(row[column]) for row in rows) else "words"
-            for column in range(len(card.columns))
-        ]
+        sides = [None if each else "words" for each in numeric_columns(card.columns, rows)]
 
         def line(cells: Sequence[str], element: h.Element, stressed: bool = False) -> h.Node:
             tagged = (
@@ -116,16 +121,22 @@ class Renderer:
         return [region, h.p[note]]
 
 
-def _arranged(cards: Sequence[Card]) -> list[tuple[Card, bool]]:
+def arranged(cards: Sequence[Card]) -> list[tuple[Card, bool]]:
     """The first chart and then the rest, and whether each is unfolded at first."""
     cards = [card for card in cards if card.id != SUMMARY_CARD]
     chart, slider = (
-        next((card for card in cards if card.kind == kind), None) for kind in ("chart", "cutoff")
+        next((card for card in cards if card.kind == kind and card.id != flow.CARD_ID), None)
+        for kind in ("chart", "cutoff")
     )
     return [
         (card, card is chart or card is slider or card is cards[0])
         for card in sorted(cards, key=lambda card: card is not chart)
     ]
+
+
+def numeric_columns(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[bool]:
+    """Which are set flush right. The first names the rows, whatever it holds."""
+    return [at > 0 and all(_NUMERIC.match(row[at]) for row in rows) for at in range(len(columns))]
 
 
 def _cell(text: str) -> list[h.Node]:
@@ -172,16 +183,17 @@ def _explorer(steps: CutoffSteps) -> h.Node:
     ]
 
 
-def _method(card: MethodCard) -> h.Node:
+def _method(card: MethodCard, in_full: bool) -> h.Node:
     lists = [
         ("Assumptions", h.ul, card.assumptions),
         ("Limits", h.ul, card.limits),
         ("References", h.ol, card.citations),
     ]
     parts: list[h.Node] = [
-        [h.h4[title], kind[[h.li[prose(item)] for item in items]]]
-        for title, kind, items in lists
-        if items
+        [h.h4[title], kind[[h.li[item] for item in items]]] for title, kind, items in lists if items
     ]
-    how = h.h4[f"To reproduce, with rocwise {card.version}"]
-    return [parts, how, h.pre[card.command]]
+    how = h.h4[f"To reproduce, with {card.software}"]
+    # A line that broke at a hyphen would cut a flag in two.
+    pieces = _FLAG.split((in_full and card.whole_command) or card.command)
+    command = (h.span(class_="whole")[each] if at % 2 else each for at, each in enumerate(pieces))
+    return [parts, how, h.pre[command]]

@@ -9,22 +9,46 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO, Any, Literal, get_args
 
 from rocwise.core.report import Report
-from rocwise.display.pages import saved_page
-from rocwise.plugin import InputError, checkpoint
+from rocwise.display import images
+from rocwise.display.flow import with_flows
+from rocwise.display.pages import DEFAULT_TITLE, saved_page
+from rocwise.plugin import ChartCard, InputError, checkpoint
 
+ReportFormat = Literal["html", "docx"]
 # Made one at a time, as they are written, since a full table can be large.
 Content = Callable[[], bytes]
 
 
-def write_report(reports: Sequence[Report[Any]], path: Path) -> None:
-    """Save the reports as one page at exactly this path."""
-    page = io.BytesIO(saved_page(reports).encode())
+def content_of(reports: Sequence[Report[Any]], kind: ReportFormat, title: str) -> bytes:
+    if kind == "html":
+        return saved_page(reports, title).encode()
+    from rocwise.display import word  # slow to import
+
+    return word.document(reports, title)
+
+
+def write_report(report: Report[Any], path: Path) -> None:
+    """Save it at exactly this path: as a page, a Word file or its first chart, by the suffix."""
+    kind: Any = path.suffix.lower().removeprefix(".")
+    chart = next((card for card in report.cards if isinstance(card, ChartCard)), None)
+    if kind in {"html", "htm", "", "docx"}:
+        kind = "docx" if kind == "docx" else "html"
+        content = content_of(with_flows([report]), kind, DEFAULT_TITLE)
+    elif kind not in get_args(images.ImageFormat):
+        raise InputError(
+            f"A report cannot be saved as {path.suffix}. End the name with .html or .docx, or "
+            "for its chart alone with .svg, .pdf or .png."
+        )
+    elif chart is None or chart.spec is None:
+        raise InputError("This report has no chart. End the name with .html or .docx.")
+    else:
+        content = images.for_print(chart.vega_lite, kind)
     with _explained(path):
         try:
-            _write_all({path: page})
+            _write_all({path: io.BytesIO(content)})
         except FileExistsError:
             raise InputError(
                 f"{path} exists, and a report never overwrites a file. Choose another name."

@@ -13,15 +13,10 @@ _FORMULA = re.compile(r"(?![-+]?[\d.,]+(e[-+]?\d+)?%?\Z)\s*[-+=@\t\r\uff0b\uff0d
 
 
 def csv_of(table: BaseTable) -> bytes:
-    """The table unrounded and unthinned if its card can export it, and otherwise as shown."""
     import pyarrow as pa
     from pyarrow import csv
 
-    if table.export:
-        names, columns = zip(*table.export().items(), strict=True)
-    else:
-        names = tuple(table.columns)
-        columns = tuple([row[at] for row in table.rows] for at in range(len(names)))
+    names, columns = zip(*table.in_full().items(), strict=True)
     arrays = [pa.array(_inert_column(column), from_pandas=True) for column in columns]
     buffer = io.BytesIO()
     csv.write_csv(pa.table(arrays, names=list(map(_inert, names))), buffer)

@@ -133,5 +133,5 @@ def _notices(roles: Roles, found: dict[str, str]) -> list[Notice]:
         if columns := wording.listing(name for role, name in found.items() if codes[role] == code):
             notices.append(Notice(code=code, message=doubt.format(columns), opens=True))
     if notices:
-        notices[-1] = notices[-1].model_copy(update={"message": notices[-1].message + remedy})
+        notices[-1] = notices[-1].model_copy(update={"advice": remedy.strip()})
     return notices

@@ -8,7 +8,7 @@ from datetime import date, datetime, time
 
 import numpy as np
 
-from rocwise.core.arguments import CohortArguments, Condition
+from rocwise.core.arguments import Condition, TableArguments
 from rocwise.core.read_options import ReadOptions
 from rocwise.intake.classes import Classes
 from rocwise.intake.dates import Dates, iso_moment, read_dates
@@ -49,7 +49,7 @@ def dates_of(condition: Condition) -> list[tuple[datetime, datetime]]:
     return spans
 
 
-def apply_filter(arguments: CohortArguments, extract: Extract, ledger: Ledger) -> None:
+def apply_filter(arguments: TableArguments, extract: Extract, ledger: Ledger) -> None:
     """A row with no value meets no condition on that column, except `missing`."""
     declared = Declared(arguments, extract.layout, extract.labels_by_position)
     # Orderings come last, so that words in rows that are out anyway do not stop them.

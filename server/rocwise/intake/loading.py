@@ -12,6 +12,7 @@ from rocwise.intake.counted.cohort import counted_cohort
 from rocwise.intake.filters import apply_filter, form_of
 from rocwise.intake.ledger import Ledger
 from rocwise.intake.markers import positions_of
+from rocwise.intake.naming import named
 from rocwise.intake.prepare import prepared
 from rocwise.intake.rows import needs_of
 from rocwise.plugin import Binning, Cohort, DataSummary, InputError, ManyMarkers
@@ -40,7 +41,8 @@ def load_cohort(
             return opened.glimpse(more, more if steps else needs)
 
         warnings = [*left_out(arguments, layout, glimpse), *summary.warnings]
-    return cohort, summary.model_copy(update={"prepared": steps, "warnings": warnings})
+    summary = summary.model_copy(update={"prepared": steps, "warnings": warnings})
+    return named(cohort, summary, arguments)
 
 
 def _extract(source: Source, arguments: CohortArguments, needs: list[Need]) -> Extract:

@@ -46,8 +46,20 @@ OUTCOME = Hint(
     "mortality churn churned fraud default converted malignant cancer gold response",
     "y dx result case reference",
 )
-SCORE = Hint("score prob proba probability pred predicted prediction risk logit marker", "p yhat")
+SCORE = Hint(
+    "score prob proba probability pred predicted prediction risk logit marker rating", "p yhat"
+)
 BACKGROUND = Hint("age sex gender site centre center year month day fold batch split visit")
+# What says when, where or which, and measures nothing.
+BOOKKEEPING = Hint(
+    "time times date day days week weeks month months year years yr yrs hour hours duration "
+    "period start stop entry exit end follow followup fu futime wave visit session trial run "
+    "site center centre hospital clinic inst institution region district county state school "
+    "stratum strata cluster block batch plot pair set family household group arm "
+    "case id no nr num number obs seq index code rep repeat replicate fold "
+    "weight weights wt wgt lat latitude lon long longitude",
+    "t x n f",
+)
 COUNT = Hint("", "n count counts freq frequency")
 _PERSON = Hint("patient subject participant person customer user first last full")
 # In CDISC's tables and many others, 1 in such a column means censored.

@@ -14,7 +14,7 @@ from rocwise.intake.sides import (
     ends_of_follow_up,
     side_keys,
     side_labels,
-    side_name,
+    side_names,
     sole_side,
 )
 from rocwise.plugin import Context, InputError, wording
@@ -67,10 +67,10 @@ def read_outcome(rows: Rows, offered: Mask | None, counts: NDArray[np.int64] | N
         "positive_class_reason": sides.reason,
         "cases_dropped": _cases_dropped(rows, offered, counts, *keys),
     }
-    positive, negative = (side_name(classes, side, sides.absent) for side in both)
+    positive, negative = (side_names(classes, side, sides.absent) for side in both)
     outcome = ledger.take(classes.rows_of(sides.positive))
     is_censored = ledger.take(classes.rows_of(sides.negative)) if rows.column_of("time") else None
-    return Outcome(outcome, Context(name, positive, negative), chosen, is_censored)
+    return Outcome(outcome, Context(name, (positive, negative)), chosen, is_censored)
 
 
 def _sides(rows: Rows, name: str, classes: Classes) -> Sides:

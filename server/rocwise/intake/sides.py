@@ -145,9 +145,8 @@ def side_labels(classes: Classes, side: Sequence[int], absent: Sequence[str]) ->
     return [*map(classes.name, side[:MOST_NAMED])] or [*map(wording.shown, absent)]
 
 
-def side_name(classes: Classes, side: Sequence[int], absent: Sequence[str]) -> str:
-    labels = map(classes.name, side) if side else map(wording.shown, absent)
-    return wording.listing((f'"{label}"' for label in labels), "or", most=6)
+def side_names(classes: Classes, side: Sequence[int], absent: Sequence[str]) -> tuple[str, ...]:
+    return tuple(map(classes.name, side) if side else map(wording.shown, absent))
 
 
 def side_keys(classes: Classes, side: Sequence[int], named: Sequence[str]) -> set[str]:

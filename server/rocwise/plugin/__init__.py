@@ -25,10 +25,10 @@ from rocwise.plugin.cohort import (
     Variable,
 )
 from rocwise.plugin.errors import InputError
-from rocwise.plugin.labels import Label, Labels, find_label
+from rocwise.plugin.labels import Label, Labels, find_label, original
 from rocwise.plugin.options import IntervalOptions, Options, ResamplingOptions
 from rocwise.plugin.progress import checkpoint
-from rocwise.plugin.results import Capped, Detail, Estimate, Model, Notice, Result, finite
+from rocwise.plugin.results import Advice, Capped, Detail, Estimate, Model, Notice, Result, finite
 from rocwise.plugin.roles import (
     Clustered,
     FollowedUp,
@@ -40,8 +40,10 @@ from rocwise.plugin.roles import (
     SeveralScores,
     Weighted,
 )
+from rocwise.plugin.tables import tabulated
 
 __all__ = [
+    "Advice",
     "Analysis",
     "Binning",
     "Capped",
@@ -86,5 +88,7 @@ __all__ = [
     "checkpoint",
     "find_label",
     "finite",
+    "original",
+    "tabulated",
     "wording",
 ]

@@ -8,7 +8,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
+from rocwise.plugin import wording
 from rocwise.plugin.results import Capped, Detail, Model
+from rocwise.plugin.tables import Columns
 
 TABLE_ROWS = Capped(30)
 
@@ -51,10 +53,16 @@ class BaseTable(BaseCard):
     # The position of the row to stress.
     highlight: int | None = None
     key: Detail[bool] = False
-    # The unrounded, unthinned table by column, made only when someone saves it as CSV.
-    export: Detail[Callable[[], Mapping[str, Sequence[Any]]] | None] = None
+    # The unrounded, unthinned table by column, made only when someone asks for its numbers.
+    export: Detail[Callable[[], Columns] | None] = None
     # Filled in from `rows`, of which JSON may hold only the first.
     total_rows: int = Field(default_factory=lambda fields: len(fields["rows"]))
+
+    def in_full(self) -> Columns:
+        """Its export, or with none its cells as they are shown."""
+        if self.export:
+            return self.export()
+        return {name: [row[at] for row in self.rows] for at, name in enumerate(self.columns)}
 
 
 class TableCard(BaseTable):
@@ -96,6 +104,10 @@ class ChartCard(BaseCard):
     kind: Literal["chart"] = "chart"
     # Makes the Vega-Lite spec, so that a call that shows no chart does not pay for one.
     spec: Detail[Callable[[], dict[str, Any]]]
+    # Parts of it that a paper may want alone, by name. Each is saved as a file of its own too.
+    panels: Detail[Mapping[str, Callable[[], dict[str, Any]]]] = Field(default_factory=dict)
+    # The points that it draws, by column.
+    export: Detail[Callable[[], Columns] | None] = None
 
     @cached_property
     def vega_lite(self) -> dict[str, Any]:
@@ -104,7 +116,7 @@ class ChartCard(BaseCard):
 
 
 class MethodCard(BaseCard):
-    """`interpretation` is a methods paragraph fit for a paper. The host fills the last two."""
+    """`interpretation` is a methods paragraph fit for a paper. The host fills in the software."""
 
     kind: Literal["method"] = "method"
     id: str = "method"
@@ -113,7 +125,17 @@ class MethodCard(BaseCard):
     limits: list[str] = Field(default_factory=list)
     citations: list[str] = Field(default_factory=list)
     version: str = ""
+    libraries: dict[str, str] = Field(
+        default_factory=dict, description="The versions on which resampled figures depend."
+    )
     command: str = ""
+    # Even where it is too long to travel in `command`.
+    whole_command: Detail[str] = ""
+
+    @property
+    def software(self) -> str:
+        versions = {"rocwise": self.version} | self.libraries
+        return wording.listing(f"{name} {version}" for name, version in versions.items())
 
 
 Card = TextCard | MetricsCard | TableCard | CutoffCard | ChartCard | MethodCard

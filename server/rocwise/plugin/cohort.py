@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from pydantic import Field, computed_field, model_validator
 
 from rocwise.plugin import wording
+from rocwise.plugin.labels import YES, Renamed, label_key
 from rocwise.plugin.results import Detail, Model, Notice
 
 if TYPE_CHECKING:
@@ -72,6 +73,7 @@ class DataSummary(Model):
     prepared: list[PreparedStep] = Field(default_factory=list, exclude_if=not_)
     rows_read: int = Field(description="After `prepare`.")
     rows_used: int
+    filter: str = Field("", exclude_if=not_, description="The rows that were kept, in words.")
     rows_filtered: int = 0
     rows_dropped: dict[str, int] = Field(default_factory=dict, description="By reason.")
     cases_dropped: CasesDropped = Field(default_factory=CasesDropped)
@@ -151,9 +153,8 @@ class Context:
     """Names, labels and row counts, all fit for display. Empty if the analysis takes no data."""
 
     actual: str = ""
-    # The two sides of a binary outcome as a sentence names them: "Poor"; "1" or "3".
-    positive: str = ""
-    negative: str = ""
+    # The positive and the negative labels of a binary outcome.
+    sides: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
     # The labels of an outcome with many classes, sorted.
     classes: tuple[str, ...] = ()
     scores: tuple[Scale, ...] = ()
@@ -177,6 +178,15 @@ class Context:
     group_places: tuple[float, ...] = ()
 
     @property
+    def positive(self) -> str:
+        """As a sentence names it: "Poor"; "1" or "3"."""
+        return _either(self.sides[0])
+
+    @property
+    def negative(self) -> str:
+        return _either(self.sides[1])
+
+    @property
     def is_weighted(self) -> bool:
         """If so, the counts of cases do not give the rates."""
         return bool(self.weight or (self.follow_up and self.follow_up.censored))
@@ -184,7 +194,12 @@ class Context:
     @property
     def outcome(self) -> str:
         """What is predicted, as in `status "dead" by 5 years`."""
+        if self.classes:
+            return self.actual
         when = f" by {self.follow_up.moment()}" if self.follow_up else ""
+        is_yes = YES.issuperset(map(label_key, self.sides[0]))
+        if is_yes and isinstance(self.actual, Renamed):  # it then names the event itself
+            return f"{self.actual}{when}"
         return f"{self.actual} {self.positive}{when}"
 
     @property
@@ -194,6 +209,10 @@ class Context:
     @property
     def prevalence(self) -> float:
         return self.n_positive / (self.n_positive + self.n_negative)
+
+
+def _either(labels: Sequence[str]) -> str:
+    return wording.listing((f'"{label}"' for label in labels), "or", most=6)
 
 
 class FollowUp(NamedTuple):

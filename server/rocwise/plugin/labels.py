@@ -15,7 +15,20 @@ _WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(\d+)(?:\.0*|,(?!000$)0+)?(?:e\+00)?")
 _LOOKALIKES = str.maketrans(
     {"\N{MINUS SIGN}": "-", "\N{ZERO WIDTH SPACE}": None, "\N{ZERO WIDTH NO-BREAK SPACE}": None}
 )
+# The keys of labels that say only that a thing is so.
+YES = frozenset({"1", "true", "yes"})
 _SYNONYMS = {"1": "true", "0": "false", "true": "1", "false": "0"}
+
+
+class Renamed(str):
+    """The name that `labels` gives a column or a class. Arguments and formulas keep the table's."""
+
+    original: str
+
+
+def original(name: str) -> str:
+    """A name from a Context, as the table has it."""
+    return name.original if isinstance(name, Renamed) else name
 
 
 def label_text(value: Any) -> Any:
@@ -47,16 +60,15 @@ def synonyms(key: str) -> list[str]:
 
 def find_label(label: str, choices: Sequence[str], argument: str) -> int:
     """The position, among names that a Context holds, of the one that an argument means."""
-    wanted = wording.shown(label)
-    if wanted in choices:
-        return choices.index(wanted)
-    keys = [label_key(choice) for choice in choices]
-    if label_key(wanted) not in keys:
-        raise InputError(
-            f'`{argument}` names "{wanted}", which is not among '
-            f"{wording.listing(map(wording.quoted, choices))}."
-        )
-    return keys.index(label_key(wanted))
+    wanted, spelt = wording.shown(label), [*map(original, choices)]
+    for key in (str, label_key):
+        for names in (spelt, choices):
+            if key(wanted) in (keys := [*map(key, names)]):
+                return keys.index(key(wanted))
+    raise InputError(
+        f'`{argument}` names "{wanted}", which is not among '
+        f"{wording.listing(map(wording.quoted, spelt))}."
+    )
 
 
 def _as_list(value: Any) -> Any:

@@ -95,8 +95,14 @@ class Notice(Model):
 
     code: str
     message: str
+    # What the assistant can do about it, such as an argument to send. No reader sees this.
+    advice: Detail[str] = ""
     # True if it suggests that the call itself is wrong. The narrative then opens with it.
     opens: Detail[bool] = False
+
+
+class Advice(str):
+    """A sentence of a narrative that is for the assistant alone, as one on arguments is."""
 
 
 class Result(Model):

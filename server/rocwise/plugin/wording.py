@@ -100,6 +100,8 @@ def p_value(value: float | None) -> str:
     """As in "p = 0.164" or "p < 0.001"."""
     if value is None:
         return f"p {UNDEFINED}"
+    if value > 1 - SMALLEST_P:
+        return f"p > {1 - SMALLEST_P}"
     return f"p < {SMALLEST_P}" if value < SMALLEST_P else f"p = {value:.3f}"
 
 

@@ -20,6 +20,8 @@ from rocwise.plugin import InputError
 from rocwise.serving.admission import QUICK_BYTES, Admission, BusyError, finishing
 from rocwise.sources.databases import address_of
 
+# Claude Desktop is reported to set aside a result of over 150,000 characters.
+MOST_ON_THE_WIRE = 139_000
 BUSY = (
     "The server is busy with other calls, so this one was not finished. "
     "Nothing is wrong with it: send it again in half a minute."
@@ -60,14 +62,15 @@ def _answer(tool: Tool, arguments: dict[str, Any], workspace: Workspace) -> Call
         reserve(QUICK_BYTES + 1)  # a database may take any time
     answer = tool.call(arguments, workspace)
     content: list[ContentBlock] = [TextContent(text=answer.text())]
-    meta = None
-    if isinstance(answer, Report):
-        with finishing():
-            picture = images.png(answer) if answer.wants_png else None
-        if picture:
-            content.append(ImageContent(data=b64encode(picture).decode(), mime_type="image/png"))
-        meta = card_meta(answer)
-    return CallToolResult(content=content, structured_content=answer.structured(), _meta=meta)
+    if not isinstance(answer, Report):
+        return CallToolResult(content=content, structured_content=answer.structured())
+    with finishing():
+        picture = images.png(answer) if answer.wants_png else None
+    if picture:
+        content.append(ImageContent(data=b64encode(picture).decode(), mime_type="image/png"))
+    result = CallToolResult(content=content, structured_content=answer.structured())
+    result.meta = card_meta(answer, MOST_ON_THE_WIRE - len(result.model_dump_json().encode()))
+    return result
 
 
 def _error(message: str) -> CallToolResult:

@@ -14,7 +14,8 @@ from rocwise.core.tool import Tool
 from rocwise.display.app import APP_URI, CARD_DATA_TOOL
 
 # The server checks these itself, and words the fault better than a client would.
-UNLISTED = {"additionalProperties", "minItems", "maxItems", "exclusiveMinimum", "default"}
+UNLISTED = {"additionalProperties", "minItems", "maxItems", "default"}
+UNLISTED |= {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength"}
 ANY_OBJECT: Schema = {"type": "object", "properties": {}}
 
 

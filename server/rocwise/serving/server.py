@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
-from mcp.server.apps import EXTENSION_ID
+from mcp.server.apps import EXTENSION_ID, client_supports_apps
 from mcp.server.caching import CacheableMethod, CacheHint
 
 from rocwise.core.workspace import Workspace
@@ -37,9 +37,10 @@ with a mapping to send, send it before you quote any figure.
 - Derive, join and reshape with `prepare`, and edit no file. A panel's `formula` goes there too.
 - Quote figures from `narrative` and `values` with their intervals, and pass on every warning. \
 Do not work out further figures yourself.
+- `advice` is for you: act on it, and do not read it out.
 - Figures at a cutoff chosen on the same rows are optimistic: follow optimal_cutoff with \
 optimism_correct. Predictive values hold only at the prevalence that they name.
-- For a paper, end with save_report.
+- For a paper, give readable names and units in `labels`, and end with save_report.
 - An error names the argument that mends it. Mend it and call again."""
 
 # What is listed changes only when the server restarts.
@@ -79,8 +80,14 @@ class _Tools:
     workspace: Workspace
     admission: Admission
 
-    async def listed(self, _context: Context, _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=self.listing)
+    async def listed(self, context: Context, _params: Any) -> types.ListToolsResult:
+        # Over stateless HTTP, a client of an older revision cannot say what it can do.
+        may_show_cards = context.session.client_capabilities is None or client_supports_apps(
+            context
+        )
+        return types.ListToolsResult(
+            tools=[each for each in self.listing if may_show_cards or each.name != CARD_DATA_TOOL]
+        )
 
     async def call(
         self, context: Context, params: types.CallToolRequestParams

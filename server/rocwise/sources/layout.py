@@ -11,12 +11,18 @@ from rocwise.plugin import InputError, wording
 from rocwise.plugin.labels import label_key
 from rocwise.sources.parsing.columns import Form
 
+ENCODING_REMEDY = (
+    "If names or labels look garbled, set `read_options.encoding`, such as gb18030, shift_jis or "
+    "cp1251."
+)
+
+
+def encoding_note(assumed: str) -> str:
+    return f"The file is not Unicode and was assumed to be {assumed}."
+
 
 def encoding_advice(assumed: str) -> str:
-    return (
-        f"The file is not Unicode and was assumed to be {assumed}. If names or labels look "
-        "garbled, set `read_options.encoding`, such as gb18030, shift_jis or cp1251."
-    )
+    return f"{encoding_note(assumed)} {ENCODING_REMEDY}"
 
 
 @contextmanager

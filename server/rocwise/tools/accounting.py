@@ -3,6 +3,7 @@
 from typing import Any
 
 from rocwise.plugin import Cohort, Context, DataSummary, Metric, MetricsCard, Notice, wording
+from rocwise.plugin.labels import YES, label_key
 from rocwise.plugin.options import SMALL_CLASS
 
 
@@ -33,9 +34,10 @@ def few_at_risk(context: Context) -> list[Notice]:
         return []
     message = (
         f"Caution: at {found.moment()} few remain at risk, only {found.event_free:,}, and they "
-        "stand for all who left earlier. An earlier `horizon` gives firmer figures."
+        "stand for all who left earlier."
     )
-    return [Notice(code="few_at_risk", message=message)]
+    advice = "An earlier `horizon` gives firmer figures."
+    return [Notice(code="few_at_risk", message=message, advice=advice)]
 
 
 def rows_dropped(data: DataSummary) -> list[Notice]:
@@ -63,23 +65,46 @@ def narrate(data: DataSummary, context: Context) -> list[str]:
     if context.weight:
         sentences.append(f"The figures are weighted by {context.weight}; counts of cases are not.")
     sentences += [step.words for step in data.prepared]
-    if data.rows_filtered:
-        sentences.append(
-            f"The filter removed {data.rows_filtered:,} of {wording.count(data.rows_read, 'row')}."
-        )
     if data.rows_dropped:
         sentences.append(f"{_dropped(data)}.")
-    if data.positive_class_reason == "inferred":
-        sentences.append(
-            f"{context.positive} was taken as the positive class because of its name; "
-            "set `positive_class` if that is wrong."
-        )
     return sentences
 
 
+def filtered(data: DataSummary) -> list[str]:
+    if not data.filter:
+        return []
+    kept = data.rows_read - data.rows_filtered
+    return [
+        f"That is for the {kept:,} of {wording.count(data.rows_read, 'row')} where {data.filter}."
+    ]
+
+
+def scope(data: DataSummary, context: Context) -> str:
+    where = f", where {data.filter}" * bool(data.filter)
+    rows = f"{data.rows_used:,} of {wording.count(data.rows_read, 'row')}"
+    return f"Predicted: {context.outcome}. Data: {rows} of {data.source}{where}."
+
+
+def advise(data: DataSummary, context: Context) -> list[str]:
+    from rocwise.sources.layout import ENCODING_REMEDY  # it loads numerics
+
+    advice = [ENCODING_REMEDY] if data.assumed_encoding else []
+    if data.positive_class_reason == "inferred" and label_key(str(data.positive_class)) not in YES:
+        advice.append(
+            f"{context.positive} was taken as the positive class because of its name; "
+            "set `positive_class` if that is wrong."
+        )
+    return advice
+
+
 def card(data: DataSummary, context: Context) -> MetricsCard:
-    facts = {"Source": data.source, "Rows read": f"{data.rows_read:,}"}
-    if data.rows_filtered:
+    facts = {
+        "Predicted": context.outcome,
+        "Source": data.source,
+        "Rows read": f"{data.rows_read:,}",
+    }
+    if data.filter:
+        facts["Kept where"] = data.filter
         facts["Removed by the filter"] = f"{data.rows_filtered:,}"
     facts |= {f"Rows dropped, {reason}": f"{n:,}" for reason, n in data.rows_dropped.items()}
     if data.rows_dropped:

@@ -1,28 +1,32 @@
 """Runs an analysis: load the cohort, compute, and put the result into words and cards."""
 
-from functools import partial
+import hashlib
+from functools import cache, partial
+from importlib.metadata import version
 from itertools import chain
 from typing import Any
 
 from rocwise.core import markdown
 from rocwise.core.arguments import CohortArguments, arguments_of
-from rocwise.core.command import reproducing_command
+from rocwise.core.command import if_short, reproducing_command
 from rocwise.core.report import Report
 from rocwise.core.tool import Tool
 from rocwise.core.workspace import Workspace
+from rocwise.display import flow
 from rocwise.display.notebook import NotebookReport
 from rocwise.plugin import (
+    Advice,
     Analysis,
     Card,
     Cohort,
     Context,
     DataSummary,
     MethodCard,
-    Notice,
     Options,
     ResamplingOptions,
     TextCard,
     checkpoint,
+    wording,
 )
 from rocwise.tools import accounting
 from rocwise.version import __version__
@@ -51,7 +55,9 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
         result = analysis.compute(cohort, _own_options(analysis, arguments))
     context = cohort.context
 
-    answer, *rest = analysis.narrate(result, context)
+    told = analysis.narrate(result, context)
+    answer, *rest = (each for each in told if not isinstance(each, Advice))
+    advice: list[str] = [each for each in told if isinstance(each, Advice)]
     cards = analysis.cards(result, context)
     warnings = result.warnings
     if data:
@@ -59,30 +65,51 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
         data = data.model_copy(update={"smallest_class": size})
         caution = accounting.small_sample(cohort, size, label) + accounting.few_at_risk(context)
         warnings = [*caution, *data.warnings, *warnings, *accounting.rows_dropped(data)]
-        answer = " ".join([answer, *(notice.message for notice in caution)])
+        answer = " ".join(
+            [answer, *accounting.filtered(data), *(notice.message for notice in caution)]
+        )
         rest += accounting.narrate(data, context)
+        advice += accounting.advise(data, context)
     answer = " ".join([*(notice.message for notice in warnings if notice.opens), answer])
+    remedies = [each.advice for each in sorted(warnings, key=lambda each: not each.opens)]
 
     method = next((card for card in cards if isinstance(card, MethodCard)), None)
     body: list[Card] = [card for card in cards if card is not method]
     if data:
         body.insert(1, accounting.card(data, context))
-    signature = {"version": __version__, "command": reproducing_command(analysis.name, arguments)}
+    command = reproducing_command(analysis.name, arguments)
+    signature = {
+        "version": __version__,
+        "libraries": _libraries(),
+        "command": if_short(command),
+        "whole_command": command,
+    }
     method = (method or MethodCard(interpretation=analysis.description)).model_copy(
         update=signature
     )
 
-    protect = partial(markdown.protect, names=[*_names(context, data), *result.quoted_names])
-    return NotebookReport[analysis.result](  # type: ignore[name-defined]
+    names = [*_names(context, data, arguments), *result.quoted_names]
+    protect = partial(markdown.protect, names=names)
+    report: type[Report[Any]] = NotebookReport[analysis.result]  # type: ignore[name-defined]
+    return report(
         tool=analysis.name,
         title=analysis.title,
         narrative=protect(" ".join([answer, *rest])),
-        warnings=[Notice(code=each.code, message=protect(each.message)) for each in warnings],
+        advice=[markdown.inert(each) for each in dict.fromkeys([*remedies, *advice]) if each],
+        warnings=[each.model_copy(update={"message": protect(each.message)}) for each in warnings],
         data=data,
         values=result,
         cards=[TextCard(id="tldr", title="In short", interpretation=answer), *body, method],
+        digest=hashlib.sha256(result.model_dump_json().encode()).hexdigest()[:12],
+        scope=accounting.scope(data, context) if data else "",
+        flow=flow.card(data, context, body[0]) if data else None,
         wants_png=arguments.chart,
     )
+
+
+@cache
+def _libraries() -> dict[str, str]:
+    return {name: version(name) for name in ("NumPy", "SciPy")}
 
 
 def _own_options(analysis: Analysis[Any, Any], arguments: Options) -> Any:
@@ -107,10 +134,13 @@ def _load(
     return load_cohort(arguments, workspace, binning)
 
 
-def _names(context: Context, data: DataSummary | None) -> list[str]:
+def _names(context: Context, data: DataSummary | None, arguments: Any) -> list[str]:
     """Every piece of the user's text that a sentence might hold."""
     names = [context.actual, context.positive, context.negative, *context.classes]
     names += data.rows_dropped if data else ()
+    names += map(wording.shown, arguments.labels.values() if data else ())
+    for condition in arguments.filter if data else ():
+        names += map(wording.shown, [condition.column, *condition.value])
     for step in data.prepared if data else ():
         names += step.names
     for variable in chain(*context.variables.values()):

@@ -82,12 +82,11 @@ class Levels(ScoreAxis):
         borders = self.of_rules(np.arange(trace.curve.last + 1))
         centres = (borders[1:] + borders[:-1]) / 2
         every = math.ceil(trace.curve.last / (2 * MOST_LEVELS))
-        return {
-            centre: parts.elided(trace.word(value) or f"{trace.scale.sign * value + 0.0:.6g}", 18)
-            for centre, value in zip(
-                centres[::every].tolist(), trace.curve.values[::every].tolist(), strict=True
-            )
-        }
+        words = [
+            trace.word(value) or f"{trace.scale.sign * value + 0.0:.6g}"
+            for value in trace.curve.values[::every].tolist()
+        ]
+        return dict(zip(centres[::every].tolist(), parts.elided_apart(words, 18), strict=True))
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def draw(
         words=[wording.interval(each, style) for each in figures.values()],
     )
     every = math.ceil(len(places) / MOST_TICKS)
-    ticks, labels = places[::every], [parts.elided(name, 14) for name in figures][::every]
+    ticks, labels = places[::every], parts.elided_apart([*figures][::every], 14)
     axis = {
         "values": ticks,
         "labelExpr": f"{json.dumps(labels)}[indexof({ticks}, datum.value)]",

@@ -1,12 +1,12 @@
 """Estimates with their intervals, one to a line."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from rocwise.plugin import Estimate, wording
+from rocwise.plugin.text_width import width_of, wrapped
 from rocwise_analyses.shared.charts import axis, parts
 from rocwise_analyses.shared.charts.parts import Spec
 from rocwise_analyses.shared.trace import Trace
@@ -37,6 +37,7 @@ def forest(
     null: float | None = None,
     style: wording.Formatter = wording.number,
     is_log: bool = False,
+    margin: float | None = None,
 ) -> Spec:
     """`overall` goes last, as all rows together. `null` is the value of no effect."""
     lines = [
@@ -51,11 +52,21 @@ def forest(
             {"format": "~g", "labelOverlap": "greedy", "values": RATIOS},
         )
     level = f" ({wording.level(confidence)} CI)" if confidence else ""
-    x["title"] = textwrap.wrap(title + level, TITLE_CHARACTERS)
+    x["title"] = wrapped(title + level, TITLE_CHARACTERS)
     spec = _plot(lines, len(rows), x, prints_words=True)
     if null is not None:
         guide = {"type": "rule", **parts.GUIDE}
         spec["layer"].insert(0, {"data": parts.data(x=[null]), "mark": guide, "encoding": {"x": x}})
+    if margin is not None:
+        label = f"Margin of non-inferiority: {wording.exact(margin)}"
+        colour = parts.COLOURS[1]
+        key = parts.keyed(
+            "strokeDash", label, [1, 0], symbolStrokeColor=colour, symbolType="stroke"
+        )
+        rule = {"type": "rule", "color": colour, "strokeWidth": 1.5}
+        spec["layer"].insert(
+            0, {"data": parts.data(x=[margin]), "mark": rule, "encoding": {"x": x} | key}
+        )
     return spec
 
 
@@ -77,11 +88,9 @@ def cutoffs(rows: Sequence[Line], overall: Line, trace: Trace, confidence: float
 
 def _plot(lines: Sequence[Line], n_rows: int, x: Spec, prints_words: bool) -> Spec:
     """The lines are the first of `n_rows`, and perhaps one more for all of them together."""
-    names = [
-        textwrap.wrap(parts.elided(line.name, 2 * NAME_CHARACTERS), NAME_CHARACTERS)
-        for line in lines
-    ]
-    # Rows go by position, since two names may be alike once they are cut.
+    short = parts.elided_apart([line.name for line in lines], 2 * NAME_CHARACTERS)
+    names = [wrapped(name, NAME_CHARACTERS) for name in short]
+    # Rows go by position, since a subgroup may be named as the line for all rows is.
     table = parts.data(
         row=range(len(lines)),
         name=[line.name for line in lines],
@@ -92,7 +101,7 @@ def _plot(lines: Sequence[Line], n_rows: int, x: Spec, prints_words: bool) -> Sp
         low=[line.drawn.low for line in lines],
         high=[line.drawn.high for line in lines],
     )
-    characters = max((len(part) for name in names for part in name), default=0)
+    characters = max((width_of(part) for name in names for part in name), default=0)
     if prints_words:
         characters += max(len(line.words) for line in lines)
     width = max(NARROWEST_PLOT, round(FULL_WIDTH - CHARACTER_WIDTH * (characters + 3)))

@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
 
 from rocwise.plugin import wording
+from rocwise.plugin.text_width import head, width_of
 from rocwise_analyses.shared.trace import Trace
 
 Spec = dict[str, Any]
@@ -22,6 +24,8 @@ GUIDE = {"color": GREY, "strokeDash": [4, 4], "strokeWidth": 1}
 # A legend for one panel of several, where it cannot be taken for that of the next.
 ABOVE = {"title": None, "orient": "top", "direction": "horizontal", "offset": 4}
 LONGEST_NAME = 24
+# Ends a name that `wording.shown` has cut.
+_DIGEST = re.compile(r"(?<=….{14})#[0-9a-f]{4}")
 
 
 def data(**columns: Any) -> Spec:
@@ -89,12 +93,36 @@ def series(field: str, names: Sequence[str]) -> Spec:
 
 
 def elided(name: str, most: int = LONGEST_NAME) -> str:
-    """Cut in the middle, since long names tend to differ at their ends."""
-    name = re.sub(r"(….{14})#[0-9a-f]{4}", r"\1", name)  # the digest of a name that was cut before
-    if len(name) <= most:
+    """Cut in the middle to the width of so many letters, since names tend to differ at the end."""
+    name = _DIGEST.sub("", name)
+    if width_of(name) <= most:
         return name
-    tail = most // 3
-    return f"{name[: most - tail - 1].rstrip()}…{name[-tail:].lstrip()}"
+    tail = head(name[::-1], most // 3)[::-1]
+    return f"{head(name, most - most // 3 - 1).rstrip()}…{tail.lstrip()}"
+
+
+def elided_apart(names: Sequence[str], most: int = LONGEST_NAME) -> list[str]:
+    """Names that would be cut alike show instead where they differ, or failing that a number."""
+    short = [elided(name, most) for name in names]
+    for label in {each for each in short if short.count(each) > 1}:
+        alike = [*dict.fromkeys(n for n, s in zip(names, short, strict=True) if s == label)]
+        if len(alike) > 1:
+            apart = dict(zip(alike, _differing(alike, most), strict=True))
+            short = [apart.get(name, each) for name, each in zip(names, short, strict=True)]
+    return short
+
+
+def _differing(names: list[str], most: int) -> list[str]:
+    shared = commonprefix(names)  # noqa: RUF071  these are no paths
+    # From the start of the word in which they part, if that is near.
+    start = len(re.sub(rf"[^\W_]{{1,{most // 6}}}\Z", "", shared))
+    opening = f"{head(shared, most // 3).rstrip()}…"
+    room = most - width_of(opening) - 1
+    rests = [(head(name[start:], room), name[start:]) for name in names]
+    labels = [opening + shown + "…" * (shown != rest) for shown, rest in rests]
+    if len(set(labels)) < len(names):
+        return [f"{elided(name, most - 4)} ({at})" for at, name in enumerate(names, 1)]
+    return labels
 
 
 def rule(trace: Trace, point: int) -> str:

@@ -1,7 +1,6 @@
 """Charts on the ROC square."""
 
-import textwrap
-
+from rocwise.plugin.text_width import wrapped
 from rocwise_analyses.shared.charts import parts
 from rocwise_analyses.shared.charts.parts import Spec
 from rocwise_analyses.shared.trace import Trace
@@ -19,7 +18,7 @@ LINE = {"type": "line", "order": False, "color": parts.COLOURS[0]}
 def square(title: str, subtitle: str | None, layers: list[Spec]) -> Spec:
     return {
         "title": {
-            "text": textwrap.wrap(parts.elided(title, 2 * TITLE_CHARACTERS), TITLE_CHARACTERS),
+            "text": wrapped(parts.elided(title, 2 * TITLE_CHARACTERS), TITLE_CHARACTERS),
             "subtitle": subtitle or "",
         },
         "width": parts.WIDTH,

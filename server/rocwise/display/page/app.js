@@ -1,6 +1,8 @@
 // Takes a tool's result from the host and shows its cards, which the server has rendered.
 
 const PROTOCOL_VERSION = "2026-01-26";
+const DIGEST = /\n\nDigest: (\w+)\s*$/;
+const FOR_THE_ASSISTANT = /^For the assistant:(\n- .*)*(\n\n)?/m;
 
 const settings = JSON.parse(document.getElementById("settings").textContent);
 const main = document.querySelector("main");
@@ -11,7 +13,7 @@ let latestResult;
 const host = new Host({
   "ui/notifications/tool-input": (input) => (call.arguments = input.arguments),
   "ui/notifications/tool-result": showResult,
-  "ui/notifications/tool-cancelled": () => showText("The call was cancelled."),
+  "ui/notifications/tool-cancelled": cancel,
   "ui/notifications/host-context-changed": follow,
 });
 
@@ -30,7 +32,12 @@ function textOf(result) {
 }
 
 function showText(text) {
-  main.replaceChildren(element("p", { className: "plain" }, text));
+  main.replaceChildren(...formatted(text.replace(FOR_THE_ASSISTANT, "").replace(DIGEST, "").trim()));
+}
+
+function cancel() {
+  latestResult = undefined;
+  showText("The call was cancelled.");
 }
 
 async function showResult(result) {
@@ -42,8 +49,10 @@ async function showResult(result) {
     if (result.isError) return;
     cards = await askAgain(call.tool ?? result.structuredContent?.tool);
     if (!cards || result !== latestResult) return;
-    if (text && !text.includes(cards.narrative)) {
-      main.append(element("p", {}, "The data has changed since this answer, so it has no cards."));
+    const digest = result.structuredContent?.digest ?? text.match(DIGEST)?.[1];
+    if (digest ? digest !== cards.digest : text && !text.includes(cards.narrative)) {
+      const notice = "The data has changed since this answer, so it has no cards.";
+      main.prepend(element("ul", { className: "warnings" }, element("li", {}, notice)));
       return;
     }
   }

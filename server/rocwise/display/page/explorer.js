@@ -56,10 +56,25 @@ function startExplorers(root) {
       slider.setAttribute("aria-valuetext", spoken);
     };
     slider.addEventListener("input", show);
-    explorer.querySelector("button").addEventListener("click", () => {
-      slider.value = steps.start;
+    const moveTo = (step) => {
+      slider.value = step;
       show();
-    });
+    };
+    explorer.querySelector("button").addEventListener("click", () => moveTo(steps.start));
+    // Paper has no slider, so it shows the rule that the words around it are about.
+    let chosen;
+    const paper = matchMedia("print");
+    const toPaper = () => {
+      chosen ??= slider.value;
+      moveTo(steps.start);
+    };
+    const toScreen = () => {
+      moveTo(chosen ?? slider.value);
+      chosen = undefined;
+    };
+    addEventListener("beforeprint", toPaper);
+    addEventListener("afterprint", toScreen);
+    paper.addEventListener("change", () => (paper.matches ? toPaper() : toScreen()));
     show();
     explorer.hidden = false;
   }

@@ -22,7 +22,9 @@ function targetsIn({ items, marktype }, toScreen) {
     );
   }
   const isPoint = ["line", "area", "symbol", "trail"].includes(marktype);
+  // A mark's data may run from right to left, and the arrow keys must not.
   return items
+    .toSorted((one, other) => one.x - other.x)
     .filter((item) => item.tooltip && item.defined !== false)
     .map(({ x, y, bounds, tooltip }) => {
       const { x1, y1, x2, y2 } = isPoint ? { x1: x, y1: y, x2: x, y2: y } : bounds;

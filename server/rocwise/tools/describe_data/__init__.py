@@ -1,42 +1,27 @@
 """The tool `describe_data`. Importing it loads no numerics."""
 
-from pydantic import Field
-
-from rocwise.core.arguments import TableArguments
-from rocwise.core.steps import EXAMPLES, Steps
 from rocwise.core.tool import Tool
 from rocwise.core.workspace import Workspace
 from rocwise.plugin import InputError
 from rocwise.tools.describe_data.answer import Description
+from rocwise.tools.describe_data.arguments import Arguments
 
-
-class Arguments(TableArguments):
-    name: str | None = Field(
-        None, description="List only columns, or tables, with this in their name."
-    )
-    by: str | None = Field(None, description="A column of classes: gives a paper's Table 1.")
-    prepare: Steps = Field(
-        default_factory=list,
-        description=(
-            "Steps that shape the table, in order; every tool takes them. "
-            f"{' '.join(EXAMPLES.values())} Expressions are SQL: arithmetic, comparisons, AND OR "
-            "NOT IN BETWEEN IS NULL CASE, \"a column\", 'a label', ln log10 exp sqrt power abs "
-            "round least greatest coalesce lower "
-            "year month quarter days_between(from, to) bands(age, 60, 70). Summaries: min max mean "
-            "sum count, first or last(x ORDER BY y)."
-        ),
-    )
+__all__ = ["TOOL", "Description"]
 
 
 def _run(arguments: Arguments, workspace: Workspace) -> Description:
     from rocwise.tools.describe_data.listing import list_tables
     from rocwise.tools.describe_data.table import describe_table
 
+    if arguments.by is None and (
+        given := {"columns", "filter", "labels"} & arguments.model_fields_set
+    ):
+        raise InputError(f"`{min(given)}` applies only to Table 1. Give `by`, or remove it.")
     if arguments.data is None and arguments.csv is None:
         if arguments.by or arguments.prepare:
             raise InputError("`by` and `prepare` need a table: give `data` or `csv`.")
         return list_tables(arguments.name, workspace).fitted()
-    return describe_table(arguments, arguments.name, arguments.by, workspace).fitted()
+    return describe_table(arguments, workspace).fitted()
 
 
 TOOL = Tool(

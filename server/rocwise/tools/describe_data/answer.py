@@ -7,8 +7,11 @@ from typing import Any, Literal, Self
 from pydantic import Field
 
 from rocwise.core import markdown
+from rocwise.core.report import Report
 from rocwise.core.tool import MOST_CHARACTERS, Answer
-from rocwise.plugin import Model, Notice, wording
+from rocwise.plugin import Detail, Model, Notice, wording
+from rocwise.tools.describe_data import table_one
+from rocwise.tools.describe_data.table_one import InClass
 
 Kind = Literal["number", "labels", "date", "identifier", "text", "empty"]
 
@@ -25,33 +28,6 @@ class Sheet(Model):
     columns: int
 
 
-class InClass(Model):
-    """A column within one class of `by`."""
-
-    count: int = Field(description="Rows with a value.")
-    missing: int
-    median: float | None = None
-    q1: float | None = None
-    q3: float | None = None
-    labels: dict[str, int] | None = None
-    percents: dict[str, float] | None = Field(None, description="Of `count`.")
-
-    def cells(self) -> dict[str, str]:
-        """By what each row of a Table 1 adds to the column's name."""
-        if self.labels is None:
-            median, low, high = (
-                "?" if each is None else f"{each:.6g}" for each in (self.median, self.q1, self.q3)
-            )
-            cells = {", median (quartiles)": f"{median} ({low} to {high})"}
-        else:
-            percents = self.percents or {}
-            cells = {
-                f": {label}": f"{rows:,} ({percents[label]}%)" if percents else "0"
-                for label, rows in self.labels.items()
-            }
-        return cells | {", count (missing)": f"{self.count:,} ({self.missing:,})"}
-
-
 class Profile(Model):
     name: str
     kind: Kind
@@ -62,6 +38,9 @@ class Profile(Model):
     labels: dict[str, int] | None = Field(None, description="Rows with each label.")
     words: dict[str, int] | None = Field(None, description="Rows with each word among numbers.")
     by: dict[str, InClass] | None = None
+    # True for numbers that count up with the rows, or that each occur equally often.
+    is_patterned: Detail[bool] = False
+    is_whole: Detail[bool] = True
 
     def summary(self) -> str:
         parts = [f"{label} ({rows:,})" for label, rows in (self.labels or {}).items()]
@@ -89,6 +68,7 @@ class Description(Answer):
     column_mapping: dict[str, str] | None = None
     prepare: list[dict[str, Any]] | None = Field(None, description="Steps to try, in full.")
     read_options: dict[str, str | int] | None = Field(None, description="To send with it.")
+    table_one: Detail[Report[Any] | None] = None
 
     def structured(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
@@ -134,9 +114,6 @@ class Description(Answer):
                 [each.name, each.kind, f"{each.missing:,}", each.summary()] for each in self.columns
             ]
             yield markdown.table(["Column", "Kind", "Missing", "Values"], rows)
-        if by_class := [(each.name, each.by) for each in self.columns or () if each.by]:
-            rows = []
-            for name, classes in by_class:
-                cells = [each.cells() for each in classes.values()]
-                rows += [[name + part, *(each[part] for each in cells)] for part in cells[0]]
-            yield markdown.table(["Column", *by_class[0][1]], rows)
+        if by_class := {each.name: each.by for each in self.columns or () if each.by}:
+            card = table_one.card(by_class)
+            yield markdown.table(card.columns, card.rows)

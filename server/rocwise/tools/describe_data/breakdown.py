@@ -1,20 +1,28 @@
 """A paper's Table 1: each column, summed up within each class of `by`."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rocwise.core import markdown
 from rocwise.core.arguments import TableArguments
+from rocwise.core.report import Report
 from rocwise.intake.classes import Classes
 from rocwise.intake.declared import Declared
+from rocwise.intake.filters import apply_filter, form_of
+from rocwise.intake.ledger import Ledger
 from rocwise.intake.missing import Missing
+from rocwise.intake.naming import Naming
 from rocwise.plugin import InputError, checkpoint, finite, wording
 from rocwise.sources.layout import Layout
 from rocwise.sources.parsing.arrow import Mask
 from rocwise.sources.parsing.columns import Floats, Form, LabelColumn, NumberColumn
-from rocwise.sources.source import Source
-from rocwise.tools.describe_data.answer import InClass, Profile
+from rocwise.sources.source import Need, Source
+from rocwise.tools.describe_data import table_one
+from rocwise.tools.describe_data.answer import Profile
+from rocwise.tools.describe_data.table_one import InClass
 
 MOST_COLUMNS = 100
 # Numbers with so few values are categories.
@@ -22,6 +30,7 @@ MOST_CODES = 6
 # The quartiles of fewer would be the values of single people.
 FEWEST_FOR_QUARTILES = 5
 
+T = TypeVar("T")
 Repeats = NDArray[np.int64]
 
 
@@ -43,30 +52,64 @@ def broken_down(
     forms = [(each, form) for each in profiles if each is not by and (form := _form(each))]
     forms = forms[:MOST_COLUMNS]
     full_name = {wording.shown(name): name for name in layout.names}
+    conditions: list[Need] = [(each.column, form_of(each)) for each in arguments.filter]
     for start in range(0, len(forms), columns_at_once):
         part = [
             (each, full_name[each.name], form) for each, form in forms[start:][:columns_at_once]
         ]
         key = full_name[by.name]
-        extract = source.extract([(key, "labels"), *((name, form) for _, name, form in part)])
+        extract = source.extract(
+            [(key, "labels"), *((name, form) for _, name, form in part), *conditions]
+        )
         read = [key, *(name for _, name, _ in part)]
+        ledger = Ledger(extract.length, extract.repeats)
+        apply_filter(arguments, extract, ledger)
         declared = Declared(
             arguments, layout, {layout.find(name): extract.value_labels(name) for name in read}
         )
         labels, repeats = extract.labels(key), extract.repeats
         repeats = np.ones(extract.length, np.int64) if repeats is None else repeats
-        classes = _classes(by.name, labels, declared.missing(layout.find(key)), repeats)
-        members = {classes.name(at): classes.rows_of([at]) for at in range(len(classes))}
+        kept = np.ones(extract.length, bool) if ledger.kept is None else ledger.kept
+        classes = _classes(by.name, labels, declared.missing(layout.find(key)), kept, repeats)
+        members = {classes.name(at): classes.rows_of([at]) & kept for at in range(len(classes))}
         for facts, name, form in part:
             checkpoint()
             missing = declared.missing(layout.find(name))
             if form == "labels":
-                own = _classes(facts.name, extract.labels(name), missing, repeats)
+                own = _classes(facts.name, extract.labels(name), missing, kept, repeats)
                 found = [_of_labels(own, rows, repeats) for rows in members.values()]
             else:
                 column = extract.numbers(name)
                 found = [_of_numbers(column, missing, rows, repeats) for rows in members.values()]
             yield facts.model_copy(update={"by": dict(zip(members, found, strict=True))})
+
+
+def section(
+    profiles: Sequence[Profile], by: str, source: str, arguments: TableArguments
+) -> Report[Any]:
+    """Table 1 of those that were broken down, under the names in `labels`."""
+    figures = {each.name: each.by for each in profiles if each.by}
+    classes = {name: list(next(iter(each.values())).labels or ()) for name, each in figures.items()}
+    classes[by] = [*next(iter(figures.values()))]
+    naming = Naming(arguments.labels, classes)
+
+    def renamed(column: str, by_label: dict[str, T]) -> dict[str, T]:
+        return dict(zip(naming.labels(column, [*by_label]), by_label.values(), strict=True))
+
+    def shown(column: str, each: InClass) -> InClass:
+        fields = {"labels": each.labels, "percents": each.percents}
+        return each.model_copy(update={k: renamed(column, v) for k, v in fields.items() if v})
+
+    table = {
+        title: renamed(by, {kind: shown(name, each) for kind, each in figures[name].items()})
+        for name, title in zip(figures, naming.columns([*figures]), strict=True)
+    }
+    where = f", where {naming.conditions(arguments.filter)}" * bool(arguments.filter)
+    narrative = f"The rows of {source} by {naming.column(by)}{where}."
+    names = [source, naming.column(by), where]
+    return table_one.section(
+        table_one.card(table, naming.column(by)), markdown.protect(narrative, names)
+    )
 
 
 def _form(facts: Profile) -> Form | None:
@@ -75,8 +118,10 @@ def _form(facts: Profile) -> Form | None:
     return "numbers" if facts.kind == "number" else None
 
 
-def _classes(name: str, column: LabelColumn, missing: Missing, repeats: Repeats) -> Classes:
-    classes = Classes.of(name, column, ~missing.among_labels(column), repeats)
+def _classes(
+    name: str, column: LabelColumn, missing: Missing, kept: Mask, repeats: Repeats
+) -> Classes:
+    classes = Classes.of(name, column, kept & ~missing.among_labels(column), repeats)
     # A sample of a large table may have passed for categories.
     if classes.is_private:
         raise InputError(f"`{name}` has too many labels to count by class. Narrow with `name`.")

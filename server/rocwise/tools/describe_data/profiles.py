@@ -19,6 +19,7 @@ from rocwise.sources.parsing.columns import Floats, LabelColumn, NumberColumn
 from rocwise.tools.describe_data.answer import Profile, Sheet
 
 MOST_LABELS = 20
+MOSTLY = 0.9
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def profile(column: Examined, missing: Missing, options: ReadOptions) -> Profile
     if facts.kind in {"labels", "number"} and len(classes) <= MOST_LABELS:
         facts = facts.model_copy(update={"labels": _counts(classes)})
     if facts.kind == "number":
-        facts = facts.model_copy(update=range_of(distinct))
+        facts = facts.model_copy(update=range_of(distinct) | _pattern(values, distinct))
     return facts
 
 
@@ -88,7 +89,16 @@ def _of_numbers(
         return facts
     are_shown = words and may_show_words(name, words, is_numeric=True)
     shown = {"kind": "number", "words": _counts(words) if are_shown else None}
-    return facts.model_copy(update=shown | range_of(distinct))
+    return facts.model_copy(update=shown | range_of(distinct) | _pattern(values, distinct))
+
+
+def _pattern(values: Floats, distinct: Floats) -> dict[str, bool]:
+    """A measurement seldom follows the rows, or has each of its values equally often."""
+    is_whole = bool(np.all(distinct == np.floor(distinct)))
+    counts = np.unique_counts(values).counts
+    is_balanced = 1 < counts.min() == counts.max()
+    is_in_order = is_whole and np.count_nonzero(values[1:] >= values[:-1]) > MOSTLY * len(values)
+    return {"is_whole": is_whole, "is_patterned": bool(is_balanced or is_in_order)}
 
 
 def _are_serial_numbers(values: Floats, distinct: Floats) -> bool:

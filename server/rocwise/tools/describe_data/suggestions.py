@@ -15,6 +15,10 @@ from rocwise.plugin.labels import label_key
 from rocwise.tools.describe_data.answer import Profile
 
 MOST_CLASSES = 6
+# With no more values than this, whole numbers may be the codes of sites or the like.
+MOST_CODES = 20
+TIME_ENDINGS = "time", "date", "start", "stop"
+NO_SCORES = names.BOOKKEEPING, names.BACKGROUND, names.COUNT, names.OUTCOME
 
 
 def likely_outcomes(profiles: Sequence[Profile]) -> list[Profile]:
@@ -66,15 +70,29 @@ def likely_roles(profiles: Sequence[Profile], outcome: Profile | None, rows: int
 def likely_scores(
     profiles: Sequence[Profile], outcome: Profile | None, design: Collection[str]
 ) -> list[Profile]:
-    def merit(column: Profile) -> tuple[bool, ...]:
-        is_other = names.BACKGROUND.fits(column.name) or names.COUNT.fits(column.name)
-        return names.SCORE.fits(column.name), not is_other, not column.labels
+    """Only those that plainly are: by name, or as measurements that no name explains otherwise."""
 
     taken = {*design, *(each.name for each in (outcome, *likely_times(profiles, outcome)) if each)}
-    candidates = [
-        c for c in profiles if c.kind == "number" and c.distinct > 1 and c.name not in taken
+    numbers = [c for c in profiles if c.kind == "number" and c.distinct > 1 and c.name not in taken]
+    named = [each for each in numbers if names.SCORE.fits(each.name)]
+    others = [each for each in numbers if not (names.SCORE.fits(each.name) or _is_other(each.name))]
+    if len(numbers) == 1:
+        return named + [each for each in others if not each.is_patterned or not each.labels]
+    measured = [
+        each
+        for each in others
+        if each.distinct > (MOST_CODES if each.is_whole else MOST_CLASSES) and not each.is_patterned
     ]
-    return sorted(candidates, key=merit, reverse=True)
+    # Whole numbers may as well be codes or times, under a name that gives nothing away.
+    if not named and all(each.is_whole for each in measured):
+        return []
+    named.sort(key=lambda each: each.distinct <= MOST_CLASSES)
+    return named + sorted(measured, key=lambda each: each.is_whole)
+
+
+def _is_other(name: str) -> bool:
+    is_hinted = any(each.fits(name) for each in NO_SCORES)
+    return is_hinted or name.casefold().endswith(TIME_ENDINGS) or bool(names.role_of(name))
 
 
 def advice(
@@ -113,7 +131,7 @@ def advice(
                 "that means no result, list it in `missing_values`."
             )
     else:
-        yield "No column looks like a score. For ordered labels, give `score_levels`."
+        yield "No column is plainly a score: ask which is. For ordered labels, give `score_levels`."
     if others := [f"{name} as `{role}`" for role, name in design.items() if role != "time"]:
         yield f"By their names and values, map {wording.listing(others)}."
     if design.keys() & {"reader", "fold"}:

@@ -9,18 +9,20 @@ from typing import Any
 
 from rocwise.core import markdown
 from rocwise.core.arguments import TableArguments
+from rocwise.core.report import Report
 from rocwise.core.workspace import Workspace
 from rocwise.intake.declared import Declared
-from rocwise.plugin import wording
+from rocwise.plugin import InputError, wording
 from rocwise.plugin.labels import label_key
 from rocwise.sources.files.formats import explaining_faults
-from rocwise.sources.layout import Layout
+from rocwise.sources.layout import ENCODING_REMEDY, Layout
 from rocwise.sources.local import LocalSource
 from rocwise.sources.opening import open_source
 from rocwise.sources.source import Source
 from rocwise.sources.table import Table
 from rocwise.tools.describe_data import breakdown, layouts
 from rocwise.tools.describe_data.answer import Description, Sheet
+from rocwise.tools.describe_data.arguments import Arguments
 from rocwise.tools.describe_data.database import survey_database
 from rocwise.tools.describe_data.profiles import Examined, Survey, profile
 from rocwise.tools.describe_data.sampling import count_rows, examine
@@ -38,9 +40,8 @@ COLUMNS_PER_READ = 25
 MOST_IN_TABLE_ORDER = 50
 
 
-def describe_table(
-    arguments: TableArguments, name: str | None, by: str | None, workspace: Workspace
-) -> Description:
+def describe_table(arguments: Arguments, workspace: Workspace) -> Description:
+    name, table_one = arguments.name, None
     with open_source(arguments, workspace) as source:
         layout, told = None, []
         if arguments.prepare:
@@ -64,11 +65,10 @@ def describe_table(
                 warnings=[*pipeline.call.warnings, *survey.warnings],
                 options=arguments.read_options,
             )
-        if by is not None:
-            survey = _with_breakdown(survey, source, arguments, name, by)
-    return _description(
-        survey, name, told, [step.model_dump(exclude_none=True) for step in arguments.prepare]
-    )
+        if arguments.by is not None:
+            survey, table_one = _with_breakdown(survey, source, arguments, arguments.by)
+    steps = [step.model_dump(exclude_none=True) for step in arguments.prepare]
+    return _description(survey, name, told, steps).model_copy(update={"table_one": table_one})
 
 
 def _survey_file(
@@ -105,14 +105,17 @@ def _survey_file(
 
 
 def _with_breakdown(
-    survey: Survey, source: Source, arguments: TableArguments, name: str | None, by: str
-) -> Survey:
+    survey: Survey, source: Source, arguments: Arguments, by: str
+) -> tuple[Survey, Report[Any] | None]:
     uses, key = (
         Counter(each.name for each in survey.profiles),
         survey.profiles[survey.layout.find(by)],
     )
-    chosen = [
-        each for each in survey.profiles if uses[each.name] == 1 and _is_named(each.name, name)
+    asked = [survey.profiles[survey.layout.find(each)] for each in arguments.columns]
+    chosen = asked or [
+        each
+        for each in survey.profiles
+        if uses[each.name] == 1 and _is_named(each.name, arguments.name)
     ]
     # An engine counts combinations, which multiply with each column.
     at_once = COLUMNS_PER_READ if isinstance(source, LocalSource) else 1
@@ -120,15 +123,26 @@ def _with_breakdown(
         each.name: each
         for each in breakdown.broken_down(chosen, key, source, survey.layout, arguments, at_once)
     }
+    if lacking := [each.name for each in asked if each.name not in done]:
+        raise InputError(
+            f"Table 1 cannot hold `{lacking[0]}`: it takes up to {breakdown.MOST_COLUMNS} columns "
+            "of "
+            "numbers or categories, other than `by`. Leave it out of `columns`."
+        )
+    if not done:
+        return survey, None
+    passing = " and pass the filter" * bool(arguments.filter)
     notes = [
-        f"The figures by {key.name} are of all rows that have one. A quartile is not given for "
+        f"The figures by {key.name} are of all rows that have one{passing}. A quartile is not "
+        "given for "
         f"under {breakdown.FEWEST_FOR_QUARTILES} values, or where a result that is no number "
         "could move it."
     ]
     if len(done) == breakdown.MOST_COLUMNS:
         notes.append(f"They cover at most {len(done)} columns; choose others with `name`.")
     profiles = [done.get(each.name, each) for each in survey.profiles]
-    return survey._replace(profiles=profiles, notes=[*survey.notes, *notes])
+    section = breakdown.section([*done.values()], key.name, survey.title, arguments)
+    return survey._replace(profiles=profiles, notes=[*survey.notes, *notes]), section
 
 
 def _description(
@@ -155,6 +169,8 @@ def _description(
 
     size = f"{wording.count(rows, 'row')} and {wording.count(len(profiles), 'column')}"
     sentences = [f"{title} has {size}.", *(each.message for each in warnings), *notes]
+    if layout.assumed_encoding:
+        sentences.append(ENCODING_REMEDY)
     if name:
         sentences.append(f"Columns with {wording.quoted(name)} in the name: {len(listed):,}.")
     sentences += [*_faults(columns, uses), *advice(outcome, scores, profiles, design)]

@@ -13,7 +13,7 @@ from rocwise.core.workspace import Limits
 from rocwise.sources.files.binary import xpt
 from rocwise.sources.files.binary.epochs import clock_of
 from rocwise.sources.files.binary.worker import read_apart, wrong_encoding
-from rocwise.sources.layout import Layout, Request, encoding_advice
+from rocwise.sources.layout import Layout, Request, encoding_note
 from rocwise.sources.parsing.cells import Cells, spelt
 from rocwise.sources.table import Table
 
@@ -81,7 +81,7 @@ class StatisticalTable(Table):
             job = partial(self.read, usecols=chosen, row_offset=start, row_limit=size)
             part = read_apart(job, self.file_bytes, self.limits)
             if part.is_encoding_assumed and not self.notes:
-                self.notes.append(encoding_advice(_ASSUMED_ENCODING))
+                self.notes.append(encoding_note(_ASSUMED_ENCODING))
             yield [
                 self._cells(name, part.columns[name], request)
                 for name, request in zip(names, requests, strict=True)

@@ -10,7 +10,7 @@ from typing import IO, Self, TextIO
 
 from rocwise.core.workspace import Limits
 from rocwise.plugin import InputError, checkpoint, wording
-from rocwise.sources.layout import encoding_advice, suspecting_encoding
+from rocwise.sources.layout import encoding_note, suspecting_encoding
 
 BLOCK_BYTES = 2**20
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -38,7 +38,7 @@ class Text:
         notes = [] if is_utf8 else [f"The file was read as {name}."]
         assumed = None if encoding or name.lower().startswith("utf") else name
         if assumed:
-            notes = [encoding_advice(assumed)]
+            notes = [encoding_note(assumed)]
         return cls(lambda: io.TextIOWrapper(_bytes(path), codec), name, notes, assumed)
 
     @contextmanager
