@@ -30,7 +30,7 @@ def test_commands_on_the_example_answer(command, tmp_path, monkeypatch, capsys):
 
 
 def test_the_python_example_prints_a_cutoff(capsys):
-    [example] = blocks("python", "rocwise.run(")
+    [example] = blocks("python", "example:breast_cancer")
     exec(example, {})
     assert "mean_radius >= " in capsys.readouterr().out
 

@@ -178,7 +178,9 @@ def test_each_reader_has_a_curve_and_a_margin_is_tested():
 def test_a_missing_reading_is_left_out_and_a_missing_modality_is_refused_by_name():
     table = readings()
     thinned = table.drop(index=[3, 50, 200])
-    aucs = thinned.groupby(["way", "reader"]).apply(lambda rows: wins(rows, "rating").mean())
+    aucs = thinned.groupby(["way", "reader"])[[*thinned]].apply(
+        lambda rows: wins(rows, "rating").mean()
+    )
     (found,) = run("compare_rocs", READERS, thinned).values.comparisons
     assert found.difference.estimate == pytest.approx(aucs[0].mean() - aucs[1].mean())
     with pytest.raises(rocwise.InputError, match='reader "2" in way "1"'):
@@ -206,7 +208,7 @@ def repeated_folds():
 
 def test_repeated_folds_get_the_corrected_t_test():
     table = repeated_folds()
-    gaps = table.groupby(["repeat", "fold"]).apply(
+    gaps = table.groupby(["repeat", "fold"])[[*table]].apply(
         lambda rows: wins(rows).mean() - wins(rows, "other").mean()
     )
     statistic = gaps.mean() / np.sqrt(gaps.var() * (1 / 20 + 1 / 4))

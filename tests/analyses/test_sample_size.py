@@ -126,7 +126,7 @@ def test_a_high_auc_gets_ten_in_each_class_and_procs_four_are_named():
     report = plan(auc=0.95, power=0.9, alternative="one_sided")
     assert (report.values.n_positive, report.values.n_negative) == (10, 10)
     assert codes(report) == {"smallest_size"}
-    assert "3.9 positive cases: too few" in report.narrative
+    assert "3.9 positive cases: too few" in report.advice[0]
 
 
 @pytest.mark.parametrize(

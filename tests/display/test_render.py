@@ -36,7 +36,8 @@ def test_text_that_looks_like_markup_changes_no_element():
 def test_a_saved_page_has_everything_and_refers_to_nothing():
     report = toy.report(rows=250)
     page = Parsed(saved_page([report]))
-    assert {report.narrative, "Beware of marker.", report.cards[-1].command} <= set(page.texts)
+    assert {report.narrative, "Beware of marker."} <= set(page.texts)
+    assert report.cards[-1].command in "".join(page.texts)
     assert page.texts.count("249") == 2
     chart_first = ["curve", "overview", "cutoff", "table", "../Other", "note", "method"]
     assert page.values("data-id") == chart_first

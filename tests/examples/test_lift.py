@@ -51,6 +51,12 @@ async def test_it_is_served_with_schemas(environment):
     assert result.structured_content["values"]["captured"] == pytest.approx(0.2)
 
 
+def test_it_is_a_function(environment):
+    script = "import rocwise; print(rocwise.lift([1, 1, 0, 0], [4, 3, 2, 1], share=0.25).metrics())"
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert "'lift': 2.0" in printed
+
+
 def test_the_tutorial_shows_it_whole():
     source = (PACKAGE / "rocwise_lift.py").read_text("utf-8")
     assert len(source.splitlines()) < 60

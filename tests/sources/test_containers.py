@@ -80,7 +80,7 @@ def test_the_frame_of_an_r_workspace_is_the_one_with_the_mapped_names(tmp_path):
         ("t.xls", "\r\n<!-- export --><TABLE border=1>".encode("utf-16"), "HTML"),
         ("t.xls", b'\xef\xbb\xbf<?xml version="1.0"?>\n<Workbook xmlns="">', "XML"),
         ("t.csv", b"% Title\n\n@RELATION study\n@attribute y {0,1}\n@data\n1,2\n", "ARFF"),
-        ("t.dat.gz", gzip.compress(b"@relation study\n"), "ARFF"),
+        ("t.dat.gz", gzip.compress(b"@relation study\n", mtime=0), "ARFF"),
         ("t.sav", b"\xc1" * 40 + b"ASCII SPSS PORT FILE", "SPSS portable"),
         ("t.xpt", b"**COMPRESSED** " * 5, "CPORT"),
         ("t.data", b"SQLite format 3\0", "SQLite"),

@@ -250,3 +250,19 @@ def test_reading_a_file_does_not_import_pandas(tmp_path):
     path.write_text("y;s\n" + "1;0,5%\n0;NA\n0;<0,1\n" * 5000)
     code = f"import sys, tests.loading as t; t.load({str(path)!r}); print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("y;a;b", "1;0,5;2,5"),
+        ("y,a,b", "1,x;z,2"),
+        ("y a b", "1 0,5 2,5"),
+        ("Study 1, exported today\ny\ta\tb", "1\t2026-01-02 10:00\t2,5"),
+        ("y,a,b", '1,"Doe; J | x",2026-01-02 10:00'),
+        ("y|a|b", "1|0,5|two words"),
+    ],
+)
+def test_the_delimiter_is_found_with_no_name_to_look_for(header, row):
+    described = rocwise.run("describe_data", csv="\n".join([header, *[row] * 6]))
+    assert [each.name for each in described.columns] == [*"yab"]

@@ -113,7 +113,7 @@ def test_identifiers_too_long_for_a_float_stay_apart():
         pa.array([0, 2**62], pa.duration("s")),
         pa.array([0, 1], pa.timestamp("s", "Mars/Olympus")),
         pa.array([[0], [2**30]], pa.list_(pa.date32())),
-        pa.array([Decimal(0), Decimal(1)], pa.decimal32(3, 1)),
+        pa.array([Decimal(0), Decimal(1)], getattr(pa, "decimal32", pa.decimal128)(3, 1)),
         pa.array([b"\xff\x01", b"\xfe\x01"]),
         pa.array([b"\x00A", b"\x00a"], pa.binary(2)),
     ],

@@ -184,8 +184,8 @@ def test_dates_get_their_range_however_they_are_written():
 
 @pytest.mark.parametrize("name", ["time", "survTime", "inst", "stratum", "case", "rep", "kid"])
 def test_what_measures_nothing_is_not_proposed_as_the_score(name):
-    cells = [(at * 7 % 40, at % 3, at % 2) for at in range(80)]
-    table = f"{name},grade,status\n" + "".join("{},{},{}\n".format(*each) for each in cells)
+    cells = [(at * 7 % 40, at * at % 7, at * at % 5, at % 2) for at in range(90)]
+    table = f"{name},u,v,status\n" + "".join("{},{},{},{}\n".format(*each) for each in cells)
     described = describe(csv=table)
     assert (described.scores, described.column_mapping) == ([], None)
     assert "No column is plainly a score" in described.narrative

@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Sequence
 
 from rocwise.cli.escapes import printable
+from rocwise.cli.requirements import UnmetError
 from rocwise.core.validation import suggest
 from rocwise.plugin import InputError
 from rocwise.version import __version__
@@ -22,6 +23,7 @@ ROC analysis for assistants and pipelines.
 
 FAILED = 1
 BAD_INPUT = 2
+UNMET = 3
 # As a shell reports the signals SIGINT and SIGPIPE.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -36,6 +38,9 @@ def main(words: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"rocwise: {printable(str(error))}", file=sys.stderr)
         return BAD_INPUT
+    except UnmetError as error:
+        print(*(f"rocwise: {printable(line)}" for line in error.args), sep="\n", file=sys.stderr)
+        return UNMET
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

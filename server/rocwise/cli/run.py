@@ -9,6 +9,7 @@ from pathlib import Path
 from rocwise.cli import flags
 from rocwise.cli.parser import Parser
 from rocwise.cli.progress import progress_bar
+from rocwise.cli.requirements import Requirement, enforce
 from rocwise.core.command import STDIN
 from rocwise.core.report import Report
 from rocwise.core.tool import Tool
@@ -45,6 +46,7 @@ def _run_tool(tool: Tool, words: list[str]) -> None:
     arguments = flags.arguments(tool_flags, parsed, given)
     # Only some tools have these flags.
     output_dir, report = getattr(parsed, "output_dir", None), getattr(parsed, "report", None)
+    requirements = [*map(Requirement.parse, getattr(parsed, "require", ()))]
     workspace = replace(
         Workspace.local(), output_dir=output_dir, connections=connections(parsed.connection)
     )
@@ -63,6 +65,8 @@ def _run_tool(tool: Tool, words: list[str]) -> None:
         from rocwise.cli.terminal import show  # a pipeline should not wait for rich
 
         show(answer)
+    if isinstance(answer, Report):
+        enforce(requirements, answer)
 
 
 def _piped_table(limits: Limits) -> str:
@@ -85,6 +89,13 @@ def _parser(tool: Tool) -> Parser:
             type=Path,
             metavar="FILE",
             help="Also save a page (.html), a Word file (.docx) or the chart (.svg, .pdf, .png).",
+        )
+        parser.add_argument(
+            "--require",
+            action="append",
+            default=[],
+            metavar="CONDITION",
+            help="Exit with 3 unless this holds, such as 'auc.low > 0.7'. Repeat for more.",
         )
     if tool.writes_files:
         parser.add_argument(

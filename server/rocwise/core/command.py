@@ -15,7 +15,9 @@ MAPPING = "column_mapping"
 # As the value of --data: the table comes on stdin.
 STDIN = "-"
 # The flags of `rocwise run` itself, which no argument of a tool can have.
-OWN_FLAGS = frozenset({"arguments", "connection", "help", "json", "output_dir", "report"})
+OWN_FLAGS = frozenset(
+    {"arguments", "connection", "help", "json", "output_dir", "report", "require"}
+)
 
 ON_WINDOWS = sys.platform == "win32"
 # What cmd.exe or PowerShell alters even between double quotes, or drops: an empty word.

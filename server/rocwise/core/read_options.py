@@ -21,10 +21,16 @@ LOWEST_HEADER_ROW = 100_000
 DateOrder = Literal["day_first", "month_first", "year_first"]
 
 
+def collected(frame: Any) -> Any:
+    """A lazy frame is run just once, since its rows may come in another order each time."""
+    is_lazy = hasattr(type(frame), "collect_schema") and hasattr(type(frame), "collect")
+    return frame.collect() if is_lazy else frame
+
+
 def _path_or_frame(data: Any) -> Any:
     if isinstance(data, str | os.PathLike):
         return os.fspath(data)
-    if not hasattr(data, "columns"):
+    if not hasattr(data := collected(data), "columns"):
         raise InputError(
             "`data` is a file's path, `example:NAME` or `DATABASE:table` (in Python, also a "
             "DataFrame). To send rows, put them in `csv` as text."

@@ -56,7 +56,7 @@ class BaseTable(BaseCard):
     # The unrounded, unthinned table by column, made only when someone asks for its numbers.
     export: Detail[Callable[[], Columns] | None] = None
     # Filled in from `rows`, of which JSON may hold only the first.
-    total_rows: int = Field(default_factory=lambda fields: len(fields["rows"]))
+    total_rows: int = Field(default_factory=lambda fields: len(fields.get("rows", ())))
 
     def in_full(self) -> Columns:
         """Its export, or with none its cells as they are shown."""

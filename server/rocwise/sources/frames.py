@@ -15,32 +15,46 @@ from rocwise.sources.parsing.cells import Cells, spelt
 from rocwise.sources.table import Table
 
 
+@dataclass(frozen=True)
+class SideBySide:
+    """Frames of the same rows, taken as one."""
+
+    columns: tuple[Any, ...]
+
+
 @dataclass(kw_only=True)
 class FrameTable(Table):
-    frame: Any
+    # A frame, and a position in it, for each column.
+    places: list[tuple[Any, int]]
 
     @classmethod
     def open(cls, frame: Any) -> Self:
-        if hasattr(frame, "iloc"):
-            names = [_name(name) for name in frame.columns.tolist()]
-        elif hasattr(frame, "to_series"):  # polars, which has types that Arrow lacks
-            names = frame.columns
-        elif hasattr(frame, "__arrow_c_stream__"):
-            frame = pa.table(frame)
-            names = frame.column_names
-        else:
-            raise InputError(
-                f"`data` is a {type(frame).__name__}. Pass a pandas, polars or Arrow table."
-            )
-        return cls(layout=Layout(tuple(names)), frame=frame)
+        parts = [*map(_named, frame.columns if isinstance(frame, SideBySide) else [frame])]
+        places = [(part, at) for part, names in parts for at in range(len(names))]
+        return cls(
+            layout=Layout(tuple(name for _, names in parts for name in names)), places=places
+        )
 
     def batches(self, requests: Sequence[Request]) -> Iterator[list[Cells]]:
-        if isinstance(self.frame, pa.Table):
-            yield [whole(self.frame.column(at)) for at, _ in requests]
-        elif hasattr(self.frame, "iloc"):
-            yield [_cells(self.frame.iloc[:, at]) for at, _ in requests]
-        else:
-            yield [_polars_cells(self.frame.to_series(at)) for at, _ in requests]
+        yield [_column(*self.places[at]) for at, _ in requests]
+
+
+def _named(frame: Any) -> tuple[Any, list[str]]:
+    if hasattr(frame, "iloc"):
+        return frame, [_name(name) for name in frame.columns.tolist()]
+    if hasattr(frame, "to_series"):  # polars, which has types that Arrow lacks
+        return frame, frame.columns
+    if hasattr(frame, "__arrow_c_stream__"):
+        return (table := pa.table(frame)), table.column_names
+    raise InputError(f"`data` is a {type(frame).__name__}. Pass a pandas, polars or Arrow table.")
+
+
+def _column(frame: Any, at: int) -> Cells:
+    if isinstance(frame, pa.Table):
+        return whole(frame.column(at))
+    if hasattr(frame, "iloc"):
+        return _cells(frame.iloc[:, at])
+    return _polars_cells(frame.to_series(at))
 
 
 def learn_pandas_types(schema: pa.Schema) -> None:
@@ -68,7 +82,7 @@ def _cells(series: Any) -> Cells:
 def _polars_cells(series: Any) -> Cells:
     if not series.dtype.is_object():  # Arrow would be handed the objects' addresses
         with suppress(pa.ArrowException):
-            return whole(pa.chunked_array(series))
+            return whole(series.to_arrow())
     return list(series)
 
 

@@ -5,6 +5,7 @@ else is only marked, and then read as any other column is.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -29,8 +30,10 @@ MOST_CELLS = 100_000_000
 
 def plain_numbers(table: Table, positions: Sequence[int], limits: Limits) -> tuple[Floats, Mask]:
     """A row of values for each column, and which of those rows can be trusted."""
-    if isinstance(table, FrameTable) and hasattr(table.frame, "iloc"):
-        return _of_pandas(table, positions)
+    if isinstance(table, FrameTable) and positions:
+        frames, places = zip(*(table.places[at] for at in positions), strict=True)
+        if hasattr(frames[0], "iloc") and all(each is frames[0] for each in frames):
+            return _of_pandas(frames[0], [*places])
     parts, is_plain, cells = [np.empty((len(positions), 0))], np.ones(len(positions), dtype=bool), 0
     for batch in checked_batches(table, [Request(at, "numbers") for at in positions], limits):
         limit_cells(cells := cells + len(batch) * len(batch[0]))
@@ -49,8 +52,8 @@ def limit_cells(cells: int) -> None:
     reserve(16 * cells)
 
 
-def _of_pandas(table: FrameTable, positions: Sequence[int]) -> tuple[Floats, Mask]:
-    frame, kinds = table.frame, table.frame.dtypes.to_numpy()[positions]
+def _of_pandas(frame: Any, positions: Sequence[int]) -> tuple[Floats, Mask]:
+    kinds = frame.dtypes.to_numpy()[positions]
     limit_cells(len(frame) * len(positions))
     is_numeric = {kind: isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in {*kinds}}
     is_plain = np.fromiter(map(is_numeric.get, kinds), bool, len(kinds))

@@ -13,7 +13,7 @@ from rocwise.core.report import Report
 from rocwise.core.tool import Tool
 from rocwise.core.workspace import Workspace
 from rocwise.display import flow
-from rocwise.display.notebook import NotebookReport
+from rocwise.display.in_python import PythonReport
 from rocwise.plugin import (
     Advice,
     Analysis,
@@ -24,10 +24,12 @@ from rocwise.plugin import (
     MethodCard,
     Options,
     ResamplingOptions,
+    Result,
     TextCard,
     checkpoint,
     wording,
 )
+from rocwise.plugin.tables import leaves
 from rocwise.tools import accounting
 from rocwise.version import __version__
 
@@ -38,7 +40,7 @@ def tool_of(analysis: Analysis[Any, Any]) -> Tool:
         title=analysis.title,
         description=analysis.description,
         arguments=arguments_of(analysis),
-        answer=NotebookReport[analysis.result],  # type: ignore[name-defined]
+        answer=PythonReport[analysis.result],  # type: ignore[name-defined]
         run=partial(_analyse, analysis),
         numerics=analysis.numerics,
     )
@@ -90,7 +92,7 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
 
     names = [*_names(context, data, arguments), *result.quoted_names]
     protect = partial(markdown.protect, names=names)
-    report: type[Report[Any]] = NotebookReport[analysis.result]  # type: ignore[name-defined]
+    report: type[Report[Any]] = PythonReport[analysis.result]  # type: ignore[name-defined]
     return report(
         tool=analysis.name,
         title=analysis.title,
@@ -100,11 +102,20 @@ def _analyse(analysis: Analysis[Any, Any], arguments: Any, workspace: Workspace)
         data=data,
         values=result,
         cards=[TextCard(id="tldr", title="In short", interpretation=answer), *body, method],
-        digest=hashlib.sha256(result.model_dump_json().encode()).hexdigest()[:12],
+        digest=_digest(result),
         scope=accounting.scope(data, context) if data else "",
         flow=flow.card(data, context, body[0]) if data else None,
         wants_png=arguments.chart,
     )
+
+
+def _digest(result: Result) -> str:
+    """Without the last digits, which follow the order in which an engine gives its rows."""
+    values = [
+        f"{round(value, 13) + 0.0:.8g}" if isinstance(value, float) else value
+        for _, value in leaves(result)
+    ]
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:12]
 
 
 @cache

@@ -79,7 +79,7 @@ def _unpaired(first: Sample, second: Sample, plan: Plan) -> Permuted:
 
     def climb(labels: Bools) -> tuple[Floats, Floats]:
         """Down a ranking: the share flagged at the common prevalence, and the sensitivity."""
-        tp, fp = (np.cumulative_sum(side, include_initial=True) for side in (labels, ~labels))
+        tp, fp = (np.concatenate(([0], side.cumsum())) for side in (labels, ~labels))
         return prevalence * tp / tp[-1] + (1 - prevalence) * fp / fp[-1], tp / tp[-1]
 
     def distance(*rankings: Bools) -> float:

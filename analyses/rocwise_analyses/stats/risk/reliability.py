@@ -85,7 +85,7 @@ def smooth(forecast: Forecast) -> list[Window]:
     # would all share the last window.
     cases = curve.tp + curve.fp
     information = np.diff(cases) * forecast.risk * (1 - forecast.risk)
-    information = np.cumulative_sum(information, include_initial=True)
+    information = np.r_[0, information.cumsum()]
     position = (cases / cases[-1] + information / information[-1]) / 2
     edges = _even_edges(position, BINS)
     bins, centres = _Bins(followed, edges), (position[edges[:-1]] + position[edges[1:]]) / 2

@@ -169,7 +169,7 @@ class _Ranked:
     def __init__(self, score: Floats, members: _Class) -> None:
         self.values, self._value_of_row = np.unique_inverse(score)
         self.cases, self.masses = (np.bincount(self._value_of_row, each) for each in members[1:])
-        self._below = np.cumulative_sum(self.masses, include_initial=True)
+        self._below = np.r_[0, self.masses.cumsum()]
 
     def above(self, other: "_Ranked") -> Floats:
         """For each row, the share of the other class that scores lower, ties counting half."""

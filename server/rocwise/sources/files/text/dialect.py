@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 # A space comes last, since a title's words would pass for names.
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 LONGEST_CELL = 2**24
-_SNIFFED_CHARACTERS = 20_000
 _MOST_LINES_IN_A_ROW = 100
 
 
@@ -107,18 +106,22 @@ def _rows(lines: Sequence[str], delimiter: str) -> tuple[list[Row], list[int]]:
 
 
 def _delimiter(lines: Sequence[str], wanted: Collection[str]) -> str:
-    """The delimiter that sets the wanted names apart, or else the one that CleverCSV finds."""
+    """The one that sets the wanted names apart, or else the one that splits most rows alike."""
     present = [each for each in DELIMITERS if any(each in line for line in lines)]
     if len(present) < 2:
         return present[0] if present else ","
     for delimiter in present if wanted else ():
         if best_match(_rows(lines, delimiter)[0], wanted)[0] == 0:
             return delimiter
-    from clevercsv import Detector
+    widths = {
+        each: Counter(len(row) for row in _rows(lines, each)[0] if len(row) > 1) for each in present
+    }
 
-    # From the end, where there are no titles.
-    sample = "".join(lines[len(lines) // 4 :])[-_SNIFFED_CHARACTERS:]
-    # It cannot take a NUL or half a surrogate pair.
-    sample = sample.encode(errors="replace").decode().replace("\0", "")
-    found = Detector().detect(sample, delimiters=present)
-    return str(found.delimiter) if found and found.delimiter in present else present[0]
+    def alike(delimiter: str) -> int:
+        return max(widths[delimiter].values(), default=0)
+
+    # Decimal commas split rows as evenly as the true delimiter does, so a comma loses a tie.
+    best = max(
+        (each for each in present if each != " "), key=lambda each: (alike(each), each != ",")
+    )
+    return " " if " " in present and alike(" ") > widths[best].total() else best
