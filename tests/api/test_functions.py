@@ -77,7 +77,10 @@ def test_the_probabilities_of_many_classes():
     frame = pd.DataFrame(matrix, columns=[*"xyz"]).assign(grade=TABLE.grade)
     named = rocwise.multiclass_auc("grade", [*"xyz"], data=frame, class_order=np.arange(3))
     assert rocwise.multiclass_auc(TABLE.grade, matrix).values.auc == named.values.auc
-    assert rocwise.roc_curve(TABLE.grade, matrix, positive_class=2).values.auc == AUC
+    assert (
+        rocwise.roc_curve(TABLE.grade, matrix, positive_class=2, negative_classes=[0, 1]).values.auc
+        == AUC
+    )
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,10 @@ def narrate(result: DecisionCurve, context: Context) -> list[str]:
         *probabilities.reading(context),
     ]
     sentences[0] = f"For {context.outcome}, a{sentences[0].removeprefix('A')}"
-    sentences += notices.told(result.warnings, "miscalibrated")
+    if notices.told(result.warnings, "miscalibrated"):
+        sentences.append(
+            "The mean predicted risk is far from that prevalence, which costs benefit."
+        )
     if not result.thresholds_given:
         sentences.append(CHOOSE_THRESHOLDS)
     return sentences

@@ -53,7 +53,8 @@ def as_text(array: pa.Array) -> pa.Array:
     if pa.types.is_dictionary(kind):
         return as_text(array.dictionary).take(array.indices)
     if "string" in str(kind).partition("<")[0] or pa.types.is_integer(kind):
-        return array.cast(pa.large_string())
+        with suppress(pa.ArrowNotImplementedError):  # a view of strings, before pyarrow 18
+            return array.cast(pa.large_string())
     if pa.types.is_date(kind):
         return array.cast(pa.large_string())
     if pa.types.is_timestamp(kind):
