@@ -56,7 +56,7 @@ def mix() -> dict[Call, float]:
             Call(size, "describe_data", {"data": f"{size}.csv"}),
         ]
 
-    faults = [on("small", "c"), on("missing"), on("small", confidence=95), on("small", typo=1)]
+    faults = [on("small", "c"), on("missing"), on("small", confidence=2), on("small", typo=1)]
     slow = on("medium", ["a", "b"], method="bootstrap", resamples=100_000)
     groups = [
         (0.70, analyses("small")),

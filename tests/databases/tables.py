@@ -62,11 +62,20 @@ def many(rows=20_000):
     gappy = plain.copy()
     for at, gap in enumerate([np.nan, np.inf, -np.inf, 0.25, 0.5]):
         gappy[at::50] = gap
+    # Those of one household have like scores, and a few have no household.
+    noise = np.random.default_rng(3).normal(size=(2, rows))
+    household = (np.argsort(np.argsort(plain - sick + 0.3 * noise[0])) // 5).tolist()
+    household[::97] = [None] * len(household[::97])
     return pa.table(
         {
             "y": sick.astype(int),
             "plain": plain,
             "reversed": -plain,
+            "second": plain + noise[1],
+            "risk": 1 / (1 + np.exp(1 - plain)),
+            "household": household,
+            "household_code": ["NA" if each is None else f" h{each}" for each in household],
+            "household_cased": [f"{'Hh'[at % 2]}{at // 4}" for at in range(rows)],
             "gappy": gappy,
             "skewed": np.exp(40 * plain),
             "offset": 1e9 + plain / 100,

@@ -227,7 +227,7 @@ def test_a_slow_query_is_stopped_in_the_database(postgres, admin):
 
 def test_a_second_spark_is_refused(spark):
     spark.call("describe_data", None)
-    assert "only one Spark connection" in refusal_of(spark, "pyspark://?spark.app.name=other")
+    assert "only one Spark of its own" in refusal_of(spark, "pyspark://?spark.app.name=other")
 
 
 def test_spark_started_by_rocwise_serves_no_page_and_logs_no_cell_or_secret(spark, tmp_path):

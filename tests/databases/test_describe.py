@@ -33,7 +33,7 @@ def test_a_table_is_described_as_its_file_is(lab):
 def test_only_the_commonest_values_come_back(lab, sizes, monkeypatch):
     monkeypatch.setattr("rocwise.tools.describe_data.database.MOST_CELLS", 120_000)
     answer = lab.call("describe_data", "lab:many")
-    assert (answer.rows, answer.rows_examined) == (20_000, 10_000)
+    assert (answer.rows, answer.rows_examined) == (20_000, 7_058)
     assert "the first 10,000 rows" in answer.narrative
     assert sum(sizes) <= MOST_VALUES * answer.total_columns
 

@@ -100,3 +100,23 @@ def test_a_curve_sorted_on_two_threads_is_the_curve_that_follows_rows():
     threaded, (plain, _) = curve_of(score, positive), curve_and_cells(score, positive, None)
     for part in ("values", "tp", "fp"):
         assert np.array_equal(getattr(threaded, part), getattr(plain, part))
+
+
+@pytest.mark.parametrize("region", [(0, 1), (0.5, 1)])
+def test_merging_small_cells_changes_neither_the_centre_nor_the_spread(monkeypatch, region):
+    """Two heaps side by side, one of each class, must not become a diagonal."""
+    rng = np.random.default_rng(0)
+    positive = rng.random(6000) < 0.4
+    score = rng.normal(size=6000) + positive
+    score[:1500] = np.where(positive[:1500], 1.0, 1.0000001)
+    sample, measure, plan = (
+        Sample([score], positive),
+        Measure("specificity", *region),
+        Plan(8000, 1),
+    )
+    whole = measurement.by_bootstrap(sample, measure, plan).replicates
+    monkeypatch.setattr(measurement, "MOST_CELLS", 32)
+    merged = measurement.by_bootstrap(sample, measure, plan).replicates
+    assert not np.array_equal(merged, whole)
+    assert merged.mean() == pytest.approx(whole.mean(), abs=0.06 * whole.std())
+    assert merged.std() == pytest.approx(whole.std(), rel=0.035)

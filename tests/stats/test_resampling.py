@@ -10,7 +10,7 @@ from rocwise_analyses.stats.curve import curve_of
 from rocwise_analyses.stats.cutoff import criteria, selection
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
-from rocwise_analyses.stats.resampling import bootstrap
+from rocwise_analyses.stats.resampling import bootstrap, units
 from rocwise_analyses.stats.resampling.plan import Plan
 from rocwise_analyses.stats.roc import measurement
 from rocwise_analyses.stats.roc.areas import AUC, Measure
@@ -41,7 +41,7 @@ def test_clusters_are_drawn_within_the_positive_the_negative_and_the_mixed():
 
 
 def test_a_training_split_holds_out_a_fifth_and_at_least_one():
-    assert [*map(bootstrap.training_size, (1, 2, 5, 13, 100))] == [1, 1, 4, 10, 80]
+    assert [*map(units.training_size, (1, 2, 5, 13, 100))] == [1, 1, 4, 10, 80]
 
 
 @pytest.mark.parametrize("steps", [1, 150_000, 10**6])

@@ -4,11 +4,22 @@ import numpy as np
 import pytest
 
 from rocwise_analyses.shared.choosing import CutoffOptions
+from rocwise_analyses.stats import Design, Sample
 from rocwise_analyses.stats.curve import Counts, Curve, curve_of
-from rocwise_analyses.stats.cutoff import criteria, optima, search, selection
+from rocwise_analyses.stats.cutoff import criteria, optima, search
+from rocwise_analyses.stats.cutoff.blocks import Blocks
+from rocwise_analyses.stats.cutoff.criteria import YOUDEN
+from rocwise_analyses.stats.resampling import clusters
 from tests import witness
 
 every_criterion = pytest.mark.parametrize("settings", witness.CRITERIA, ids=str)
+
+
+def drawn_beforehand(counts):
+    def look_up(ranges, point):
+        return counts.tp[ranges.resample, point], counts.fp[ranges.resample, point]
+
+    return search.Resamples(counts.tp[:, -1], counts.fp[:, -1], look_up)
 
 
 @every_criterion
@@ -46,7 +57,7 @@ def test_the_lazy_search_gives_the_plain_answer_on_resamples_drawn_beforehand(se
         )
     )
     objective = CutoffOptions(**settings).objective()
-    choices = search.choose(selection.drawn_beforehand(counts), objective, curve.last)
+    choices = search.choose(drawn_beforehand(counts), objective, curve.last)
     for rows, own, tp, fp, first, last in zip(
         drawn, zip(*counts, strict=True), *choices, strict=True
     ):
@@ -62,3 +73,17 @@ def test_optima_that_floats_cannot_tell_apart_are_settled_exactly():
     tp, fp = np.array([0, huge // 2, huge - 1, huge]), np.array([0, 1, huge // 2 + 1, huge + 1])
     curve = Curve(np.array([3.0, 2.0, 1.0]), tp, fp)
     assert optima.best_points(curve, criteria.YOUDEN).tolist() == [1]
+
+
+@pytest.mark.parametrize("training", [False, True])
+@pytest.mark.parametrize("shift", [0, 1])
+def test_counting_clusters_by_blocks_changes_no_choice(training, shift):
+    rng = np.random.default_rng(0)
+    positive, cluster = rng.random(9000) < 0.3, rng.permutation(9000) // 3
+    sample = Sample([rng.normal(size=9000) + shift * positive], positive, Design(cluster=cluster))
+    blocks, last = Blocks(sample), sample.curve.last
+    drawn = blocks.clusters.draw(np.random.default_rng(1), 20, training)
+    whole = clusters.counts_of(blocks.clusters.tables(np.arange(last + 1)), drawn)
+    lazily = blocks.draw(training, np.random.default_rng(1), 20)
+    ours, plain = (search.choose(each, YOUDEN, last) for each in (lazily, drawn_beforehand(whole)))
+    assert np.array_equal(ours, plain)

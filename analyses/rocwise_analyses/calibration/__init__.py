@@ -1,6 +1,6 @@
 """calibration: do predicted risks match what happened?"""
 
-from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore, Weighted
+from rocwise.plugin import Analysis, Binning, Clustered, FollowedUp, Grouped, OneScore, Weighted
 from rocwise_analyses.calibration.options import Options
 from rocwise_analyses.calibration.result import Calibration
 from rocwise_analyses.shared.steps import steps_in
@@ -24,5 +24,8 @@ analysis = Analysis(
     result=Calibration,
     takes_constant_score=True,
     takes_one_class=True,
+    binning=lambda _: Binning(
+        "The mean risk is exact; a risk group may be off by the cases of a bin.", holds_means=True
+    ),
     **steps_in(__name__),
 )

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -96,6 +98,7 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
             *_certain(certain, wrong),
             *_not_estimable(forecast, intercept, slope),
             *split.warnings,
+            *_within_bins(cohort, forecast, figures, options),
         ],
     )
 
@@ -117,6 +120,34 @@ def _at_prevalence(cohort: Cohort, prevalence: float | None) -> Cohort:
     if cohort.cluster is not None or cohort.stratum is not None or min(plain.cases) < 2:
         return replace(cohort, weight=weight)
     return replace(cohort, weight=weight, stratum=cohort.outcome.astype(np.intp))
+
+
+def _within_bins(
+    cohort: Cohort, forecast: stats.Forecast, figures: dict[str, Estimate], options: Options
+) -> list[Notice]:
+    """How far the figures move if each class's risks all go to one end of their bins."""
+    if not cohort.spans:
+        return []
+    moved = []
+    for of_positives, of_negatives in product(*cohort.spans, repeat=2):
+        scores = (np.where(cohort.outcome, of_positives, of_negatives),)
+        risks = probabilities.risks(replace(cohort, scores=scores), options.percent)
+        moved.append(_intervals(replace(forecast, sample=replace(forecast.sample, scores=risks))))
+    changes = [
+        f"the {title} by {wording.at_most(max(gaps))}"
+        for name, title in (
+            ("intercept", "intercept"),
+            ("slope", "slope"),
+            ("brier", "Brier score"),
+        )
+        if (own := figures[name].estimate) is not None
+        and math.isfinite(sum(gaps := [abs(each[name].estimate - own) for each in moved]))
+    ]
+    message = (
+        "With each class's risks at either end of their bins, and not at their mean, the most that "
+        f"figures move is {wording.listing(changes)}."
+    )
+    return [Notice(code="bound_of_bins", message=message)]
 
 
 def _intervals(forecast: stats.Forecast) -> dict[str, stats.Interval]:

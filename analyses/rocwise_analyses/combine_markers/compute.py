@@ -46,15 +46,13 @@ def compute(cohort: Cohort, options: Options) -> CombineMarkers:
     panel, known = Regression(study, slice(None)), Regression(study, slice(len(markers), None))
     rival = known if baseline else BestMarker(study) if markers[1:] else None
 
-    with samples.resampling(options) as plan:
-        for_bootstrap, for_splits, for_test = plan.shared([3, 2, 1])
-        for_bootstrap = for_bootstrap.within_budget(panel.steps, FEWEST_RESAMPLES)
-        excess = optimism.of(panel, for_bootstrap)
-        splits = cross_validation.Splits.of(study.sample, study.units, for_splits, 3 * panel.steps)
-        held_out = cross_validation.of(
-            panel, rival, splits, options.confidence, options.conventional
-        )
-        test = added_value.test(panel, known, for_test, options.conventional)
+    plan = samples.plan_of(options)
+    for_bootstrap, for_splits, for_test = plan.shared([3, 2, 1])
+    for_bootstrap = for_bootstrap.within_budget(panel.steps, FEWEST_RESAMPLES)
+    excess = optimism.of(panel, for_bootstrap)
+    splits = cross_validation.Splits.of(study.sample, study.units, for_splits, 3 * panel.steps)
+    held_out = cross_validation.of(panel, rival, splits, options.confidence, options.conventional)
+    test = added_value.test(panel, known, for_test, options.conventional)
 
     fitted, constant = coefficients.of(panel, options.confidence), coefficients.constant(panel)
     estimates = [each.interval.estimate for each in fitted]

@@ -27,6 +27,9 @@ from rocwise_analyses.shared.subgroups import JointTest, Subgroups
 from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.methods import Method
 
+# A database sums no cubes. With so many in each class, the skewness of a difference is slight.
+UNITS_WITHOUT_SKEW = 1000
+
 
 def compute(cohort: Cohort, options: Options) -> CompareRocs:
     if replicate_layout.are_mapped(cohort):
@@ -42,24 +45,24 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
     compared = [sample] if is_paired else list(usable.values())
     within = usable if is_paired else {}
 
-    with samples.resampling(options) as plan:
-        bootstrap = plan if options.used_method.startswith("bootstrap") else None
-        measured = stats.roc.measurement.of_each(
-            [*compared, *within.values()], options.compared(sample.prevalence), bootstrap
-        )
-        is_adjusted = options.used_method == "bootstrap_adjusted"
-        contrast = partial(stats.Contrast, conventional=options.conventional)
-        linked = (
-            None
-            if is_paired or groups.are_independent
-            else stats.roc.groups.linked(sample, groups.parts)
-        )
-        by_measure = by_area = contrast(measured[: len(compared)], is_adjusted, linked=linked)
-        if options.used_method not in {"delong", "permutation"}:
-            by_area = contrast([*map(stats.roc.measurement.by_formula, compared)])
-        comparisons = _comparisons(by_measure, names, pairs, options)
-        if options.measure == "whole_curve":
-            comparisons = _by_permutation(comparisons, compared, pairs, plan)
+    plan = samples.plan_of(options)
+    bootstrap = plan if options.used_method.startswith("bootstrap") else None
+    measured = stats.roc.measurement.of_each(
+        [*compared, *within.values()], options.compared(sample.prevalence), bootstrap
+    )
+    is_adjusted = options.used_method == "bootstrap_adjusted"
+    contrast = partial(stats.Contrast, conventional=options.conventional)
+    linked = (
+        None
+        if is_paired or groups.are_independent
+        else stats.roc.groups.linked(sample, groups.parts)
+    )
+    by_measure = by_area = contrast(measured[: len(compared)], is_adjusted, linked=linked)
+    if options.used_method not in {"delong", "permutation"}:
+        by_area = contrast([*map(stats.roc.measurement.by_formula, compared)])
+    comparisons = _comparisons(by_measure, names, pairs, options)
+    if options.measure == "whole_curve":
+        comparisons = _by_permutation(comparisons, compared, pairs, plan)
 
     whole_auc = []
     if options.measure != "auc":
@@ -126,6 +129,14 @@ def _check_design(
     context, scores = cohort.context, len(cohort.context.scores)
     if options.measure == "whole_curve":
         samples.refuse_design(sample, "`whole_curve`", "Choose another `measure`.")
+    is_skewed = min(sample.units) < UNITS_WITHOUT_SKEW
+    if cohort.products and options.margin and is_skewed and not options.conventional:
+        raise InputError(
+            f"With under {UNITS_WITHOUT_SKEW:,} cases or clusters in a class, the test at a "
+            "`margin` "
+            "needs the rows, which are too many to bring from the database. Set `conventional`, or "
+            "choose fewer rows with `filter`."
+        )
     if cohort.group is None:
         if scores == 1:
             raise InputError(

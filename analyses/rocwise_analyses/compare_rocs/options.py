@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from rocwise.plugin import Binning, InputError, Label, wording
 from rocwise_analyses import stats
+from rocwise_analyses.shared import scanning
 from rocwise_analyses.shared.regions import RegionOptions
 from rocwise_analyses.stats.choices import Alternative
 
@@ -110,7 +111,8 @@ class Options(RegionOptions):
     def binning(self) -> Binning | None:
         if self.measure not in {"auc", "partial_auc"}:
             return None
-        return Binning("A difference of two areas, whole or partial, can move by twice that.")
+        remark = "A difference of two areas, whole or partial, can move by twice that."
+        return Binning(remark, probes=scanning.probes if self.used_method == "delong" else None)
 
     def compared(self, prevalence: float = 0.5) -> stats.Measure:
         """Only average precision depends on the prevalence."""

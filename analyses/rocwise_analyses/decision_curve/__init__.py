@@ -23,5 +23,6 @@ analysis = Analysis(
     options=Options,
     result=DecisionCurve,
     takes_constant_score=True,
+    binning=Options.binning,
     **steps_in(__name__),
 )

@@ -144,17 +144,11 @@ def _line(thresholds: Floats, values: Floats, name: str, place: int, y: Spec, st
     tooltip = parts.tooltip(
         name="Models" if y["title"] == DIFFERENCE else "Policy", at="Threshold", figure=y["title"]
     )
-    hover = {"type": "circle", "size": 80, "opacity": 0}
-    # Clipping each of many marks is slow to draw, so those off the axis are left out.
-    on_axis = [{"filter": {"field": "y", "range": y["scale"]["domain"]}}]
     return {
         "data": table,
         "transform": [parts.constant("name", name), parts.constant("line", str(place))],
-        "encoding": {"x": _x(), "y": y},
-        "layer": [
-            {"mark": {"type": "line", "clip": True}, "encoding": style},
-            {"transform": on_axis, "mark": hover, "encoding": {"tooltip": tooltip}},
-        ],
+        "mark": {"type": "line", "clip": True},
+        "encoding": {"x": _x(), "y": y, "tooltip": tooltip, **style},
     }
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from rocwise.plugin import Cohort, Estimate, InputError, Notice, checkpoint, wording
 from rocwise_analyses import stats
-from rocwise_analyses.decision_curve.options import Options
+from rocwise_analyses.decision_curve.options import Options, default_thresholds
 from rocwise_analyses.decision_curve.result import (
     BenefitCurve,
     DecisionCurve,
@@ -22,9 +22,6 @@ from rocwise_analyses.shared import notices, points, probabilities, samples
 from rocwise_analyses.shared.subgroups import Subgroups
 
 MOST_MODELS = 6
-# The default thresholds are the first multiples of a step that suits the prevalence.
-DEFAULT_STEPS = [0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 1e-4, 1e-5]
-DEFAULT_THRESHOLDS = 19
 
 
 def compute(cohort: Cohort, options: Options) -> DecisionCurve:
@@ -37,10 +34,13 @@ def compute(cohort: Cohort, options: Options) -> DecisionCurve:
     risks = probabilities.risks(cohort, options.percent, options.prevalence)
     sample = replace(samples.sample_of(cohort), scores=risks)
     prevalence = options.prevalence or sample.prevalence
-    usual = _default_thresholds(prevalence)
+    usual = default_thresholds(prevalence)
     thresholds = options.thresholds or usual
     extent = thresholds if len(thresholds) > 1 else [*thresholds, *usual]
-    grid, places = stats.risk.benefit.with_drawn(sample, thresholds, min(extent), max(extent))
+    # Bins tell nothing of what lies between their edges.
+    grid, places = stats.risk.benefit.with_drawn(
+        sample, thresholds, extent, is_fine=not cohort.spans
+    )
     decisions = stats.risk.benefit.Decisions(
         sample, grid, options.prevalence, options.confidence, options.conventional
     )
@@ -72,16 +72,11 @@ def compute(cohort: Cohort, options: Options) -> DecisionCurve:
         drawn_thresholds=grid,
         drawn_treat_all=treat_all,
         warnings=[
-            *notices.fitted_here(sample, names),
+            *([] if cohort.spans else notices.fitted_here(sample, names)),
             *_doubts(names, risks, sample, options.prevalence),
             *groups.warnings,
         ],
     )
-
-
-def _default_thresholds(prevalence: float) -> list[float]:
-    step = next((each for each in DEFAULT_STEPS if each <= prevalence / 2), DEFAULT_STEPS[-1])
-    return [round(step * multiple, 6) for multiple in range(1, DEFAULT_THRESHOLDS + 1)]
 
 
 def _curve(

@@ -6,9 +6,19 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
+from rocwise.plugin import Binning
 from rocwise_analyses.shared.conventional import ConventionalOptions
 from rocwise_analyses.shared.points import Prevalence
 from rocwise_analyses.shared.probabilities import Percent
+
+# The default thresholds are the first multiples of a step that suits the prevalence.
+DEFAULT_STEPS = [0.05, 0.02, 0.01, 0.005, 0.002, 0.001, 1e-4, 1e-5]
+DEFAULT_THRESHOLDS = 19
+
+
+def default_thresholds(prevalence: float) -> list[float]:
+    step = next((each for each in DEFAULT_STEPS if each <= prevalence / 2), DEFAULT_STEPS[-1])
+    return [round(step * multiple, 6) for multiple in range(1, DEFAULT_THRESHOLDS + 1)]
 
 
 class Options(ConventionalOptions):
@@ -25,3 +35,15 @@ class Options(ConventionalOptions):
     @classmethod
     def _rising(cls, thresholds: list[float] | None) -> list[float] | None:
         return thresholds and sorted(set(thresholds))
+
+    def binning(self) -> Binning:
+        """The prevalence is not yet known, so every default threshold is an edge."""
+        risks = {0, *(self.thresholds or ())}
+        if len(self.thresholds or ()) < 2:
+            risks.update(*(default_thresholds(2 * step) for step in DEFAULT_STEPS))
+        risks |= {1 - each for each in risks}  # for a score on which lower means positive
+        edges = [
+            float(round(100 * each, 13) if self.percent else round(each, 15)) for each in risks
+        ]
+        remark = "No bin straddles a threshold, so every figure is exact."
+        return Binning(remark, edges, holds_means=True, only_edges=True)

@@ -44,11 +44,11 @@ def compute(cohort: Cohort, options: Options) -> OptimalCutoff:
         name: each if priced is sample else priced.subset(groups.members[name])
         for name, each in groups.samples.items()
     }
-    with samples.resampling(options) as plan:
-        reselections, *by_group = stats.cutoff.selection.reselect_each(
-            [priced, *priced_groups.values()], options.objective, plan
-        )
-        under_target = targets.measure(sample, trace, chosen, reselections, options, plan)
+    plan = samples.plan_of(options)
+    reselections, *by_group = stats.cutoff.selection.reselect_each(
+        [priced, *priced_groups.values()], options.objective, plan
+    )
+    under_target = targets.measure(sample, trace, chosen, reselections, options, plan)
     variation = choosing.variation(priced, by_price, chosen, reselections, options)
     figures = {
         name: _subgroup(group, priced_groups[name], own, trace, chosen, options)

@@ -3,6 +3,7 @@
 from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore, Weighted
 from rocwise_analyses.optimism_correct.options import Options
 from rocwise_analyses.optimism_correct.result import OptimismCorrect
+from rocwise_analyses.shared.points import AMONG_BINS
 from rocwise_analyses.shared.steps import steps_in
 
 
@@ -24,5 +25,6 @@ analysis = Analysis(
     roles=Columns,
     options=Options,
     result=OptimismCorrect,
+    binning=lambda _: AMONG_BINS,
     **steps_in(__name__),
 )

@@ -27,16 +27,16 @@ def compute(cohort: Cohort, options: Options) -> OptimismCorrect:
     chosen = int(choosing.best_points(sample, trace, options)[0])
     groups = Subgroups.of(cohort, sample)
     usable = groups.with_both_classes
-    with samples.resampling(options) as plan:
-        if usable:  # the draws for all rows stay those of a call without `group`
-            plan = replace(plan, budget=plan.budget / 2)
-        corrected, reselections = _correct(sample, chosen, options, plan)
-        under_target = targets.measure(sample, trace, chosen, reselections, options, plan)
-        plans = plan.shared([len(each.positive) for each in usable.values()])
-        figures = {
-            name: _subgroup(each, trace, options, own)
-            for (name, each), own in zip(usable.items(), plans, strict=True)
-        }
+    plan = samples.plan_of(options)
+    if usable:  # the draws for all rows stay those of a call without `group`
+        plan = replace(plan, budget=plan.budget / 2)
+    corrected, reselections = _correct(sample, chosen, options, plan)
+    under_target = targets.measure(sample, trace, chosen, reselections, options, plan)
+    plans = plan.shared([len(each.positive) for each in usable.values()])
+    figures = {
+        name: _subgroup(each, trace, options, own)
+        for (name, each), own in zip(usable.items(), plans, strict=True)
+    }
     rows = groups.rows(SubgroupOptimism, figures)
     cut = trace.cut(chosen)
     variation = choosing.variation(sample, trace, chosen, reselections, options)

@@ -23,11 +23,11 @@ def compute(cohort: Cohort, options: Options) -> PartialAuc:
     measure = options.region_measure()
     groups = Subgroups.of(cohort, sample)
     usable = groups.with_both_classes
-    with samples.resampling(options) as plan:
-        if usable:  # the draws for all rows stay those of a call without `group`
-            plan = replace(plan, budget=plan.budget / 2)
-        measured = stats.roc.measurement.by_bootstrap(sample, measure, plan)
-        by_group = stats.roc.measurement.of_each([*usable.values()], measure, plan)
+    plan = samples.plan_of(options)
+    if usable:  # the draws for all rows stay those of a call without `group`
+        plan = replace(plan, budget=plan.budget / 2)
+    measured = stats.roc.measurement.by_bootstrap(sample, measure, plan)
+    by_group = stats.roc.measurement.of_each([*usable.values()], measure, plan)
     confidence, conventional = options.confidence, options.conventional
     height = _height(measured, options)
     figures = {

@@ -1,6 +1,6 @@
 """precision_recall: of the cases that a score flags, how many are right?"""
 
-from rocwise.plugin import Analysis, Clustered, FollowedUp, Grouped, OneScore, Weighted
+from rocwise.plugin import Analysis, Binning, Clustered, FollowedUp, Grouped, OneScore, Weighted
 from rocwise_analyses.precision_recall.options import Options
 from rocwise_analyses.precision_recall.result import PrecisionRecall
 from rocwise_analyses.shared.amounts import Priced
@@ -24,5 +24,6 @@ analysis = Analysis(
     options=Options,
     result=PrecisionRecall,
     takes_constant_score=True,
+    binning=lambda _: Binning("Rules are chosen among the edges of the bins."),
     **steps_in(__name__),
 )

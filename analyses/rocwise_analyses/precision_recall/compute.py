@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from rocwise.plugin import Cohort, Estimate, Notice
+import numpy as np
+
+from rocwise.plugin import Cohort, Estimate, Notice, wording
 from rocwise_analyses import stats
 from rocwise_analyses.precision_recall.options import Options
 from rocwise_analyses.precision_recall.result import (
@@ -59,8 +61,27 @@ def compute(cohort: Cohort, options: Options) -> PrecisionRecall:
             *_few_positives(sample, baseline, average),
             *_few_negatives(sample, options.prevalence),
             *groups.warnings,
+            *_within_bins(trace, [sample, *groups.with_both_classes.values()], options),
         ],
     )
+
+
+def _within_bins(whole: Trace, parts: list[stats.Sample], options: Options) -> list[Notice]:
+    if not whole.scale.reaches:
+        return []
+    bound = max(
+        stats.roc.precision.ties_bound(
+            each.curve,
+            options.prevalence or each.prevalence,
+            np.array([whole.reach(value) != value for value in each.curve.values.tolist()]),
+        )
+        for each in parts
+    )
+    message = (
+        f"Binning moves no average precision by more than {wording.at_most(bound)}, and no gain "
+        "by more than the positives of one bin."
+    )
+    return [Notice(code="bound_of_bins", message=message)]
 
 
 def _gains(sample: stats.Sample, prevalence: float, amount: stats.Floats | None) -> list[Tenth]:

@@ -3,7 +3,6 @@
 from rocwise.plugin import Analysis, FollowedUp, Grouped, OneScore, Weighted
 from rocwise_analyses.roc_curve.options import Options
 from rocwise_analyses.roc_curve.result import RocCurve
-from rocwise_analyses.shared import points
 from rocwise_analyses.shared.replicates import Replicated
 from rocwise_analyses.shared.steps import steps_in
 
@@ -23,6 +22,6 @@ analysis = Analysis(
     roles=Columns,
     options=Options,
     result=RocCurve,
-    binning=lambda options: None if options.smooth else points.AMONG_BINS,
+    binning=Options.binning,
     **steps_in(__name__),
 )

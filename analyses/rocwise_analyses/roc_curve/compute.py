@@ -87,9 +87,9 @@ def compute(cohort: Cohort, options: Options) -> RocCurve:
 
 def _measure(parts: list[stats.Sample], options: Options) -> dict[stats.Sample, stats.Measured]:
     distinct = [*dict.fromkeys(parts)]
-    with samples.resampling(options) as plan:
-        bootstrap = plan if options.ci_method == "bootstrap" else None
-        found = stats.roc.measurement.of_each(distinct, stats.roc.areas.AUC, bootstrap)
+    plan = samples.plan_of(options)
+    bootstrap = plan if options.ci_method == "bootstrap" else None
+    found = stats.roc.measurement.of_each(distinct, stats.roc.areas.AUC, bootstrap)
     return dict(zip(distinct, found, strict=True))
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from rocwise.plugin import ResamplingOptions
+from rocwise.plugin import Binning, ResamplingOptions
+from rocwise_analyses.shared import scanning
 from rocwise_analyses.shared.conventional import ConventionalOptions
-from rocwise_analyses.shared.points import Prevalence
+from rocwise_analyses.shared.points import AMONG_BINS, Prevalence
 from rocwise_analyses.stats.choices import AucMethod
 
 Rates = Annotated[
@@ -38,3 +40,9 @@ class Options(ResamplingOptions, ConventionalOptions):
         return (
             "delong" if self.conventional and self.ci_method == "delong_score" else self.ci_method
         )
+
+    def binning(self) -> Binning | None:
+        if self.smooth:
+            return None
+        is_plain = not (self.specificities or self.sensitivities or self.ci_method == "bootstrap")
+        return replace(AMONG_BINS, probes=scanning.probes if is_plain else None)

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from rocwise.plugin import Cohort, InputError, ResamplingOptions, checkpoint
-from rocwise.plugin.options import FEWEST_RESAMPLES
 from rocwise_analyses import stats
+from rocwise_analyses.shared import scanning
 
 MOST_ROWS_TIMES_SCORES = 120_000_000
 MOST_CLUSTERED_ROWS = 20_000_000
@@ -27,7 +24,7 @@ def limit_rows(cohort: Cohort, most: int, taker: str) -> None:
 def design_of(cohort: Cohort) -> stats.Design:
     """Weights are scaled so that the least is 1, as for whole cases."""
     weight = None if cohort.weight is None else cohort.weight / cohort.weight.min()
-    design = stats.Design(cohort.count, cohort.cluster, weight)
+    design = stats.Design(cohort.count, cohort.cluster, weight, scanned=scanning.scanned(cohort))
     return design if cohort.stratum is None else design.in_strata(cohort.stratum)
 
 
@@ -60,15 +57,5 @@ def refuse_design(sample: stats.Sample, method: str, remedy: str) -> None:
         raise InputError(f"{method} cannot honour {role}. {remedy}")
 
 
-@contextmanager
-def resampling(options: ResamplingOptions) -> Iterator[stats.Plan]:
-    """The plan of a call's resamples. Work that would outlast a client's patience is refused."""
-    try:
-        yield stats.Plan(options.resamples, options.seed, checkpoint)
-    except stats.resampling.plan.TooMuchWorkError as error:
-        remedy = "Choose fewer rows with `filter`, or a method that does not resample."
-        if error.affordable_resamples >= FEWEST_RESAMPLES:
-            remedy = f"Set `resamples` to {error.affordable_resamples} or fewer."
-        raise InputError(
-            f"{options.resamples:,} resamples of this data would take too long. {remedy}"
-        ) from None
+def plan_of(options: ResamplingOptions) -> stats.Plan:
+    return stats.Plan(options.resamples, options.seed, checkpoint)

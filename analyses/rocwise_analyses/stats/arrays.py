@@ -16,6 +16,8 @@ Masses = NDArray[Any]
 # By no more than this share do two sums of weights differ through rounding alone.
 ROUNDING = 1e-12
 ROWS_SORTED_AS_KEYS = 50_000
+# Work on so many values at a time stays within the processor's cache, and needs no new memory.
+BLOCK = 2**16
 
 
 @lru_cache
@@ -23,6 +25,11 @@ def as_fraction(number: float) -> Fraction:
     """The fraction that a setting stands for: 0.7 is 7/10 and 0.8333333333333334 is 5/6."""
     simple = Fraction(number).limit_denominator(10**6)
     return simple if float(simple) == number else Fraction(repr(float(number)))
+
+
+def blocks(length: int) -> list[slice]:
+    """They cover so many values."""
+    return [slice(start, start + BLOCK) for start in range(0, length, BLOCK)]
 
 
 def running_total(counts: Masses) -> Masses:

@@ -2,16 +2,28 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocwise_analyses.stats import threads
-from rocwise_analyses.stats.arrays import Bools, Floats, Ints, Masses, rising_order, running_total
+from rocwise_analyses.stats.arrays import (
+    BLOCK,
+    Bools,
+    Floats,
+    Ints,
+    Masses,
+    blocks,
+    rising_order,
+    running_total,
+)
 from rocwise_analyses.stats.confusion import Confusion
 
 T = TypeVar("T", bound=np.generic)
+
+# A curve of so many rows holds its counts in half the room. Sums of them fit, but no product.
+NARROW, NARROW_ROWS = np.int32, range(2**21, 2**29)
 
 
 class Counts(NamedTuple):
@@ -67,13 +79,19 @@ class Curve:
     def corners(self) -> Ints:
         """The points that shape the curve: neighbouring values of one class merge between them."""
         turns = np.ones(self.last + 1, dtype=bool)
-        turns[1:-1] = (self.tp[2:] != self.tp[:-2]) & (self.fp[2:] != self.fp[:-2])
+        np.not_equal(self.tp[2:], self.tp[:-2], out=turns[1:-1])
+        turns[1:-1] &= self.fp[2:] != self.fp[:-2]
         return np.flatnonzero(turns)
 
     @cached_property
     def shape(self) -> Counts:
         """The counts at the corners, which are all that an area needs."""
         return self.at(self.corners)
+
+    def stretches(self) -> list[Counts]:
+        """The shape in blocks, each from the corner at which the last one ends."""
+        ends = (slice(each.start, each.stop + 1) for each in blocks(len(self.corners) - 1))
+        return [Counts(self.shape.tp[each], self.shape.fp[each]) for each in ends]
 
     @property
     def is_separated(self) -> bool:
@@ -106,26 +124,41 @@ class Curve:
 
 def curve_of(score: Floats, positive: Bools) -> Curve:
     """The curve of rows that stand for one case each."""
-    # Sorting values is five times as fast as sorting indices, and a stable sort of two sorted
-    # runs is a single merge.
-    by_class = np.empty_like(score)
-    n_positive = np.count_nonzero(positive)
-    sorts = [
-        partial(_sort_into, by_class[:n_positive], score, positive),
-        partial(_sort_into, by_class[n_positive:], score, ~positive),
-    ]
-    threads.run_all(sorts, lambda _: None, threaded=len(score) > threads.ROWS_WORTH_A_THREAD)
-    order = by_class.argsort(kind="stable")
-    rising, is_positive = by_class[order], order < n_positive
-    del by_class, order, sorts
-    starts = _starts_of_values(rising)
-    rising = _where(starts, rising)
-    # One array at a time, since at a hundred million rows each is most of a gigabyte.
-    is_point = np.append(True, starts[::-1])
-    tp = _where(is_point, running_total(is_positive[::-1]))
-    fp = np.flatnonzero(is_point)
-    fp -= tp
-    return Curve(rising[::-1], tp, fp)
+    # Sorting values is five times as fast as sorting indices, so each class is sorted alone: in two
+    # runs, which keeps two threads busy however rare a class is.
+    rows, is_threaded = len(score), len(score) > threads.ROWS_WORTH_A_THREAD
+    halves = (slice(rows // 2), slice(rows // 2, None))
+    sorts = [partial(_sorted, score[at], positive[at], side) for side in (1, 0) for at in halves]
+    runs = threads.run_all(sorts, lambda _: None, is_threaded)
+    # The runs are then merged in blocks, from the top. No value lies in two blocks.
+    borders = np.unique(np.concatenate([each[BLOCK::BLOCK] for each in runs]))[::-1]
+    cuts = np.array([[len(each), *each.searchsorted(borders), 0] for each in runs]).T
+    above = (cuts[0] - cuts).reshape(-1, 2, 2).sum(axis=2)
+    kind = NARROW if rows in NARROW_ROWS else np.int64
+    values, tp, fp = np.empty(rows), np.zeros(rows + 1, kind), np.zeros(rows + 1, kind)
+
+    def merge(block: int) -> int:
+        limits = cuts[block : block + 2]
+        both = np.concatenate([run[low:high] for run, high, low in zip(runs, *limits, strict=True)])
+        order = both.argsort(kind="stable")[::-1]  # which only merges what is sorted in runs
+        falling = both[order]
+        ends = _starts_of_values(falling[::-1])[::-1]
+        found = _where(ends, np.cumsum(order < above[block + 1, 0] - above[block, 0]))
+        start = above[block].sum()
+        values[start:][: len(found)] = _where(ends, falling)
+        tp[start + 1 :][: len(found)] = found + above[block, 0]
+        fp[start + 1 :][: len(found)] = np.flatnonzero(ends) - found + (above[block, 1] + 1)
+        return len(found)
+
+    merges = [partial(merge, block) for block in range(len(borders) + 1)]
+    sizes, last = threads.run_all(merges, lambda _: None, is_threaded), 0
+    for start, size in zip(above.sum(axis=1).tolist(), sizes, strict=False):
+        if start > last:  # ties have left a gap
+            for each in (values, tp[1:], fp[1:]):
+                each[last : last + size] = each[start : start + size]
+        last += size
+    kept: tuple[Any, ...] = values[:last], tp[: last + 1], fp[: last + 1]
+    return Curve(*(each.copy() if last < rows // 2 else each for each in kept))
 
 
 def curve_and_cells(
@@ -177,9 +210,15 @@ def _ends_of_weighted_cells(ends: Bools, has_weight: Bools) -> tuple[Bools, Bool
     return lowest, ends
 
 
-def _sort_into(run: Floats, score: Floats, members: Bools) -> None:
-    np.compress(members, score, out=run)
+def _sorted(score: Floats, positive: Bools, side: int) -> Floats:
+    members = positive if side else ~positive
+    run, start = np.empty(np.count_nonzero(members)), 0
+    for block in blocks(len(score)):
+        part = np.compress(members[block], score[block])
+        run[start : start + len(part)] = part
+        start += len(part)
     run.sort()
+    return run
 
 
 def _starts_of_values(rising: Floats) -> Bools:

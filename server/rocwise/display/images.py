@@ -22,7 +22,7 @@ ImageFormat = Literal["svg", "pdf", "png"]
 MOST_PNG_BYTES = 45_000
 # So many pixels of a usual chart stay under that limit.
 USUAL_PIXELS = 450_000
-LARGEST_SCALE = 1.25
+USUAL_WIDTH = 450
 PRINT_PPI = 300
 MOST_SECONDS = 20
 MOST_MEMORY_BYTES = 2**30
@@ -73,7 +73,10 @@ def _in_worker(job: Callable[[], T]) -> T:
 
 
 def _small_png(spec: dict[str, Any]) -> bytes | None:
-    drawing = _svg(spec)
+    # To measure each text against its limit is a fifth of the work, and seldom cuts one.
+    drawing = _svg(spec, theme.UNLIMITED)
+    if _size(drawing)[0] > USUAL_WIDTH:
+        drawing = _svg(spec)
     pictures = (_with_palette(drawing, scale) for scale in _scales(drawing))
     return next((picture for picture in pictures if len(picture) < MOST_PNG_BYTES), None)
 
@@ -91,9 +94,12 @@ def _with_palette(drawing: str, scale: float) -> bytes:
 
 def _scales(drawing: str) -> list[float]:
     """Scales to try in turn, until the picture is small enough."""
-    width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', drawing)[0])
-    first = min(LARGEST_SCALE, math.sqrt(USUAL_PIXELS / (width * height)))
+    first = min(1, math.sqrt(USUAL_PIXELS / math.prod(_size(drawing))))
     return [first * 0.75**attempt for attempt in range(5)]
+
+
+def _size(drawing: str) -> list[float]:
+    return [*map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', drawing)[0])]
 
 
 def _for_print(spec: dict[str, Any], image_format: ImageFormat) -> bytes:

@@ -6,7 +6,7 @@ from typing import Any
 WIDEST_TEXT = 350
 
 
-def _config(ink: str, background: str | None) -> dict[str, Any]:
+def _config(ink: str, background: str | None, widest: int = WIDEST_TEXT) -> dict[str, Any]:
     labels = {
         "labelColor": ink,
         "labelFontSize": 11,
@@ -33,7 +33,7 @@ def _config(ink: str, background: str | None) -> dict[str, Any]:
             "color": ink,
             "fontSize": 13,
             "offset": 10,
-            "limit": WIDEST_TEXT,
+            "limit": widest,
             "subtitleColor": ink,
             "subtitleFontSize": 11,
             "subtitleLineHeight": 14,
@@ -56,7 +56,7 @@ def _config(ink: str, background: str | None) -> dict[str, Any]:
             "orient": "bottom",
             "layout": {"bottom": {"direction": "vertical", "margin": 3}},
             "offset": 12,
-            "labelLimit": WIDEST_TEXT,
+            "labelLimit": widest,
             "symbolBaseStrokeColor": ink,
         },
         "header": labels,
@@ -66,3 +66,4 @@ def _config(ink: str, background: str | None) -> dict[str, Any]:
 # In a page, ink takes the colour of the text around it, so one drawing serves light and dark.
 IN_PAGE = _config(ink="currentColor", background=None)
 IN_FILE = _config(ink="#000000", background="white")
+UNLIMITED = _config(ink="#000000", background="white", widest=0)

@@ -21,7 +21,11 @@ def refuse_doubtful_case(
     if options.id_case or merged == len(codes):
         return
     if len({label_key(column.texts[code], case_matters=True) for code in codes}) > merged:
-        raise InputError(
-            f"Some identifiers in `{name}` differ only in letter case. Set `read_options.id_case` "
-            'to "matters" if they are different, or to "ignored" if they are the same.'
-        )
+        raise InputError(doubtful_case(name))
+
+
+def doubtful_case(name: str) -> str:
+    return (
+        f"Some identifiers in `{name}` differ only in letter case. Set `read_options.id_case` "
+        'to "matters" if they are different, or to "ignored" if they are the same.'
+    )

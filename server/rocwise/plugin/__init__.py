@@ -21,6 +21,7 @@ from rocwise.plugin.cohort import (
     FollowUp,
     Horizon,
     Markers,
+    Probe,
     Scale,
     Variable,
 )
@@ -75,6 +76,7 @@ __all__ = [
     "Notice",
     "OneScore",
     "Options",
+    "Probe",
     "ResamplingOptions",
     "Result",
     "Role",

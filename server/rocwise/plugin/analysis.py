@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Generic, Literal, TypeVar
 
 from rocwise.plugin.cards import Card
-from rocwise.plugin.cohort import Cohort, Context
+from rocwise.plugin.cohort import Cohort, Context, Probe
 from rocwise.plugin.options import Options
 from rocwise.plugin.results import Result
 from rocwise.plugin.roles import Roles
@@ -20,13 +20,21 @@ class Binning:
     """An analysis's word that its figures bear a score which a database has sorted into bins.
 
     Each score then stands at the edge of its bin from which a rule flags the whole bin, and the
-    host states how far that can move an AUC. It bins only a lone score with no `cluster`.
+    host states how far that can move an AUC. With neither `probes` nor `only_edges`, it bins only
+    a lone score with no `cluster`.
     """
 
     # What binning means for figures other than an AUC, as a sentence.
     remark: str = ""
     # Values that no bin may straddle, such as a cutoff that the caller gave.
     edges: Sequence[float] = ()
+    # If true, each row's score is the mean of those that it stands for.
+    holds_means: bool = False
+    # If true, no bin is finer than the edges demand, so that those of several scores can be joint.
+    only_edges: bool = False
+    # For several scores or `cluster`. Each score is then binned on its own, so the rows of the
+    # Cohort are right for each score but do not pair them. `cohort.products` makes up for that.
+    probes: Callable[[Cohort], Sequence[Probe]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

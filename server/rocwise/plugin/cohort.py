@@ -236,6 +236,23 @@ class Markers:
         return self.worded.get(marker) or Scale(wording.shown(self.names[marker]))
 
 
+class Probe(NamedTuple):
+    """A value for each row of a Cohort, which depends only on its class and on one score."""
+
+    score: int
+    values: NDArray[np.float64]
+
+
+class Products(NamedTuple):
+    """What a database has summed over the table's cases, or else over its clusters."""
+
+    # Of each probe's total among a unit's positives, or its negatives, times each other such total.
+    # The axes are: class, probe, class, probe.
+    sums: NDArray[np.float64]
+    # With `cluster`: how many hold a positive, and how many a negative.
+    clusters: tuple[int, int] | None = None
+
+
 @dataclass(frozen=True)
 class Cohort:
     """Columns of equal length. They may be shared: never write to them.
@@ -265,6 +282,10 @@ class Cohort:
     stratum: NDArray[np.intp] | None = None
     # If the call names `indeterminate` labels: the same, with those rows kept and a score of NaN.
     with_indeterminate: Cohort | None = None
+    # If a database has binned the scores: the lowest and the highest in each row, for each score.
+    spans: tuple[tuple[NDArray[np.float64], NDArray[np.float64]], ...] = ()
+    # If it has binned each score on its own, or kept the clusters to itself. See `Binning.probes`.
+    products: Products | None = None
 
     def oriented_scores(self) -> list[NDArray[np.float64]]:
         """The scores, negated where needed so that higher means positive."""

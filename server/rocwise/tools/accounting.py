@@ -13,7 +13,7 @@ def smallest_class(cohort: Cohort) -> tuple[int, str]:
 
 
 def small_sample(cohort: Cohort, size: int, label: str) -> list[Notice]:
-    noun = "case" if cohort.cluster is None else "cluster"
+    noun = "cluster" if cohort.context.cluster else "case"
     if size >= SMALL_CLASS:
         return []
     scope = " that involves it" if cohort.context.classes else ""
@@ -148,6 +148,8 @@ def _class_sizes(cohort: Cohort) -> list[tuple[int, str]]:
     if cohort.cluster is not None:
         members = (cohort.cluster[(cohort.outcome == at) & is_known] for at in range(len(names)))
         sizes = [int(np.count_nonzero(np.bincount(each))) for each in members]
+    elif cohort.products and cohort.products.clusters:
+        sizes = [*cohort.products.clusters[::-1]]
     elif context.classes:
         sizes = [*map(int, np.bincount(cohort.outcome, cohort.count))]
     return list(zip(sizes, names, strict=True))

@@ -1,4 +1,5 @@
 from . import assurance as assurance
+from . import blocks as blocks
 from . import corrected as corrected
 from . import criteria as criteria
 from . import cutoff_interval as cutoff_interval

@@ -8,15 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from rocwise_analyses.stats.arrays import ROUNDING, Floats, Ints
-from rocwise_analyses.stats.curve import Counts, Curve
+from rocwise_analyses.stats.curve import Curve
 from rocwise_analyses.stats.cutoff import search
+from rocwise_analyses.stats.cutoff.blocks import Blocks
 from rocwise_analyses.stats.cutoff.criteria import Criterion
 from rocwise_analyses.stats.cutoff.search import Ranges, Resamples
 from rocwise_analyses.stats.design.sample import Sample
-from rocwise_analyses.stats.resampling import weighted
-from rocwise_analyses.stats.resampling.bootstrap import Clusters, training_size
-from rocwise_analyses.stats.resampling.plan import Plan
-from rocwise_analyses.stats.resampling.units import STEPS_IN_A_BINOMIAL
+from rocwise_analyses.stats.resampling import clusters, weighted
+from rocwise_analyses.stats.resampling.clusters import RESAMPLES_SIDE_BY_SIDE
+from rocwise_analyses.stats.resampling.plan import STEPS_IN_A_CHUNK, Plan
+from rocwise_analyses.stats.resampling.units import STEPS_IN_A_BINOMIAL, training_size
 from rocwise_analyses.stats.resampling.weighted import Weighted
 
 # Past this share of resamples without an answer, the rest are the lucky ones and mislead.
@@ -92,9 +93,10 @@ def reselect(
         draw = partial(_weighted, Weighted(sample), held_out)
         in_memory += len(sample.positive) / 2
     else:
-        clusters = Clusters(sample, [np.arange(curve.last + 1)])
-        draw = partial(_whole_clusters, clusters.draw_training if held_out else clusters.draw)
-        in_memory += clusters.steps / 20
+        draw = partial(Blocks(sample).draw, held_out)
+        in_memory = min(
+            in_memory + len(sample.positive) / 20, STEPS_IN_A_CHUNK / RESAMPLES_SIDE_BY_SIDE
+        )
 
     def chunk(rng: np.random.Generator, size: int) -> Floats:
         resamples = draw(rng, size)
@@ -109,16 +111,11 @@ def _steps(sample: Sample) -> float:
     searching = 8 * STEPS_IN_A_BINOMIAL * math.log2(points + 1) * (1 + math.sqrt(points) / 40)
     if sample.design.is_weighted:
         return searching + weighted.steps_of(sample)
-    return searching if sample.design.is_simple else searching + 6 * len(sample.positive)
-
-
-def drawn_beforehand(counts: Counts) -> Resamples:
-    """For resamples whose counts are known at every point."""
-
-    def look_up(ranges: Ranges, point: Ints) -> tuple[Ints, Ints]:
-        return counts.tp[ranges.resample, point], counts.fp[ranges.resample, point]
-
-    return Resamples(counts.tp[:, -1], counts.fp[:, -1], look_up)
+    return (
+        searching
+        if sample.design.is_simple
+        else searching + clusters.steps_of(sample, [points // 4])
+    )
 
 
 def _weighted(source: Weighted, held_out: bool, rng: np.random.Generator, size: int) -> Resamples:
@@ -128,12 +125,6 @@ def _weighted(source: Weighted, held_out: bool, rng: np.random.Generator, size: 
         return tp[ranges.resample, tp_at[point]], fp[ranges.resample, fp_at[point]]
 
     return Resamples(tp[:, -1], fp[:, -1], look_up)
-
-
-def _whole_clusters(
-    draw: Callable[[np.random.Generator, int], list[Counts]], rng: np.random.Generator, size: int
-) -> Resamples:
-    return drawn_beforehand(draw(rng, size)[0])
 
 
 def _bootstraps(curve: Curve, rng: np.random.Generator, size: int) -> Resamples:

@@ -13,6 +13,7 @@ from rocwise_analyses.stats.arrays import Floats, Ints, sum_of_squares
 from rocwise_analyses.stats.curve import Counts
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design, design_effect, sandwich
+from rocwise_analyses.stats.design.scanned import Scanned
 from rocwise_analyses.stats.methods import Method
 
 # Stands in for a count of 0, whose deviation is 0 too.
@@ -112,6 +113,8 @@ def of_influence(
             sample.effective(every, score) if by_case else sample.curves[score].at(every)
         )
 
+    if sample.design.scanned:
+        return _of_scan(sample, sample.design.scanned)
     if sample.design.is_only_weighted and len(sample.scores) == 1:
         return _of_weighted_cells(sample, in_each_cell(0))
     if not sample.follows_rows:
@@ -131,6 +134,18 @@ def of_cells(counts: Counts, influence: Influence) -> Covariance:
     sizes = [np.diff(side) for side in counts]
     parts = [_scaled(values[None], size) for values, size in zip(influence, sizes, strict=True)]
     return Covariance(parts, counts=sizes)
+
+
+def of_moments(moments: Floats, cases: Sequence[float]) -> Covariance:
+    """For independent cases, from each class's sums of squared and of cubed deviations.
+
+    One deviation stands for a class, with the sign and the count that give it the same skewness.
+    """
+    parts, counts = [], []
+    for (squares, cubes), size in zip(moments.tolist(), cases, strict=True):
+        parts.append(np.array([[math.copysign(math.sqrt(squares / size / (size - 1)), cubes)]]))
+        counts.append(squares**3 / cubes**2 if cubes else math.inf)
+    return Covariance(parts, counts=counts)
 
 
 def of_rows(sample: Sample, by_class: list[Floats]) -> Covariance:
@@ -250,24 +265,41 @@ def _of_design(sample: Sample, by_class: list[Floats]) -> Covariance:
     With clusters, their sums take the place of single rows (Obuchowski 1997).
     """
     design, classes = sample.design, (sample.positive, ~sample.positive)
-    factors = [
-        sandwich(1.0, each) for each in (sample.clusters if design.is_clustered else sample.units)
-    ]
     values = np.zeros((2 if design.is_clustered else 1, len(by_class[0]), len(sample.positive)))
     for side, (table, members) in enumerate(zip(by_class, classes, strict=True)):
         rows = np.flatnonzero(members)
         _centre(table, np.ones(len(rows)) if design.mass is None else design.mass[rows] * 1.0)
-        table /= sample.masses[side] / (1 if design.is_clustered else math.sqrt(factors[side]))
+        table /= sample.masses[side] / (
+            1 if design.is_clustered else math.sqrt(sandwich(1.0, sample.units[side]))
+        )
         values[side * design.is_clustered][:, rows] = table
     sums = [np.array([design.deviations(design.influence(row)) for row in each]) for each in values]
     if not design.is_clustered:
         return Covariance(
             sums, Method.LINEARISED, [None if design.strata else design.count], sample.df
         )
-    # Her S10, S01 and S11 each have their own small-sample factor; this is their sum as squares.
-    shared = sandwich(1.0, design.n_clusters)
-    parts = [math.sqrt(own - shared) * each for own, each in zip(factors, sums, strict=True)]
-    method = source_of(design)
+    return _of_clusters(sample, sums)
+
+
+def _of_scan(sample: Sample, scanned: Scanned) -> Covariance:
+    """Of whole areas. A scan sums no cubes, so these have no skewness."""
+    sums = [each / size for each, size in zip(scanned.placements, sample.cases, strict=True)]
+    if scanned.clusters:
+        return replace(_of_clusters(sample, sums), counts=[math.inf] * 3)
+    parts = [
+        each * math.sqrt(sandwich(1.0, size)) for each, size in zip(sums, sample.cases, strict=True)
+    ]
+    return Covariance(parts, counts=[math.inf] * 2)
+
+
+def _of_clusters(sample: Sample, sums: list[Floats]) -> Covariance:
+    """Obuchowski's (1997) S10, S01 and S11, each with its own small-sample factor, as squares."""
+    shared = sandwich(1.0, sample.design.n_clusters)
+    parts = [
+        math.sqrt(sandwich(1.0, own) - shared) * each
+        for own, each in zip(sample.clusters, sums, strict=True)
+    ]
+    method = source_of(sample.design)
     return Covariance(
         [*parts, math.sqrt(shared) * (sums[0] + sums[1])], method, [None] * 3, sample.df
     )

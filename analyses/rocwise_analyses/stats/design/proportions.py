@@ -35,6 +35,8 @@ class Tally:
     # What a case of its kind weighs, as `Sample.typical_weights` has it; 0 if none is weighted.
     typical: float = 0
     most_df: float = math.inf
+    # True if `by_cluster` is no list of clusters, and has only their inner products.
+    is_scanned: bool = False
 
     @classmethod
     def of_clusters(cls, counts: Floats) -> "Tally":
@@ -76,6 +78,7 @@ class Tally:
             self.by_cluster + other.by_cluster,
             max(self.typical, other.typical),
             self.most_df,
+            self.is_scanned,
         )
 
 
@@ -98,6 +101,12 @@ def table_at(sample: Sample, point: int, score: int = 0) -> Table:
     masses = [*map(float, (found.tp, found.fp, found.tn, found.fn))]
     if design.is_simple:
         return Table(*map(Tally, masses))
+    if scanned := design.scanned:
+        assert scanned.flagged is not None
+        assert scanned.cases is not None
+        (tp, fp), (fn, tn) = (hits := scanned.flagged[score, point]), scanned.cases - hits
+        sums = zip(masses, (tp, fp, tn, fn), strict=True)
+        return Table(*(Tally(mass, each, by_cluster=each, is_scanned=True) for mass, each in sums))
     if design.is_only_weighted:  # the four share no case, so their deviations are at right angles
         (tp, fp), (fn, tn) = (
             each.sum(axis=1) for each in np.split(sample.squares[score], [point], 1)
@@ -136,6 +145,10 @@ class Proportion:
     @cached_property
     def clusters(self) -> float:
         """How many clusters have a part in it; infinite for independent cases."""
+        if self.hits.is_scanned:  # Kish's effective number, (sum m)^2 / sum m^2, is never more
+            return self.total and math.ceil(
+                self.total**2 / sum_of_squares(self._sizes) * (1 - 1e-9)
+            )
         return int(np.count_nonzero(self._sizes)) if len(self._sizes) else math.inf
 
     @property
@@ -157,7 +170,7 @@ class Proportion:
             return self.total / weighting
         variance = sandwich(sum_of_squares(self.deviations), self.clusters)
         unclustered = binomial * weighting if self.clusters > 1 else 0
-        identical = max(1, effect_of_identical(self._sizes) / weighting)
+        identical = max(1, effect_of_identical(self._sizes, self.total) / weighting)
         return self.total / weighting / float(design_effect(variance, unclustered, identical))
 
     def interval(self, confidence: float, exact: bool = False) -> Interval:

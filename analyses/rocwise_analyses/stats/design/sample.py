@@ -118,6 +118,8 @@ class Sample:
         """How many hold a positive, and how many a negative; infinite where there are none."""
         if not self.design.is_clustered:
             return math.inf, math.inf
+        if self.design.scanned:
+            return self.design.scanned.clusters
         return [*map(np.count_nonzero, self.cluster_sizes)]
 
     @property

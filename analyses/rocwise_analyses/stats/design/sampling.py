@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rocwise_analyses.stats.arrays import Bools, Floats, Ints, Masses
 from rocwise_analyses.stats.design.censoring import Censoring
+from rocwise_analyses.stats.design.scanned import Scanned
 from rocwise_analyses.stats.design.strata import Strata
 from rocwise_analyses.stats.methods import Method, Methods
 
@@ -29,6 +30,8 @@ class Design:
     censoring: Censoring | None = None
     # No cluster lies in two. A design that has them has a `weight` too, if only of 1.
     strata: Strata | None = None
+    # If set, the rows are right for each score alone, and this has all that links them.
+    scanned: Scanned | None = None
 
     def __post_init__(self) -> None:
         if self.count is not None and self.count.dtype.kind not in "iu":
@@ -41,7 +44,7 @@ class Design:
 
     @property
     def is_clustered(self) -> bool:
-        return self.cluster is not None
+        return self.cluster is not None or bool(self.scanned and self.scanned.clusters)
 
     @property
     def is_weighted(self) -> bool:
@@ -82,7 +85,7 @@ class Design:
     @cached_property
     def n_clusters(self) -> int:
         """The number of clusters, of a design that has them."""
-        return int(self._cluster.max(initial=-1)) + 1
+        return self.scanned.n_clusters if self.scanned else int(self._cluster.max(initial=-1)) + 1
 
     def frequencies(self, rows: int) -> Ints:
         """The cases in each of so many rows."""
@@ -100,7 +103,7 @@ class Design:
 
     def unclustered(self) -> "Design":
         """As if the cases had been drawn one by one."""
-        return replace(self, cluster=None, strata=None) if self.is_clustered else self
+        return replace(self, cluster=None, strata=None, scanned=None) if self.is_clustered else self
 
     def weighted(self, values: Floats | Bools) -> NDArray[Any]:
         """A value of each case, summed over each row."""
@@ -231,6 +234,6 @@ def design_effect(variance: T, if_independent: T, if_identical: float) -> T:
     return cast(T, np.where(varies, ratio, if_identical)[()])
 
 
-def effect_of_identical(sizes: Floats) -> float:
+def effect_of_identical(sizes: Floats, total: float | None = None) -> float:
     """The design effect of clusters of these sizes m, if each is of one kind: sum m^2 / sum m."""
-    return float(np.sum(sizes**2) / sizes.sum())
+    return float(np.sum(sizes**2) / (total or sizes.sum()))

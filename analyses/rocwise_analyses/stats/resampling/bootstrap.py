@@ -1,15 +1,15 @@
 """Resamples as counts over the cells of each curve: never a copy of rows, never a new sort."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 
 import numpy as np
 
-from rocwise_analyses.stats.arrays import Floats, Ints, running_total
+from rocwise_analyses.stats.arrays import Floats, Ints
 from rocwise_analyses.stats.curve import Counts
 from rocwise_analyses.stats.design.sample import Sample
-from rocwise_analyses.stats.resampling.plan import Plan
-from rocwise_analyses.stats.resampling.units import HELD_OUT_SHARE, STEPS_IN_A_BINOMIAL
+from rocwise_analyses.stats.resampling import clusters
+from rocwise_analyses.stats.resampling.plan import STEPS_IN_A_CHUNK, Plan
+from rocwise_analyses.stats.resampling.units import STEPS_IN_A_BINOMIAL
 from rocwise_analyses.stats.resampling.weighted import Weighted, steps_of
 
 # Takes the resampled counts of each score; gives figures with the resamples on the last axis.
@@ -29,8 +29,18 @@ def replicate(sample: Sample, edges: Sequence[Ints], statistic: Statistic, plan:
         weighted = Weighted(sample)
         steps = steps_of(sample) + STEPS_IN_A_CELL * sum(map(len, edges))
         return plan.run(lambda rng, size: statistic(weighted.at(edges, rng, size)), steps)
-    source = _Rows(sample, edges) if sample.design.is_simple else Clusters(sample, edges)
-    return plan.run(lambda rng, size: statistic(source.draw(rng, size)), source.steps)
+    if sample.design.is_simple:
+        rows = _Rows(sample, edges)
+        return plan.run(lambda rng, size: statistic(rows.draw(rng, size)), rows.steps)
+    source = clusters.Clusters(sample)
+    tables = [source.tables(points, score) for score, points in enumerate(edges)]
+
+    def chunk(rng: np.random.Generator, size: int) -> Floats:
+        drawn = source.draw(rng, size)
+        return statistic([clusters.counts_of(each, drawn) for each in tables])
+
+    steps = clusters.steps_of(sample, [*map(len, edges)])
+    return plan.run(chunk, steps, min(steps, STEPS_IN_A_CHUNK / clusters.RESAMPLES_SIDE_BY_SIDE))
 
 
 class _Rows:
@@ -88,50 +98,6 @@ class _Class:
             table = counts.reshape(size, stride)[:, : width + 1]
             totals.append(table.cumsum(axis=1, out=table))
         return totals
-
-
-class Clusters:
-    """Draws whole clusters within three strata: all positive, all negative, and mixed."""
-
-    def __init__(self, sample: Sample, edges: Sequence[Ints]) -> None:
-        positives, negatives = sample.cluster_sizes
-        self._kind = 2 * (positives > 0) + (negatives > 0)
-        self._tables = [
-            [table.T for table in sample.tables_between(points, score)]
-            for score, points in enumerate(edges)
-        ]
-        self.steps = 2 * len(self._kind) + sum(
-            table.nnz + STEPS_IN_A_CELL * table.shape[0] for pair in self._tables for table in pair
-        )
-
-    @cached_property
-    def _strata(self) -> list[Ints]:
-        return [np.flatnonzero(self._kind == kind) for kind in np.unique(self._kind)]
-
-    def draw(self, rng: np.random.Generator, size: int) -> list[Counts]:
-        """For each score, the counts of so many resamples with replacement."""
-        picks = [each[rng.integers(len(each), size=(len(each), size))] for each in self._strata]
-        slots = np.concatenate(picks) * size + np.arange(size)
-        return self._counts(np.bincount(slots.ravel(), minlength=slots.size).reshape(slots.shape))
-
-    def draw_training(self, rng: np.random.Generator, size: int) -> list[Counts]:
-        """The clusters left once a share of each stratum is held out."""
-        kept = np.empty((len(self._kind), size), dtype=np.int64)
-        for members in self._strata:
-            is_kept = np.arange(len(members)) < training_size(len(members))
-            kept[members] = rng.permuted(np.tile(is_kept, (size, 1)), axis=1).T
-        return self._counts(kept)
-
-    def _counts(self, times_drawn: Ints) -> list[Counts]:
-        return [
-            Counts(*(running_total(np.asarray(table @ times_drawn).T) for table in pair))
-            for pair in self._tables
-        ]
-
-
-def training_size(total: int) -> int:
-    """At least one is held out and at least one is kept, as far as the total allows."""
-    return max(1, total - max(1, round(HELD_OUT_SHARE * total)))
 
 
 def _kinds(cells: list[Ints], weight: Ints) -> tuple[list[Ints], Ints]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocwise_analyses.stats.arrays import Bools, Floats, Ints, rows_by_code
+from rocwise_analyses.stats.arrays import BLOCK, Bools, Floats, Ints, rows_by_code
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
 
@@ -14,8 +15,6 @@ from rocwise_analyses.stats.design.sampling import Design
 STEPS_IN_A_BINOMIAL = 16
 # As in five-fold cross-validation.
 HELD_OUT_SHARE = 0.2
-# Counting stays within the processor's cache in blocks of so many.
-BLOCK = 2**16
 
 
 class Units:
@@ -47,10 +46,10 @@ class Units:
     def bootstrap(self, rng: np.random.Generator, size: int) -> Ints:
         """The cases of each entry in so many resamples with replacement, a row for each."""
         if self._cluster is not None:
-            return _with_replacement(rng, self._units, size).take(self._cluster, 1) * self._cases
+            return with_replacement(rng, self._units, size).take(self._cluster, 1) * self._cases
         if self._units > len(self.rows):
             return rng.multinomial(self._units, self._cases / self._units, size)
-        return _with_replacement(rng, self._units, size)
+        return with_replacement(rng, self._units, size)
 
     def rao_wu(self, rng: np.random.Generator, size: int) -> Floats:
         """As `bootstrap`, but n - 1 of each stratum's n units, at n / (n - 1) (Rao and Wu 1988)."""
@@ -99,14 +98,22 @@ class Units:
         return replace(entries, design=replace(entries.design, count=count))
 
 
-def _with_replacement(rng: np.random.Generator, units: int, size: int) -> Ints:
+def training_size(total: int) -> int:
+    """At least one is held out and at least one is kept, as far as the total allows."""
+    return max(1, total - max(1, round(HELD_OUT_SHARE * total)))
+
+
+def with_replacement(rng: np.random.Generator, units: int, size: int, kind: Any = np.int64) -> Ints:
+    """How often each unit is drawn, a row for each resample. A count over 255 has no chance."""
     if units <= BLOCK // 16:
         picks = rng.integers(units, size=(size, units)) + np.arange(size)[:, None] * units
         return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
     starts = np.arange(0, units, BLOCK)
     widths = np.diff(starts, append=units)
-    drawn = np.empty((size, units), dtype=np.int64)
+    drawn = np.empty((size, units), dtype=kind)
     for row, shares in zip(drawn, rng.multinomial(units, widths / units, size), strict=True):
         for start, width, share in zip(starts.tolist(), widths.tolist(), shares, strict=True):
-            row[start : start + width] = np.bincount(rng.integers(width, size=share), None, width)
+            row[start : start + width] = np.bincount(
+                rng.integers(width, size=share, dtype=np.uint16), None, width
+            )
     return drawn

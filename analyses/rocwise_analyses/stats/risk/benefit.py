@@ -1,5 +1,6 @@
 """Net benefit (Vickers and Elkin 2006): true positives, less false ones at the threshold's odds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,14 +17,16 @@ ROWS_DRAWN_IN_FULL = 50_000
 
 
 def with_drawn(
-    sample: Sample, thresholds: list[float], low: float, high: float
+    sample: Sample, thresholds: Sequence[float], extent: Sequence[float], is_fine: bool = True
 ) -> tuple[Floats, list[int]]:
     """A grid fine enough to draw, and where the thresholds lie on it."""
     drawn = DRAWN_THRESHOLDS
     if sample.design.is_weighted:
         rows = len(sample.positive) * len(sample.scores)
         drawn = max(10, min(drawn, drawn * ROWS_DRAWN_IN_FULL // rows))
-    grid = np.union1d(thresholds, np.linspace(low, high, drawn))
+    grid = np.union1d(
+        thresholds, np.linspace(min(extent), max(extent), drawn) if is_fine else extent
+    )
     return grid, grid.searchsorted(thresholds).tolist()
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rocwise_analyses.stats.arrays import ROUNDING, Floats, Ints, Masses, as_fraction
+from rocwise_analyses.stats.arrays import ROUNDING, Floats, Ints, Masses, as_fraction, blocks
 from rocwise_analyses.stats.choices import Focus
 from rocwise_analyses.stats.curve import Counts, Curve
 from rocwise_analyses.stats.design.covariance import Influence
@@ -136,6 +136,18 @@ def placements(beyond: Ints | Floats, with_ties: Ints | Floats, total: float) ->
     return np.asarray((beyond + with_ties) / (2.0 * total))
 
 
+def delong_moments(curve: Curve, auc: float) -> Floats:
+    """For each class, the sums of the squared and the cubed deviations of its placements."""
+    sums = np.zeros((2, 2))
+    for tp, fp in curve.stretches():
+        of_positives = (1 - auc) - placements(fp[:-1], fp[1:], curve.negatives)
+        of_negatives = placements(tp[:-1], tp[1:], curve.positives) - auc
+        for side, (deviations, flagged) in enumerate(((of_positives, tp), (of_negatives, fp))):
+            squares = np.diff(flagged) * deviations * deviations
+            sums[side] += squares.sum(), np.einsum("i,i", squares, deviations)
+    return sums
+
+
 def gini(auc: Interval) -> Interval:
     """2 AUC - 1."""
     return auc.map(lambda each: 2 * each - 1)
@@ -143,8 +155,8 @@ def gini(auc: Interval) -> Interval:
 
 def kolmogorov_smirnov(curve: Curve) -> float:
     """The largest |sensitivity - false positive rate|."""
-    tp, fp = curve.shape
-    return float(np.abs(tp / curve.positives - fp / curve.negatives).max())
+    gaps = (tp / curve.positives - fp / curve.negatives for tp, fp in curve.stretches())
+    return max(float(np.abs(each).max()) for each in gaps)
 
 
 def mcclish(height: float, chance: float) -> float:
@@ -155,7 +167,10 @@ def mcclish(height: float, chance: float) -> float:
 def heights(curve: Curve, false_positive_rates: Floats) -> Floats:
     """The sensitivity at each false positive rate, between corners by straight lines."""
     tp, fp = curve.shape
-    return np.interp(false_positive_rates * curve.negatives, fp, tp) / curve.positives
+    alarms = false_positive_rates * curve.negatives
+    after = fp.searchsorted(alarms.astype(fp.dtype), "right")
+    near = np.unique(np.append(after - 1, after).clip(0, len(fp) - 1))
+    return np.asarray(np.interp(alarms, fp[near], tp[near]) / curve.positives)
 
 
 class _Crossing(NamedTuple):
@@ -192,7 +207,11 @@ def _area_up_to(counts: Counts, rate: Fraction) -> Floats:
         crossing = _crossing(counts, rate)
         fp = np.minimum(fp, crossing.fp[:, None])
         last_strip = crossing.run * (crossing.tp + crossing.height)
-    strips = np.einsum("ij,ij->i", np.diff(fp), tp[:, 1:] + tp[:, :-1], dtype=np.float64)
+    strips = np.zeros(len(tp))
+    for each in blocks(tp.shape[1] - 1):
+        left, right = tp[:, :-1][:, each], tp[:, 1:][:, each]
+        run = fp[:, 1:][:, each] - fp[:, :-1][:, each]
+        strips += np.einsum("ij,ij->i", run, left + right, dtype=np.float64)
     return np.asarray((strips + last_strip) / 2)
 
 

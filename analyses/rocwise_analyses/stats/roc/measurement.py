@@ -7,21 +7,23 @@ from itertools import repeat
 
 import numpy as np
 
-from rocwise_analyses.stats.arrays import Floats
-from rocwise_analyses.stats.curve import Counts
+from rocwise_analyses.stats.arrays import BLOCK, ROUNDING, Floats, Ints
+from rocwise_analyses.stats.curve import Counts, Curve
 from rocwise_analyses.stats.design import covariance
 from rocwise_analyses.stats.design.covariance import Covariance, Variance
 from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.methods import Method
 from rocwise_analyses.stats.resampling import bootstrap
 from rocwise_analyses.stats.resampling.plan import Plan, TooMuchWorkError
-from rocwise_analyses.stats.roc import ties
+from rocwise_analyses.stats.roc import areas, ties
 from rocwise_analyses.stats.roc.areas import AUC, Measure
 from rocwise_analyses.stats.roc.precision import AveragePrecision
 from rocwise_analyses.stats.roc.ties import Ties
 
 # The large-sample variance of a partial area is trusted from this many rows in its region.
 ROWS_FOR_LARGE_SAMPLE_FORM = 1000
+# An area is resampled in no more cells than about this.
+MOST_CELLS = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +57,17 @@ def of_each(samples: Sequence[Sample], measure: Measure, plan: Plan | None) -> l
 
 def by_formula(sample: Sample, measure: Measure = AUC) -> Measured:
     """With the large-sample covariance, from each case's influence."""
-    found = None
-    if sample.allows_intervals:
+    values, found = [measure.of(curve) for curve in sample.curves], None
+    is_long = not sample.follows_rows and len(sample.curve.corners) > BLOCK
+    if sample.allows_intervals and measure == AUC and is_long:
+        found = covariance.of_moments(areas.delong_moments(sample.curve, values[0]), sample.cases)
+    elif sample.allows_intervals:
         is_jackknife = isinstance(measure, AveragePrecision)
         found = covariance.of_influence(sample, measure.influence, by_case=is_jackknife)
         found = replace(found, method=Method.JACKKNIFE) if is_jackknife else found
     if found and measure.width < 1:
         found = replace(found, method=Method.INFLUENCE)
-    return Measured(sample, measure, [measure.of(curve) for curve in sample.curves], found)
+    return Measured(sample, measure, values, found)
 
 
 def by_bootstrap(sample: Sample, measure: Measure, plan: Plan) -> Measured:
@@ -75,6 +80,9 @@ def by_bootstrap(sample: Sample, measure: Measure, plan: Plan) -> Measured:
         for curve in sample.curves
     ]
 
+    if measure.width:
+        edges = [*map(_merged, sample.curves, edges)]
+
     def statistic(resampled: list[Counts]) -> Floats:
         return np.array([measure.of_each(counts) for counts in resampled])
 
@@ -86,4 +94,26 @@ def by_bootstrap(sample: Sample, measure: Measure, plan: Plan) -> Measured:
             return by_formula(sample, measure)
         raise
     values = [measure.of(curve) for curve in sample.curves]
+    for score, (curve, points) in enumerate(zip(sample.curves, edges, strict=True)):
+        if len(points) < len(curve.corners):  # what merging has moved it by, if anything
+            merged = Counts(*(side[None] for side in curve.at(points)))
+            if abs(shift := values[score] - measure.of_each(merged)[0]) > ROUNDING:
+                replicates[score] = (replicates[score] + shift).clip(0, 1)
     return Measured(sample, measure, values, covariance.of_replicates(replicates), replicates)
+
+
+def _merged(curve: Curve, edges: Ints) -> Ints:
+    """Small neighbours merge, which changes an area's variance by a share of about 1 / cells^2.
+
+    The outer cells stay as they are, since they may be all that lies beside a window.
+    """
+    if len(edges) <= MOST_CELLS:
+        return edges
+    tp, fp = curve.at(edges)
+    along = tp / curve.positives + fp / curve.negatives
+    stretch = ((along - along[1]) * (MOST_CELLS / 2 / (along[-2] - along[1]))) // 1
+    # The corners on both sides of each border stay, so that a large cell merges with none.
+    crosses = np.diff(stretch) > 0
+    is_kept = np.append(crosses, True) | np.append(True, crosses)
+    is_kept[[1, -2]] = True
+    return np.asarray(edges[is_kept])

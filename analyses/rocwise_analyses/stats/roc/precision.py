@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from rocwise_analyses.stats import intervals, unobserved
-from rocwise_analyses.stats.arrays import ROUNDING, Floats, Ints, as_fraction
+from rocwise_analyses.stats.arrays import ROUNDING, Bools, Floats, Ints, as_fraction
 from rocwise_analyses.stats.confusion import class_weights
 from rocwise_analyses.stats.curve import Counts, Curve
 from rocwise_analyses.stats.design import covariance
@@ -34,6 +34,20 @@ class AveragePrecision(Measure):
     def influence(self, counts: Counts) -> Influence:
         """The jackknife's pseudo-values."""
         return _Steps(counts, self.prevalence).jackknife()[0]
+
+
+def ties_bound(curve: Curve, prevalence: float, is_wide: Bools) -> float:
+    """How far the average could move, if the cases of these cells were put in any order.
+
+    A positive there has at best the precision with all the cell's positives and none of its
+    negatives flagged, and at worst that with itself alone and all its negatives.
+    """
+    before, after = curve.confusion(slice(-1)), curve.confusion(slice(1, None))
+    best, worst = (
+        after._replace(tp=np.maximum(tp, 1), fp=fp).at_prevalence(prevalence).ppv
+        for tp, fp in ((after.tp, before.fp), (before.tp + 1, after.fp))
+    )
+    return float(np.sum((best - worst) * (after.tp - before.tp) * is_wide) / curve.positives)
 
 
 def reaching(curve: Curve, recall: float) -> int:

@@ -15,7 +15,7 @@ const KEY_STEPS = {
 };
 
 /** Every datum under a mark of the scene that has a tooltip, with its box on the screen. */
-function targetsIn({ items, marktype }, toScreen) {
+function targetsIn({ items, marktype, clip, group }, toScreen) {
   if (marktype === "group") {
     return items.flatMap(({ items: marks, x = 0, y = 0 }) =>
       marks.flatMap((mark) => targetsIn(mark, toScreen.translate(x, y))),
@@ -26,6 +26,7 @@ function targetsIn({ items, marktype }, toScreen) {
   return items
     .toSorted((one, other) => one.x - other.x)
     .filter((item) => item.tooltip && item.defined !== false)
+    .filter(({ y }) => !(clip && (y < 0 || y > group.height)))
     .map(({ x, y, bounds, tooltip }) => {
       const { x1, y1, x2, y2 } = isPoint ? { x1: x, y1: y, x2: x, y2: y } : bounds;
       const from = new DOMPoint(x1, y1).matrixTransform(toScreen);

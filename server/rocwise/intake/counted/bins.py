@@ -8,7 +8,7 @@ two bins overlap.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,7 @@ from rocwise.sources.databases.source import (
     DatabaseSource,
     Expression,
     array_of,
+    by_stretch,
     number,
     place_among,
     repeats_of,
@@ -27,7 +28,7 @@ from rocwise.sources.parsing.columns import Floats
 MOST_BINS = 2**16
 FEWEST_BINS = 2**8
 # A result's columns. A bin is one place among the cuts and one step on the line.
-PLACE, STEP, LOW, HIGH = "place", "step", "low", "high"
+PLACE, STEP, LOW, HIGH, MEAN = "place", "step", "low", "high", "mean"
 
 _STEPS_PER_E_FOLD = 16
 # So large that even the least float has a positive size.
@@ -43,6 +44,12 @@ _MOST_SCANS = 3
 _ENDS = 4
 
 
+class Binned(NamedTuple):
+    counts: pa.Table
+    # The place plus the step of each of the table's rows. It rises from bin to bin.
+    key: Expression
+
+
 @dataclass(frozen=True)
 class Binner:
     source: DatabaseSource
@@ -53,43 +60,52 @@ class Binner:
     labels: Sequence[str]
     # Values that get a bin to themselves.
     cuts: Sequence[float]
+    holds_means: bool = False
 
-    def counted(self, bins: int, most: int) -> pa.Table | None:
+    def counted(self, bins: int, most: int) -> Binned | None:
         """About so many bins for each combination of labels, or None if that passes `most`."""
         values = self.rows[self.score]
-        counts = self._scan(_magnitude(values), [self.outcome], self.cuts, _MOST_SURVEYED)
+        found = self._scan(_magnitude(values), [self.outcome], self.cuts, _MOST_SURVEYED)
         for _ in range(_MOST_SCANS):
-            if counts is None or (seen := _Histogram.of(counts, self.outcome)) is None:
+            if found is None or (seen := _Histogram.of(found.counts, self.outcome)) is None:
                 break
             # With the extremes apart, the range of the binned scores is the true one.
             # So is a likely code for missing, which must not hide in a bin of real scores.
             codes = filter(looks_like_code, [*seen.low[:_ENDS], *seen.high[-_ENDS:]])
             cuts = [*self.cuts, *map(float, [seen.low[0], seen.high[-1], *codes])]
-            counts = self._scan(seen.line(values, bins), self.labels, cuts, most)
-            finer = None if counts is None else _Histogram.of(counts, self.outcome)
+            found = self._scan(seen.line(values, bins), self.labels, cuts, most)
+            finer = found and _Histogram.of(found.counts, self.outcome)
             if finer is None or finer.crowding() < _CROWDED / bins:
                 break
-        return counts
+        return found
 
     def _scan(
         self, step: Expression, labels: Sequence[str], cuts: Sequence[float], most: int
-    ) -> pa.Table | None:
+    ) -> Binned | None:
         place = place_among(self.rows[self.score], [-math.inf, *cuts, math.inf])
         rows = self.rows.mutate(**{PLACE: place, STEP: step})
-        ends = {LOW: rows[self.score].min(), HIGH: rows[self.score].max()}
-        return self.source.counted(rows, [PLACE, STEP, *labels], most, **ends)
+        summaries = summaries_of(rows[self.score], with_mean=self.holds_means)
+        counts = self.source.counted(rows, [PLACE, STEP, *labels], most, **summaries)
+        return None if counts is None else Binned(counts, place.cast("int32") + step.cast("int32"))
+
+
+def summaries_of(values: Expression, with_mean: bool, prefix: str = "") -> dict[str, Expression]:
+    found = {LOW: values.min(), HIGH: values.max()} | ({MEAN: values.mean()} if with_mean else {})
+    return {prefix + name: each for name, each in found.items()}
 
 
 def bin_of_each(counts: pa.Table) -> np.ndarray:
-    """A number for each row's bin. The rows are sorted by place and step."""
-    changes = (np.diff(array_of(counts, key), prepend=0) != 0 for key in (PLACE, STEP))
-    return np.cumsum(np.logical_or(*changes))
+    """The `key` of each row's bin."""
+    return np.asarray(array_of(counts, PLACE).astype(np.int64) + array_of(counts, STEP))
 
 
 def ends_of(bins: np.ndarray, low: Floats, high: Floats) -> tuple[np.ndarray, Floats, Floats]:
-    """Sorted bins numbered afresh from 0, and the lowest and highest value in each."""
-    _, starts, numbers = np.unique(bins, return_index=True, return_inverse=True)
-    return numbers, np.minimum.reduceat(low, starts), np.maximum.reduceat(high, starts)
+    """The bins numbered afresh from 0, and the lowest and highest value in each."""
+    distinct, numbers = np.unique_inverse(bins)
+    lowest, highest = np.full(len(distinct), np.inf), np.full(len(distinct), -np.inf)
+    np.minimum.at(lowest, numbers, low)
+    np.maximum.at(highest, numbers, high)
+    return numbers, lowest, highest
 
 
 def _magnitude(values: Expression) -> Expression:
@@ -145,15 +161,16 @@ class _Histogram:
         bends = np.concatenate([need.cumsum().searchsorted(_BENDS) + 1, fullest, fullest + 1])
         starts = np.unique(np.append(bends[bends < len(need)], 0)).tolist()
 
-        branches, first = [], 0
+        ends, results, first = [], [], 0
         for start, stop in zip(starts, [*starts[1:], len(need)], strict=True):
             low, high = self.low[start].item(), self.high[stop - 1].item()
             steps = math.ceil(bins * need[start:stop].sum())
             slope = steps / (high - low) if low < high else 0
-            step = first
+            step = ibis.literal(first)
             if 0 < slope < math.inf:
                 rise = ibis.greatest(values, number(low)) - number(low)
                 step = (rise * number(slope)).floor() + first
-            branches.append((values <= number(high), step))
+            ends.append(number(high))
+            results.append(step)
             first += steps + 1
-        return ibis.cases(*branches, else_=first)
+        return by_stretch(values, ends, [*results, ibis.literal(first)])

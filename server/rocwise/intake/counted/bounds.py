@@ -1,6 +1,8 @@
 """Puts each score of a cohort at the edge of its bin, and bounds what that can change."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,23 +12,33 @@ from rocwise.plugin.cohort import Bins
 from rocwise.sources.parsing.columns import Floats
 
 
-def binned(cohort: Cohort, bins: np.ndarray, high: Floats) -> tuple[Cohort, Bins]:
-    """Each row comes with its bin and its highest value; its score is its lowest."""
-    bins, low, high = ends_of(bins, cohort.scores[0], high)
-    scale = cohort.context.score
-    # A bin is flagged whole by the rule at its least suspicious value.
-    held, far = (low, high)[:: scale.sign]
-    scale = replace(scale, reaches=dict(zip(held.tolist(), far.tolist(), strict=True)))
+class ScoreBins(NamedTuple):
+    """For each row: a number that rises with its bin, and the ends of its own scores."""
 
-    is_wide = (low < high)[bins]
-    everyone = np.zeros_like(bins)
-    groupings = [everyone] if cohort.group is None else [everyone, cohort.group]
-    facts = Bins(
-        count=len(low),
-        auc_error_bound=max(_bound(cohort, groups, bins, is_wide) for groups in groupings),
-    )
-    context = replace(cohort.context, scores=(scale,))
-    return replace(cohort, context=context, scores=(held[bins],)), facts
+    key: np.ndarray
+    low: Floats
+    high: Floats
+
+
+def binned(cohort: Cohort, scores: Sequence[ScoreBins], holds_means: bool) -> tuple[Cohort, Bins]:
+    """A cohort that holds means keeps them. Otherwise its scores are the lowest of each row."""
+    values, scales, sizes, bounds = [], [], [], []
+    for scale, (key, lowest, highest) in zip(cohort.context.scores, scores, strict=True):
+        bins, low, high = ends_of(key, lowest, highest)
+        # A bin is flagged whole by the rule at its least suspicious value.
+        held, far = (low, high)[:: scale.sign]
+        values.append(held[bins])
+        scales.append(replace(scale, reaches=dict(zip(held.tolist(), far.tolist(), strict=True))))
+        sizes.append(len(low))
+        groupings = [np.zeros_like(bins), *([] if cohort.group is None else [cohort.group])]
+        bounds += [_bound(cohort, groups, bins, (low < high)[bins]) for groups in groupings]
+
+    cohort = replace(cohort, spans=tuple((each.low, each.high) for each in scores))
+    if holds_means:  # a pair in one bin then counts 0 or 1
+        return cohort, Bins(count=min(sizes), auc_error_bound=2 * max(bounds))
+    context = replace(cohort.context, scores=tuple(scales))
+    facts = Bins(count=min(sizes), auc_error_bound=max(bounds))
+    return replace(cohort, context=context, scores=tuple(values)), facts
 
 
 def _bound(cohort: Cohort, groups: np.ndarray, bins: np.ndarray, is_wide: np.ndarray) -> float:

@@ -7,7 +7,6 @@ the clause names those that passed. So letter case, padding and missing values n
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +22,7 @@ from rocwise.sources.databases.source import (
     DatabaseSource,
     Expression,
     aliases,
-    number,
+    among,
     place_among,
 )
 from rocwise.sources.layout import Request
@@ -117,13 +116,4 @@ def _clause(key: Expression, seen: pa.Array, passed: pa.Array, name: str) -> Ite
             "many to name in a query. If they are numbers or dates, make a view that types them so."
         )
     if unwanted:
-        yield _among(key, wanted) if len(wanted) <= len(unwanted) else ~_among(key, unwanted)
-
-
-def _among(key: Expression, values: set[Any]) -> Expression:
-    """True or false, never null."""
-    if not (present := sorted(values - {None})):
-        return key.isnull()
-    if key.type().is_floating():
-        key, present = key.cast("float64"), [*map(number, present)]
-    return key.isin(present) | key.isnull() if None in values else key.isin(present) & key.notnull()
+        yield among(key, wanted) if len(wanted) <= len(unwanted) else ~among(key, unwanted)

@@ -127,18 +127,22 @@ class Spark(Engine):
         quiet = {"spark.log.level": "OFF", "spark.ui.showConsoleProgress": "false"}
         # Its web UI would show the settings and each query's labels to anyone who asks.
         quiet["spark.ui.enabled"] = "false"
-        settings: dict[str, Any] = quiet | dict(parse_qsl(urlsplit(url).query))
-        with self._starting:
-            # Spark would ignore the second URL, and answer from the first one's tables.
-            if self._started - {url}:
-                raise InputError(
-                    "A process can hold only one Spark connection, and another has started. "
-                    "Run a server for each."
-                )
-            self._session = SparkSession.builder.config(map=settings).getOrCreate().newSession()
-            self._started.add(url)
-        self._tag = str(uuid4())
-        self._session.sparkContext.addJobTag(self._tag)
+        given: dict[str, Any] = dict(parse_qsl(urlsplit(url).query))
+        self._is_remote = "spark.remote" in given
+        if self._is_remote:  # by Spark Connect, whose logs stay on the cluster
+            self._session = SparkSession.builder.config(map=given).create()
+        else:
+            with self._starting:
+                # Spark would ignore the second URL, and answer from the first one's tables.
+                if self._started - {url}:
+                    raise InputError(
+                        "A process can hold only one Spark of its own, and another has started. "
+                        "Run a server for each."
+                    )
+                shared = SparkSession.builder.config(map=quiet | given).getOrCreate()
+                self._started.add(url)
+            self._session, self._tag = shared.newSession(), str(uuid4())
+            self._session.sparkContext.addJobTag(self._tag)
         # Else ${...} in a name or a label would be replaced before the query is parsed.
         own = {"spark.sql.variable.substitute": "false"}
         self.backend = ibis.pyspark.connect(self._session, **own)
@@ -157,10 +161,15 @@ class Spark(Engine):
         return self._session.sql(self.backend.compile(query)).toArrow()
 
     def interrupt(self) -> None:
-        self._session.sparkContext.cancelJobsWithTag(self._tag)
+        if self._is_remote:
+            self._session.interruptAll()
+        else:
+            self._session.sparkContext.cancelJobsWithTag(self._tag)
 
     def close(self) -> None:
-        """Spark takes seconds to start, so it stays up for the next call."""
+        """A Spark of our own takes seconds to start, so it stays up for the next call."""
+        if self._is_remote:
+            self._session.stop()
 
 
 class DuckDB(Engine):

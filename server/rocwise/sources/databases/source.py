@@ -186,8 +186,32 @@ def place_among(values: Expression, cuts: Sequence[Any]) -> Expression:
     """Rises with the value. Each cut has a place to itself, as has each gap, and null."""
     import ibis
 
-    branches = [(values.isnull(), -1)]
-    for at, cut in enumerate(sorted(set(cuts))):
-        edge = number(cut) if isinstance(cut, float) else cut
-        branches += [(values < edge, 2 * at), (values == edge, 2 * at + 1)]
-    return ibis.cases(*branches, else_=len(branches) - 1)
+    edges = [number(cut) if isinstance(cut, float) else cut for cut in sorted(set(cuts))]
+    places = [(values == edge).ifelse(2 * at + 1, 2 * at) for at, edge in enumerate(edges)]
+    place = by_stretch(values, edges, [*places, ibis.literal(2 * len(edges))])
+    return values.isnull().ifelse(-1, place)
+
+
+def by_stretch(
+    values: Expression, ends: Sequence[Any], results: Sequence[Expression]
+) -> Expression:
+    """The result for the first of some rising ends that the value does not pass, or else the last.
+
+    By halves, since an engine tries the branches of a CASE one after another for every row.
+    """
+    if not ends:
+        return results[0]
+    middle = len(ends) // 2
+    return (values <= ends[middle]).ifelse(
+        by_stretch(values, ends[:middle], results[: middle + 1]),
+        by_stretch(values, ends[middle + 1 :], results[middle + 1 :]),
+    )
+
+
+def among(key: Expression, values: Collection[Any]) -> Expression:
+    """True or false, never null."""
+    if not (present := sorted({*values} - {None})):
+        return key.isnull()
+    if key.type().is_floating():
+        key, present = key.cast("float64"), [*map(number, present)]
+    return key.isin(present) | key.isnull() if None in values else key.isin(present) & key.notnull()

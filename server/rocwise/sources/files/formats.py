@@ -52,7 +52,7 @@ def open_tables(
     elif isinstance(source, str):
         limits.enforce("inline_characters", len(source), "The length of `csv`")
         refuse_ignored(options, "`csv`", "sheet", "encoding")
-        tables = [DelimitedTable.open(Text.inline(source), wanted, options.header_row)]
+        tables = [DelimitedTable.open(Text.inline(source), wanted, options)]
     else:
         refuse_ignored(options, "a DataFrame", "sheet", "encoding", "header_row")
         tables = [FrameTable.open(source)]
@@ -135,7 +135,7 @@ def _open_file(
     if suffix in JSON_SUFFIXES:
         refuse_ignored(options, "JSON", "header_row")
         return [RecordsTable.open(text, limits)]
-    return [DelimitedTable.open(text, wanted, options.header_row)]
+    return [DelimitedTable.open(text, wanted, options)]
 
 
 def _open_zip(

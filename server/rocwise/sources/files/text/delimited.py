@@ -13,6 +13,7 @@ from typing import Self, TextIO
 
 import pyarrow as pa
 
+from rocwise.core.read_options import ReadOptions
 from rocwise.plugin import InputError, Notice, wording
 from rocwise.sources.files.header import HEAD_ROWS, head_length, is_blank
 from rocwise.sources.files.header_votes import Row
@@ -22,6 +23,7 @@ from rocwise.sources.files.text.full_rows import read_regular
 from rocwise.sources.files.text.truncation import is_cut_short
 from rocwise.sources.layout import Request
 from rocwise.sources.parsing import arrow
+from rocwise.sources.parsing.decimal_marks import settles_on_point
 from rocwise.sources.table import Table
 
 BLOCK_CHARACTERS = 2**22
@@ -39,9 +41,12 @@ _DECIMAL_COMMA = re.compile(r"\d,\d")
 class DelimitedTable(Table):
     text: Text
     dialect: Dialect
+    # False if the call says that a comma sets off decimals.
+    may_convert: bool
 
     @classmethod
-    def open(cls, text: Text, wanted: Collection[str], header_row: int | None) -> Self:
+    def open(cls, text: Text, wanted: Collection[str], options: ReadOptions) -> Self:
+        header_row = options.header_row
         with text.opened() as stream:
             lines = _head(stream, head_length(header_row))
             dialect = find_dialect(lines, wanted, header_row)
@@ -59,12 +64,21 @@ class DelimitedTable(Table):
             dots_may_group=dots_may_group,
             text=text,
             dialect=dialect,
+            may_convert=options.decimal != ",",
         )
 
     def batches(self, requests: Sequence[Request]) -> Iterator[list[pa.Array]]:
         positions = [request.position + self.dialect.offset for request in requests]
+        labelled = {
+            at for at, request in zip(positions, requests, strict=True) if request.form == "labels"
+        }
         with self.text.opened() as stream:
-            reader = _Reader(stream, self.dialect, positions)
+            reader = _Reader(
+                stream,
+                self.dialect,
+                positions,
+                {*positions} - labelled if self.may_convert else set(),
+            )
             yield from reader.batches()
         self.notes += [note for note in reader.notes() if note not in self.notes]
         self.warnings = reader.warnings()
@@ -75,6 +89,9 @@ class _Reader:
     stream: TextIO
     dialect: Dialect
     positions: list[int]
+    # Those that are wanted only as numbers, and those of them whose cells prove a decimal point.
+    numeric: set[int]
+    proven: set[int] | None = None
     lines_read: int = 0
     # Lines too short to be rows. They are footnotes if no row follows them.
     footnotes: list[int] = field(default_factory=list)
@@ -94,11 +111,16 @@ class _Reader:
             if (
                 end > SMALL_BLOCK_CHARACTERS
                 and not self.footnotes
-                and (read := read_regular(block[:end], self.dialect, self.positions))
+                and (
+                    read := read_regular(
+                        block[:end], self.dialect, self.positions, self.proven or ()
+                    )
+                )
             ):
                 batches, lines = read
                 self.lines_read += lines
                 self.cut_line = None
+                self._note_proven(batches[0] if batches else [])
                 yield from batches
                 block = block[end:]
             if block:
@@ -120,6 +142,15 @@ class _Reader:
             "repeated header": self.repeated_headers,
         }
         return [f"Skipped {wording.count(n, kind)}." for kind, n in skipped.items() if n]
+
+    def _note_proven(self, batch: Sequence[pa.Array]) -> None:
+        """Arrow converts a proven column quickest as it reads, until a block has words in it."""
+        columns = dict(zip(self.positions, batch, strict=False))
+        if self.proven is None:
+            few = columns.keys() & self.numeric if len(columns) <= COLUMNS_OF_A_BLOCK else ()
+            self.proven = {at for at in few if settles_on_point(columns[at])}
+        elif not all(pa.types.is_floating(columns[at].type) for at in self.proven & columns.keys()):
+            self.proven = set()
 
     def _careful(self, block: str) -> list[pa.Array]:
         lines = io.StringIO(block).readlines()

@@ -2,10 +2,12 @@
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
@@ -17,9 +19,12 @@ _NEVER_BLANK = f"{string.ascii_letters}{string.digits}#-.\n".encode()
 
 
 def read_regular(
-    block: str, dialect: Dialect, positions: Sequence[int]
+    block: str, dialect: Dialect, positions: Sequence[int], numeric: Collection[int] = ()
 ) -> tuple[list[list[pa.Array]], int] | None:
-    """The block's batches and its count of lines, or None if anything in it needs a closer look."""
+    """The block's batches and its count of lines, or None if anything in it needs a closer look.
+
+    The `numeric` positions come as numbers if they hold nothing else, and all others as text.
+    """
     data = f"\n{block}".encode(errors="replace")
     octets = np.frombuffer(data, np.uint8)
     starts = np.flatnonzero(octets[:-1] == ord("\n")) + 1
@@ -39,18 +44,29 @@ def read_regular(
     unnamed = names[dialect.offset + len(dialect.layout.names) :]
     chosen = list(dict.fromkeys([*(names[at] for at in positions), *unnamed]))
     size = max(_BYTES_FOR_EACH_THREAD, 2**12 * dialect.width)
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=size),
-            pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, newlines_in_values=has_quotes),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(chosen, pa.large_string()),
-                include_columns=chosen,
-                check_utf8=False,
-            ),
-        )
-    except pa.ArrowInvalid:
+
+    def read(types: dict[str, pa.DataType]) -> pa.Table | None:
+        with suppress(pa.ArrowInvalid):
+            return pyarrow.csv.read_csv(
+                pa.BufferReader(data),
+                pyarrow.csv.ReadOptions(column_names=names, block_size=size),
+                pyarrow.csv.ParseOptions(
+                    delimiter=dialect.delimiter, newlines_in_values=has_quotes
+                ),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(chosen, pa.large_string()) | types,
+                    include_columns=chosen,
+                    null_values=[""],
+                    check_utf8=False,
+                ),
+            )
+        return None
+
+    table = read({names[at]: pa.float64() for at in numeric}) if numeric else None
+    # NaN is a word, whose spelling a call may name.
+    if table is None or any(pc.any(pc.is_nan(table[names[at]])).as_py() for at in numeric):
+        table = read({})
+    if table is None:
         return None
     # Arrow lets an unclosed quote swallow lines, which leaves it short of rows.
     if len(table) != np.count_nonzero(firsts != ord("\n")):
