@@ -169,21 +169,31 @@ def against_polars(_: Path) -> Iterator[Row]:
 
 
 def from_a_file(folder: Path) -> Iterator[Row]:
-    rows, path = 10_000_000, folder / "large.csv"
-    pl.from_pandas(tables.plain(rows)).write_csv(path)
+    rows = 10_000_000
+    table, query = pl.from_pandas(tables.plain(rows)), polars_ds.query_roc_auc("y", "s0")
+    for kind, scan, target in (("csv", pl.scan_csv, 2), ("parquet", pl.scan_parquet, 2.5)):
+        getattr(table, f"write_{kind}")(path := folder / f"large.{kind}")
+        call, ours, theirs = {"data": path.name, "column_mapping": ONE, "chart": False}, [], []
+        for _ in range(5):
+            with Server.warm(folder) as server:
+                ours.append(seconds(partial(server.call, "roc_curve", call)))
+                memory = server.peak_gigabytes()
+            theirs.append(seconds(scan(path).select(query).collect))
+        work = f"`roc_curve` over MCP, first call on a .{kind} (peak {memory:.2f} GB)"
+        peer = f"polars' `{scan.__name__}` and polars-ds, the AUC alone"
+        yield row(
+            work, f"{rows:,}", statistics.median(ours), peer, statistics.median(theirs), target
+        )
 
-    def with_pandas() -> None:
-        frame = pd.read_csv(path)
-        roc_auc_score(frame.y, frame.s0)
 
-    call, times = {"data": path.name, "column_mapping": ONE, "chart": False}, []
-    for _ in range(3):
-        with Server.warm(folder) as server:
-            times.append(seconds(partial(server.call, "roc_curve", call)))
-            memory = server.peak_gigabytes()
-    work = f"`roc_curve` over MCP, first call on a CSV (peak {memory:.2f} GB)"
-    theirs = median_seconds([with_pandas] * 3)
-    yield row(work, f"{rows:,}", statistics.median(times), "pandas and scikit-learn", theirs, 2)
+def long_resampling(_: Path) -> Iterator[Row]:
+    ours = in_python("roc_curve", 10**6, ci_method="bootstrap")
+    yield row("`roc_curve` by bootstrap", "1,000,000", ours, "its limit", 3, 1)
+    cut = partial(rocwise.optimal_cutoff, "y", "s0", cluster="subject")
+    cut(data=tables.clustered(200, 1))  # imports
+    for rows, times, limit in ((100_000, 5, 0.5), (1_000_000, 1, 60)):
+        ours = median_seconds([partial(cut, data=tables.clustered(rows, 1))] * times)
+        yield row("`optimal_cutoff`, clusters of five", f"{rows:,}", ours, "its limit", limit, 1)
 
 
 def preparing(folder: Path) -> Iterator[Row]:
@@ -237,6 +247,7 @@ def main() -> None:
         many_markers,
         against_polars,
         from_a_file,
+        long_resampling,
         preparing,
         starting,
     )

@@ -17,14 +17,10 @@ import rocwise
 from benchmarks import tables
 from benchmarks.timing import ROCWISE, Server, median_seconds, print_table, seconds, shown
 
-SMALL, LARGE, HUGE = 113, 1_000_000, 100_000_000
+SMALL, MEDIUM, LARGE, HUGE = 113, 100_000, 1_000_000, 100_000_000
 CRITERIA: list[dict[str, Any]] = [
-    {"criterion": "cost", "cost_ratio": 5},
-    *({"criterion": name} for name in ("closest_topleft", "accuracy", "f1", "equal_rates")),
-    *({"criterion": f"min_{rate}", "target": 0.9} for rate in ("sensitivity", "specificity")),
+    {"criterion": "min_sensitivity", "target": 0.9},
     {"criterion": "min_ppv", "target": 0.3},
-    {"criterion": "min_npv", "target": 0.7},
-    {"criterion": "max_flagged_share", "target": 0.1},
 ]
 # A label, the tool, how many scores it gets, and its options.
 CALLS: list[tuple[str, str, int, dict[str, Any]]] = [
@@ -47,10 +43,10 @@ VARIANTS: list[tuple[str, str, int, dict[str, Any]]] = [
     (", 20 scores", "compare_rocs", 20, {}),
     (", partial area", "compare_rocs", 2, {"measure": "partial_auc"}),
     (", one rate", "compare_rocs", 2, {"measure": "sensitivity_at_specificity", "at": 0.9}),
-    (", whole curve", "compare_rocs", 2, {"measure": "whole_curve"}),
     *((f", {options['criterion']}", "optimal_cutoff", 1, options) for options in CRITERIA),
 ]
-ROLES = {"count": "n", "cluster": "subject"}
+ROLES = {"count": "n", "cluster": "subject", "weight": "w", "time": "t"}
+ROLES |= {role: role for role in ("stratum", "group", "fold", "reader", "amount", "baseline")}
 KINDS: dict[str, Callable[..., pd.DataFrame]] = {
     "Plain": tables.plain,
     "1% positives": partial(tables.plain, prevalence=0.01),
@@ -58,7 +54,33 @@ KINDS: dict[str, Callable[..., pd.DataFrame]] = {
     "Noise": partial(tables.plain, shift=0),
     "Separated": tables.separated,
     "Billions": tables.billions,
-    "Clusters": tables.clustered,
+}
+
+
+def _with(kind: Callable[..., pd.DataFrame], **columns: Any) -> Callable[..., pd.DataFrame]:
+    return lambda rows, scores: kind(rows, scores=scores).assign(**columns)
+
+
+DESIGNS: dict[str, Callable[..., pd.DataFrame]] = {
+    "`cluster`": tables.clustered,
+    "`weight`": tables.weighted,
+    "`stratum`": _with(tables.weighted, stratum=lambda t: t.index % 20),
+    "`time`": tables.followed,
+    "`group` of 20": _with(tables.plain, group=lambda t: t.index % 20),
+    "`fold`": _with(tables.plain, fold=lambda t: t.index % 10),
+    "`reader`": _with(
+        tables.clustered, reader=lambda t: t.index % 5, y=lambda t: t.y[5 * t.subject].array
+    ),
+    "`amount`": _with(tables.plain, amount=lambda t: 1 + t.index % 97),
+    "`baseline`": _with(tables.plain, baseline=lambda t: t.index % 97),
+}
+# Each gives `y` and `s0` from the table of `steps`.
+STEPS: dict[str, list[dict[str, Any]]] = {
+    "`derive`": [{"derive": "s0", "as": "CASE WHEN a > 0.5 THEN ln(a / b) ELSE b END"}],
+    "`join`": [{"join": "second.csv", "on": ["row"]}],
+    "`stack`": [{"stack": ["a", "b"], "names_to": "marker", "values_to": "s0"}],
+    "`spread`": [{"spread": "a", "by": "kind", "id": ["pair"]}],
+    "`summarise`": [{"summarise": {"s0": "max(a)"}, "by": ["pair", "y"]}],
 }
 
 
@@ -83,7 +105,7 @@ def interfaces(folder: Path) -> None:
                 call = {"data": str(path), "column_mapping": mapping, **options}
                 in_python = call | {"data": table}
             repeats = 15 if rows == SMALL else 1
-            yield median_seconds([partial(rocwise.run, tool, **in_python)] * max(repeats, 3))
+            yield median_seconds([partial(rocwise.run, tool, **in_python)] * repeats)
             for chart in (False, True) if rows == SMALL else (True,):
                 yield median_seconds(
                     [partial(server.call, tool, call | {"chart": chart})] * repeats
@@ -98,29 +120,66 @@ def interfaces(folder: Path) -> None:
         print_table(["Tool", *small, *large], rows)
 
 
-def inputs(_: Path) -> None:
-    rocwise.run(
-        "roc_curve", data=tables.plain(SMALL), column_mapping={"actual": "y", "score": "s0"}
-    )  # imports
+def timed(tool: str, table: pd.DataFrame, options: dict[str, Any]) -> str:
+    table, mapping = prepared(tool, table)
+    options = options | ({"horizon": 1} if "time" in mapping else {})
+    if "amount" in mapping and tool == "optimal_cutoff":
+        options |= {"criterion": "cost", "alarm_cost": 20}
+    try:
+        call = partial(rocwise.run, tool, data=table, column_mapping=mapping, **options)
+        return shown(seconds(call))
+    except rocwise.InputError as error:
+        return "" if "does not take" in str(error) else "refused"
 
-    def timed(tool: str, table: pd.DataFrame, options: dict[str, Any]) -> str:
-        table, mapping = prepared(tool, table)
-        try:
-            return shown(
-                seconds(partial(rocwise.run, tool, data=table, column_mapping=mapping, **options))
-            )
-        except rocwise.InputError:
-            return "refused"
 
-    rows = (
+def by_kind(rows: int, kinds: dict[str, Callable[..., pd.DataFrame]], calls: list[Any]) -> None:
+    timed("roc_curve", tables.clustered(SMALL, 1), {})  # imports
+    found = (
         [
             f"`{tool}`{label}",
-            *(timed(tool, kind(LARGE, scores=scores), options) for kind in KINDS.values()),
+            *(timed(tool, kind(rows, scores=scores), options) for kind in kinds.values()),
         ]
-        for label, tool, scores, options in CALLS + VARIANTS
+        for label, tool, scores, options in calls
         if scores
     )
-    print_table([f"{LARGE:,} rows, in Python", *KINDS], rows)
+    print_table([f"{rows:,} rows, in Python", *kinds], found)
+
+
+def inputs(_: Path) -> None:
+    by_kind(LARGE, KINDS, CALLS + VARIANTS)
+
+
+def roles(_: Path) -> None:
+    by_kind(MEDIUM, DESIGNS, CALLS)
+
+
+def steps(folder: Path) -> None:
+    def times(server: Server, step: list[dict[str, Any]]) -> Iterator[float]:
+        for rows in (SMALL + 1, LARGE):
+            own = Path(tempfile.mkdtemp(dir=folder))
+            table = tables.plain(rows, scores=2).rename(columns={"s0": "a", "s1": "b"})
+            table = table.assign(row=table.index * 1009, pair=table.index // 2)
+            table["kind"], table["y"] = ["s0", "s1"] * (rows // 2), table.y[2 * table.pair].array
+            table.to_csv(own / "first.csv", index=False)
+            second = table[["row"]].assign(s0=table.b).sample(frac=1, random_state=0)
+            second.to_csv(own / "second.csv", index=False)
+            placed = [
+                each | ({"join": str(own / each["join"])} if "join" in each else {})
+                for each in step
+            ]
+            call = {"data": str(own / "first.csv"), "prepare": placed, "chart": False}
+            call["column_mapping"] = {"actual": "y", "score": "s0"}
+            repeats = 7 if rows < LARGE else 1
+            yield median_seconds([partial(rocwise.run, "roc_curve", **call)] * repeats)
+            yield median_seconds([partial(server.call, "roc_curve", call)] * repeats)
+            command = [*ROCWISE, "run", "roc_curve", "--json", "--arguments", json.dumps(call)]
+            yield seconds(partial(subprocess.check_output, command))
+
+    with Server.warm(folder) as server:
+        found = ([name, *map(shown, times(server, step))] for name, step in STEPS.items())
+        sizes = (f"{rows:,} rows: Python" for rows in (SMALL + 1, LARGE))
+        columns = [each for size in sizes for each in (size, "MCP", "Command")]
+        print_table(["`roc_curve` of a CSV, after", *columns], found)
 
 
 def parquet(folder: Path) -> None:
@@ -136,7 +195,7 @@ def parquet(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (interfaces, inputs, parquet)}
+    parts = {part.__name__: part for part in (interfaces, inputs, roles, steps, parquet)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     with tempfile.TemporaryDirectory() as folder:

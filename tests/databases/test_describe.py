@@ -2,6 +2,7 @@ from dataclasses import replace
 
 from rocwise.tools.describe_data.database import MOST_VALUES
 from tests.databases.conftest import TOOLS
+from tests.databases.tables import TABLES
 
 
 def test_the_tables_are_listed(lab):
@@ -31,7 +32,9 @@ def test_a_table_is_described_as_its_file_is(lab):
 
 
 def test_only_the_commonest_values_come_back(lab, sizes, monkeypatch):
-    monkeypatch.setattr("rocwise.tools.describe_data.database.MOST_CELLS", 120_000)
+    monkeypatch.setattr(
+        "rocwise.tools.describe_data.database.MOST_CELLS", 10_000 * TABLES["many"].num_columns
+    )
     answer = lab.call("describe_data", "lab:many")
     assert (answer.rows, answer.rows_examined) == (20_000, 7_058)
     assert "the first 10,000 rows" in answer.narrative

@@ -8,10 +8,12 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, ExitStack
+from contextvars import ContextVar
 from typing import TypeVar
 
 import anyio
 from anyio import from_thread, to_thread
+from anyio.abc import TaskStatus
 
 from rocwise.core.memory import admitting
 from rocwise.plugin.progress import listening
@@ -33,10 +35,15 @@ BYTES_PER_PLACE = 256 * 2**20
 WAITING_PER_PLACE = {"quick": 16, "long": 4}
 # Leaves time for the work itself before a client gives up, at about a minute.
 PATIENCE_SECONDS = 20.0
+# Threads that take turns at the interpreter's lock lose half their time to that. So a call starts
+# once the last has its answer, or has run for this long.
+HEAD_START_SECONDS = 0.08
 REPORT_SECONDS = 0.5
 PAUSE_SECONDS = 0.01
 # Of a long call's time, so that a stream of quick calls cannot starve it.
 MOST_SHARE_PAUSED = 0.5
+
+_makes_way: ContextVar[anyio.Event] = ContextVar("makes_way")
 
 
 class BusyError(BaseException):
@@ -45,6 +52,7 @@ class BusyError(BaseException):
 
 def finishing() -> AbstractContextManager[None]:
     """For the last step of a call that has its answer: it may be cancelled, but keeps its place."""
+    from_thread.run_sync(_makes_way.get().set)
     return listening(lambda _: from_thread.check_cancelled())
 
 
@@ -86,6 +94,7 @@ class Admission:
         self._long = _Lane(long_calls, long_calls * WAITING_PER_PLACE["long"])
         # The lanes bound our threads. The default pool is left to the transport.
         self._threads = anyio.CapacityLimiter(math.inf)
+        self._starting = anyio.Lock(fast_acquire=True)
 
     async def run(self, work: Callable[[], T], report: Reporter) -> T:
         """Run `work` in a thread. May raise BusyError."""
@@ -95,6 +104,7 @@ class Admission:
                 group.start_soon(call.keep_reporting, report)
                 try:
                     await self._quick.enter(held)
+                    await group.start(self._give_head_start, call)
                     # If cancelled, this waits for the thread, which keeps its place until it ends.
                     return await to_thread.run_sync(call.run, work, limiter=self._threads)
                 except (Exception, BusyError) as error:
@@ -102,6 +112,12 @@ class Admission:
                 finally:
                     group.cancel_scope.cancel()
         raise failure
+
+    async def _give_head_start(self, call: "_Call", task_status: TaskStatus[None]) -> None:
+        async with self._starting:
+            task_status.started()
+            with anyio.move_on_after(HEAD_START_SECONDS):
+                await call.makes_way.wait()
 
 
 class _Call:
@@ -113,6 +129,7 @@ class _Call:
         self._long_since = math.inf
         self._long_places = 0
         self._paused = 0.0
+        self.makes_way = anyio.Event()
         self._share_done: float | None = None
 
     async def keep_reporting(self, report: Reporter) -> None:
@@ -124,6 +141,7 @@ class _Call:
     def run(self, work: Callable[[], T]) -> T:
         self._quick_until = time.monotonic() + QUICK_SECONDS
         self._little_cpu = time.thread_time() + LITTLE_CPU_SECONDS
+        _makes_way.set(self.makes_way)
         with listening(self._checkpoint), admitting(self._reserve):
             return work()
 
@@ -149,5 +167,6 @@ class _Call:
     async def _change_lane(self, places: int) -> None:
         self._quick_until, self._long_places = math.inf, places
         self._held.close()
+        self.makes_way.set()
         await self._long_lane.enter(self._held, places)
         self._long_since = time.monotonic()

@@ -4,6 +4,7 @@ import logging
 import time
 from base64 import b64encode
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -64,7 +65,7 @@ def _answer(tool: Tool, arguments: dict[str, Any], workspace: Workspace) -> Call
     content: list[ContentBlock] = [TextContent(text=answer.text())]
     if not isinstance(answer, Report):
         return CallToolResult(content=content, structured_content=answer.structured())
-    with finishing():
+    with finishing() if answer.wants_png else nullcontext():
         picture = images.png(answer) if answer.wants_png else None
     if picture:
         content.append(ImageContent(data=b64encode(picture).decode(), mime_type="image/png"))

@@ -14,8 +14,8 @@ from rocwise_analyses.stats.threads import Progress, run_all
 STEPS_IN_A_CHUNK = 400_000
 # Chosen to end well within a client's minute on two cores.
 STEPS_IN_A_CALL = 6_000_000_000
-# Less is over in a few milliseconds.
-STEPS_WORTH_A_THREAD = 2_000_000
+# In less, threads lose more to the interpreter's lock than they gain.
+STEPS_WORTH_A_THREAD = 5_000_000
 
 Chunk = Callable[[np.random.Generator, int], Floats]
 

@@ -35,11 +35,18 @@ class Scan:
         columns |= {} if self.cluster is None else {"unit": self.cluster}
         rows = self.rows.select(used=self.is_used, positive=self.is_positive, **columns)
         rows = rows.filter(rows.used)
-        sides = (rows.positive, positive), (~rows.positive, ~positive)
+        looked_up = {
+            f"probe_{at}": rows.positive.ifelse(
+                *(
+                    _looked_up(rows[f"key_{score}"], keys[score][side], values[side])
+                    for side in (positive, ~positive)
+                )
+            )
+            for at, (score, values) in enumerate(probes)
+        }
+        rows = rows.select(*sorted({"positive", "unit"} & {*rows.columns}), **looked_up)
         terms = [
-            (is_side, _looked_up(rows[f"key_{at}"], keys[at][members], values[members]))
-            for is_side, members in sides
-            for at, values in probes
+            (side, rows[name]) for side in (rows.positive, ~rows.positive) for name in looked_up
         ]
         pairs = [*combinations_with_replacement(range(len(terms)), 2)]
         if self.cluster is None:  # a case has one class
@@ -85,6 +92,6 @@ def _looked_up(key: Expression, keys: np.ndarray, values: Floats) -> Expression:
         return by_stretch(key, keys[ends].tolist(), results)
     listed = ["0"] * (keys[-1] + 1)
     for at, value in zip(keys.tolist(), values.tolist(), strict=True):
-        listed[at] = f"{value:.12g}"
+        listed[at] = f"{value:.10g}"
     # As one text, which the engine splits once. So many literals would take minutes to compile.
     return ibis.literal(",".join(listed)).split(",").cast("array<float64>")[key]

@@ -83,6 +83,10 @@ class Postgres(Engine):
         self._connection.execute(
             "SET LOCAL extra_float_digits = 3; SET LOCAL standard_conforming_strings = on"
         )
+        # To compile the many branches of a binning query takes far longer than to run them.
+        self._connection.execute(
+            "SELECT set_config(name, 'off', true) FROM pg_settings WHERE name = 'jit'"
+        )
 
     def tables(self, schema: str | None) -> list[str]:
         """Ibis leaves out materialized views."""
