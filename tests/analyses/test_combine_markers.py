@@ -206,6 +206,15 @@ def test_a_large_table_gets_fewer_resamples_and_says_so(monkeypatch):
     assert "fewer_resamples" in codes(report)
 
 
+def test_many_events_need_fewer_resamples_for_the_same_optimism(monkeypatch):
+    roles, table = noise(30_000, 3)
+    fewer = run(roles, table, resamples=200).values
+    monkeypatch.setattr("rocwise_analyses.combine_markers.compute.EVENTS_FOR_EVERY_RESAMPLE", 1e9)
+    every = run(roles, table, resamples=200).values
+    assert (fewer.resamples, every.resamples) == (100, 200)
+    assert fewer.auc.corrected == pytest.approx(every.auc.corrected, abs=0.001)
+
+
 def test_overlap_and_rare_labels_get_a_word():
     table = STUDY.assign(
         twin=STUDY.risk + STUDY.other / 100, site=STUDY.site.mask(STUDY.index < 8, "d")

@@ -109,3 +109,10 @@ def test_identifiers_never_become_the_names_of_columns():
         LONG + "p3,a,0.3,0\n", {"spread": "risk", "by": "patient", "id": ["model"]}
     )
     assert "looks like identifiers" in refusal(LONG, {"transpose": "patient"})
+
+
+@pytest.mark.parametrize(("other", "unmatched"), [("7", 0), ("007", 1), ("+7", 1), ("0x7", 1)])
+def test_keys_that_are_text_match_as_they_are_written(other, unmatched):
+    scores = pd.DataFrame({"k": ["7", "8", "9"], "s": [1, 2, 3]})
+    step = {"join": pd.DataFrame({"k": [other, "8", "9"], "y": [1, 0, 1]}), "on": ["k"]}
+    assert sum(load(scores, prepare=[step])[1].rows_dropped.values()) == unmatched

@@ -9,7 +9,7 @@ from scipy import stats
 from rocwise_analyses.stats.curve import curve_of
 from rocwise_analyses.stats.cutoff import criteria, selection
 from rocwise_analyses.stats.design.sample import Sample
-from rocwise_analyses.stats.design.sampling import Design
+from rocwise_analyses.stats.design.sampling import Design, Strata
 from rocwise_analyses.stats.resampling import bootstrap, units
 from rocwise_analyses.stats.resampling.plan import Plan
 from rocwise_analyses.stats.roc import measurement
@@ -101,3 +101,15 @@ def test_urns_too_large_for_numpy_keep_the_hypergeometric_moments(first, second)
     variance = 0.8 * 0.2 * first * second / total
     assert drawn.mean() == pytest.approx(0.8 * first, abs=0.02 * math.sqrt(variance))
     assert drawn.var() == pytest.approx(variance, rel=0.03)
+
+
+@pytest.mark.parametrize(("count", "absent"), [(1, 0), (1, 4), (40, 0)])
+def test_resamples_of_strata_give_a_total_its_design_variance(count, absent):
+    """Drawn one by one, for a subgroup, and by a multinomial."""
+    values, code = np.array([1.0, 2, 6, 0, 3, 4, 9]), np.array([0, 0, 0, 1, 1, 1, 1])
+    strata = Strata(code, np.bincount(code) * count + absent)
+    dealt = units.Units(Design(np.full(7, count), weight=np.ones(7), strata=strata), [values])
+    totals = dealt.rao_wu(np.random.default_rng(0), 40_000) @ values[dealt.rows]
+    each = [np.append(values[code == at].repeat(count), [0] * absent) for at in (0, 1)]
+    assert totals.mean() == pytest.approx(values.sum() * count, rel=0.01)
+    assert totals.var() == pytest.approx(sum(len(z) * z.var(ddof=1) for z in each), rel=0.03)

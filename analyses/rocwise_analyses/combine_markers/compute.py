@@ -33,6 +33,8 @@ from rocwise_analyses.stats.panels.learning import BestMarker, Regression, Study
 FEWEST_EVENTS = 5
 # On a table so large that no more fit, there is next to no optimism to find.
 FEWEST_RESAMPLES = 10
+# The variance of a mean optimism falls with events times resamples, so more events need fewer.
+EVENTS_FOR_EVERY_RESAMPLE = 5000
 MOST_ROWS_TIMES_TERMS = {"logistic": 30_000_000, "cox": 10_000_000}
 MOST_COX_EVENTS = 1_000_000
 HIGH_INFLATION = 10
@@ -48,6 +50,8 @@ def compute(cohort: Cohort, options: Options) -> CombineMarkers:
 
     plan = samples.plan_of(options)
     for_bootstrap, for_splits, for_test = plan.shared([3, 2, 1])
+    worthwhile = panel.steps * plan.resamples * EVENTS_FOR_EVERY_RESAMPLE / study.events
+    for_bootstrap = replace(for_bootstrap, budget=min(for_bootstrap.budget, worthwhile))
     for_bootstrap = for_bootstrap.within_budget(panel.steps, FEWEST_RESAMPLES)
     excess = optimism.of(panel, for_bootstrap)
     splits = cross_validation.Splits.of(study.sample, study.units, for_splits, 3 * panel.steps)

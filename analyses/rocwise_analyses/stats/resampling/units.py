@@ -60,12 +60,15 @@ class Units:
             code, cases = self._design.strata_of_clusters, np.ones(self._units, dtype=np.int64)
         drawn = np.empty((size, len(code)))
         for members, units in zip(rows_by_code(code, len(strata.sizes)), strata.sizes, strict=True):
-            # The last share is that of the units which a subgroup lacks.
-            shares, draws = (
-                np.append(cases[members], units - cases[members].sum()) / units,
-                max(units - 1, 1),
-            )
-            drawn[:, members] = rng.multinomial(draws, shares, size)[:, :-1] * (units / draws)
+            # After its members come the units which a subgroup lacks.
+            draws, held = max(units - 1, 1), cases[members].sum()
+            if held == len(members) and units <= STEPS_IN_A_BINOMIAL * held:
+                counts = with_replacement(rng, units, size, draws=draws)
+            else:
+                counts = rng.multinomial(
+                    draws, np.append(cases[members], units - held) / units, size
+                )
+            drawn[:, members] = counts[:, : len(members)] * (units / draws)
         return drawn if self._cluster is None else drawn.take(self._cluster, 1) * self._cases
 
     def training(self, rng: np.random.Generator, size: int) -> Ints:
@@ -103,15 +106,18 @@ def training_size(total: int) -> int:
     return max(1, total - max(1, round(HELD_OUT_SHARE * total)))
 
 
-def with_replacement(rng: np.random.Generator, units: int, size: int, kind: Any = np.int64) -> Ints:
+def with_replacement(
+    rng: np.random.Generator, units: int, size: int, kind: Any = np.int64, draws: int | None = None
+) -> Ints:
     """How often each unit is drawn, a row for each resample. A count over 255 has no chance."""
+    draws = units if draws is None else draws
     if units <= BLOCK // 16:
-        picks = rng.integers(units, size=(size, units)) + np.arange(size)[:, None] * units
-        return np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape)
+        picks = rng.integers(units, size=(size, draws)) + np.arange(size)[:, None] * units
+        return np.bincount(picks.ravel(), minlength=size * units).reshape(size, units)
     starts = np.arange(0, units, BLOCK)
     widths = np.diff(starts, append=units)
     drawn = np.empty((size, units), dtype=kind)
-    for row, shares in zip(drawn, rng.multinomial(units, widths / units, size), strict=True):
+    for row, shares in zip(drawn, rng.multinomial(draws, widths / units, size), strict=True):
         for start, width, share in zip(starts.tolist(), widths.tolist(), shares, strict=True):
             row[start : start + width] = np.bincount(
                 rng.integers(width, size=share, dtype=np.uint16), None, width

@@ -1,6 +1,7 @@
 """The table before any step, as a frame: from a source in memory, or from one in an engine."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, cast
 
@@ -89,7 +90,8 @@ class LocalBase(_Base):
         for at in range(len(keys)):
             chunks = [batch[at] for batch in batches] or [arrow.from_texts([])]
             is_mixed = len({chunk.type for chunk in chunks}) > 1
-            columns.append(pa.chunked_array([*map(as_text, chunks)] if is_mixed else chunks))
+            column = pa.chunked_array([*map(as_text, chunks)] if is_mixed else chunks)
+            columns.append(column if pa.types.is_integer(column.type) else _whole_if_plain(column))
         return columns
 
     def _numbers(self, position: int, column: NumberColumn, codes: Missing | None) -> pa.Array:
@@ -128,6 +130,15 @@ def _key_cells(cells: Cells) -> pa.Array:
         cells = arrow.from_texts([*map(spelt, cells)])
     array = arrow.from_numpy(cells) if isinstance(cells, np.ndarray) else cells
     return array if pa.types.is_integer(array.type) else as_text(array)
+
+
+def _whole_if_plain(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Numbers match several times as fast. Only if each reads back as written, unlike 007."""
+    with suppress(pa.ArrowInvalid):
+        numbers = texts.cast(pa.int64())
+        if numbers.cast(texts.type).equals(texts):
+            return numbers
+    return texts
 
 
 class EngineBase(_Base):
