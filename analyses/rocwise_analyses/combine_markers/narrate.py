@@ -46,8 +46,7 @@ def verdict(result: CombineMarkers) -> list[str]:
     lead = ["The data do not show that this beats", "That beats", "That is worse than"]
     gain = (
         f"{lead[grades.side(added.auc_gain, 0)]} {rival}, at {wording.number(added.rival_auc)}: "
-        "the "
-        f"gain is {wording.interval(added.auc_gain)}."
+        f"the gain is {wording.interval(added.auc_gain)}."
     )
     if not result.has_baseline:
         return [gain]

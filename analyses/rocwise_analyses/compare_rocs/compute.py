@@ -133,9 +133,8 @@ def _check_design(
     if cohort.products and options.margin and is_skewed and not options.conventional:
         raise InputError(
             f"With under {UNITS_WITHOUT_SKEW:,} cases or clusters in a class, the test at a "
-            "`margin` "
-            "needs the rows, which are too many to bring from the database. Set `conventional`, or "
-            "choose fewer rows with `filter`."
+            "`margin` needs the rows, which are too many to bring from the database. Set "
+            "`conventional`, or choose fewer rows with `filter`."
         )
     if cohort.group is None:
         if scores == 1:
@@ -157,12 +156,10 @@ def _check_design(
         if options.used_method != "delong":
             step = {"spread": context.score.name, "by": context.group, "id": [context.cluster]}
             raise InputError(
-                f"Some values of `{context.cluster}` have rows in more than one "
-                f"`{context.group}`, but "
-                "not just one row in each. Only the AUC by DeLong's `method` allows for that. To "
-                f"keep the complete cases, add `{json.dumps(step, ensure_ascii=False)}` to "
-                "`prepare` "
-                "and map its columns as `scores`."
+                f"Some values of `{context.cluster}` have rows in more than one `{context.group}`, "
+                "but not just one row in each. Only the AUC by DeLong's `method` allows for that. "
+                f"To keep the complete cases, add `{json.dumps(step, ensure_ascii=False)}` to "
+                "`prepare` and map its columns as `scores`."
             )
         if not all(each.allows_intervals for each in groups.with_both_classes.values()):
             raise InputError(

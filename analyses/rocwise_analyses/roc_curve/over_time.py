@@ -35,9 +35,8 @@ def at_horizons(cohort: Cohort, sample: stats.Sample, options: Options) -> list[
         if follow_up.has_ended.all() or not follow_up.positive.any():
             raise InputError(
                 f"`horizons` holds {wording.exact(horizon)}, where there is no AUC: the first "
-                "event "
-                f"is at {wording.exact(own.time[own.had_event].min())}, and the last follow-up "
-                f"ends at {wording.exact(own.time.max())}. Choose times between those."
+                f"event is at {wording.exact(own.time[own.had_event].min())}, and the last "
+                f"follow-up ends at {wording.exact(own.time.max())}. Choose times between those."
             )
         found.append(sample if horizon == own.horizon else sample.followed(follow_up))
     return found

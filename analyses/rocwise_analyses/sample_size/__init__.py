@@ -12,9 +12,8 @@ analysis = Analysis(
     "`auc` to show that it beats chance or `null_auc`; add `other_auc` to compare two scores (and "
     "`margin` for non-inferiority); `sensitivity` or `specificity` with a goal to beat; or one "
     "figure with `width`, for an interval that narrow. With `n_positive` it gives that size's "
-    "power "
-    "and interval instead, or without `auc` the AUC that it can detect. To judge a finished study, "
-    "use the intervals of roc_curve or compare_rocs, not its power.",
+    "power and interval instead, or without `auc` the AUC that it can detect. To judge a finished "
+    "study, use the intervals of roc_curve or compare_rocs, not its power.",
     roles=None,
     options=Options,
     result=SampleSize,

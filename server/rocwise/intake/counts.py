@@ -59,7 +59,6 @@ def read_weights(name: str, column: NumberColumn, ledger: Ledger) -> Floats | No
     if (least := weights.min()) < (most := weights.max()) / WIDEST_WEIGHTS:
         raise InputError(
             f"`{name}` runs from {wording.exact(least)} to {wording.exact(most)}, too far apart "
-            "for "
-            "sampling weights. Check `column_mapping.weight`."
+            "for sampling weights. Check `column_mapping.weight`."
         )
     return weights if least < most else None

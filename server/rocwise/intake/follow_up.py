@@ -65,9 +65,8 @@ def at_horizon(
     if not found.event_free:
         raise InputError(
             f"Nobody was followed event-free to the `horizon` of {wording.exact(horizon)}: "
-            f"`{name}` "
-            f"runs from {wording.exact(time.min())} to {wording.exact(time.max())}. Choose an "
-            "earlier `horizon`, in the units of that column."
+            f"`{name}` runs from {wording.exact(time.min())} to {wording.exact(time.max())}. "
+            "Choose an earlier `horizon`, in the units of that column."
         )
     if not found.events:
         raise InputError(

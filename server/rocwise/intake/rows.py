@@ -113,8 +113,7 @@ class Rows:
         if not rows.any():
             raise InputError(
                 f"`indeterminate` names {wording.listing(map(wording.quoted, labels))}, which no "
-                "row "
-                f"of `{self.extract.name(given)}` has."
+                f"row of `{self.extract.name(given)}` has."
             )
         return rows
 

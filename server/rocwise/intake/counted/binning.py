@@ -74,8 +74,7 @@ class _Binning:
         else:
             message += (
                 f"{facts.count:,} bins{' or more' * bool(scores[1:])}. The counts of every rule "
-                "are "
-                "exact, and binning moves no AUC by more than "
+                "are exact, and binning moves no AUC by more than "
                 f"{wording.at_most(facts.auc_error_bound)}."
             )
         notice = Notice(code="scores_binned", message=f"{message} {wanted.remark}".strip())

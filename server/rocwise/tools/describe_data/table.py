@@ -126,17 +126,15 @@ def _with_breakdown(
     if lacking := [each.name for each in asked if each.name not in done]:
         raise InputError(
             f"Table 1 cannot hold `{lacking[0]}`: it takes up to {breakdown.MOST_COLUMNS} columns "
-            "of "
-            "numbers or categories, other than `by`. Leave it out of `columns`."
+            "of numbers or categories, other than `by`. Leave it out of `columns`."
         )
     if not done:
         return survey, None
     passing = " and pass the filter" * bool(arguments.filter)
     notes = [
         f"The figures by {key.name} are of all rows that have one{passing}. A quartile is not "
-        "given for "
-        f"under {breakdown.FEWEST_FOR_QUARTILES} values, or where a result that is no number "
-        "could move it."
+        f"given for under {breakdown.FEWEST_FOR_QUARTILES} values, or where a result that is no "
+        "number could move it."
     ]
     if len(done) == breakdown.MOST_COLUMNS:
         notes.append(f"They cover at most {len(done)} columns; choose others with `name`.")
