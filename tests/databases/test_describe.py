@@ -36,7 +36,7 @@ def test_only_the_commonest_values_come_back(lab, sizes, monkeypatch):
         "rocwise.tools.describe_data.database.MOST_CELLS", 10_000 * TABLES["many"].num_columns
     )
     answer = lab.call("describe_data", "lab:many")
-    assert (answer.rows, answer.rows_examined) == (20_000, 7_058)
+    assert (answer.rows, answer.rows_examined) == (20_000, 10_000)
     assert "the first 10,000 rows" in answer.narrative
     assert sum(sizes) <= MOST_VALUES * answer.total_columns
 
