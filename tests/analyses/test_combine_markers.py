@@ -215,6 +215,11 @@ def test_many_events_need_fewer_resamples_for_the_same_optimism(monkeypatch):
     assert fewer.auc.corrected == pytest.approx(every.auc.corrected, abs=0.001)
 
 
+def test_billions_of_events_still_get_the_fewest_resamples():
+    roles, table = noise(300, 3)
+    assert run(roles | {"count": "n"}, table.assign(n=10**7)).values.resamples == 10
+
+
 def test_overlap_and_rare_labels_get_a_word():
     table = STUDY.assign(
         twin=STUDY.risk + STUDY.other / 100, site=STUDY.site.mask(STUDY.index < 8, "d")

@@ -50,8 +50,8 @@ def compute(cohort: Cohort, options: Options) -> CombineMarkers:
 
     plan = samples.plan_of(options)
     for_bootstrap, for_splits, for_test = plan.shared([3, 2, 1])
-    worthwhile = panel.steps * plan.resamples * EVENTS_FOR_EVERY_RESAMPLE / study.events
-    for_bootstrap = replace(for_bootstrap, budget=min(for_bootstrap.budget, worthwhile))
+    enough = max(FEWEST_RESAMPLES, int(plan.resamples * EVENTS_FOR_EVERY_RESAMPLE / study.events))
+    for_bootstrap = replace(for_bootstrap, resamples=min(plan.resamples, enough))
     for_bootstrap = for_bootstrap.within_budget(panel.steps, FEWEST_RESAMPLES)
     excess = optimism.of(panel, for_bootstrap)
     splits = cross_validation.Splits.of(study.sample, study.units, for_splits, 3 * panel.steps)
