@@ -84,6 +84,6 @@ def test_counting_clusters_by_blocks_changes_no_choice(training, shift):
     blocks, last = Blocks(sample), sample.curve.last
     drawn = blocks.clusters.draw(np.random.default_rng(1), 20, training)
     whole = clusters.counts_of(blocks.clusters.tables(np.arange(last + 1)), drawn)
-    lazily = blocks.draw(training, np.random.default_rng(1), 20)
+    lazily = blocks.draw(np.random.default_rng(1), 20, training)
     ours, plain = (search.choose(each, YOUDEN, last) for each in (lazily, drawn_beforehand(whole)))
     assert np.array_equal(ours, plain)

@@ -82,10 +82,8 @@ def _groups(groups: list[RiskGroup]) -> TableCard:
 
 def _subgroup_cards(result: Calibration, context: Context) -> list[Card]:
     rows, title = result.subgroups, "Observed over expected"
-    ratios, overall = (
-        subgroups.by_name(rows, "observed_over_expected"),
-        result.observed_over_expected,
-    )
+    ratios = subgroups.by_name(rows, "observed_over_expected")
+    overall = result.observed_over_expected
     return subgroup_cards.cards(
         "Calibration",
         " ".join(subgroup_sentences(result, context)),

@@ -202,10 +202,10 @@ def _certain(certain: int, wrong: int) -> list[Notice]:
 
 
 def _not_estimable(forecast: stats.Forecast, intercept: Estimate, slope: Estimate) -> list[Notice]:
-    reasons = {}
     if not all(forecast.sample.cases):
         message = "No intercept or slope can be given: every case has the same outcome."
         return [Notice(code="not_estimable", message=message)]
+    reasons = {}
     if intercept.estimate is None:
         reasons["intercept"] = NOT_CONVERGED
         if not 0 < forecast.rate_to_match < 1:

@@ -78,10 +78,8 @@ def _method(result: CombineMarkers, context: Context) -> MethodCard:
     how, citations = ESTIMATORS[result.estimator]
     model, assumptions = "A logistic model", ["Each number acts linearly on the log-odds."]
     if result.model == "cox":
-        model, citations = (
-            "A Cox model of all follow-up, with Efron's ties,",
-            [papers.COX_HAZARDS, *citations],
-        )
+        model = "A Cox model of all follow-up, with Efron's ties,"
+        citations = [papers.COX_HAZARDS, *citations]
         assumptions = ["Hazards are proportional, and each number acts linearly on their log."]
     chosen = ", the choice of the best single marker" * (
         result.added.rival not in {None, "baseline"}

@@ -18,7 +18,7 @@ from rocwise_analyses.combine_markers.result import (
     PanelCutoff,
     Term,
 )
-from rocwise_analyses.shared import notices, samples
+from rocwise_analyses.shared import budget, notices, samples
 from rocwise_analyses.shared.corrected import Corrected
 from rocwise_analyses.shared.trace import Trace
 from rocwise_analyses.stats.panels import (
@@ -32,7 +32,7 @@ from rocwise_analyses.stats.panels.learning import BestMarker, Regression, Study
 
 FEWEST_EVENTS = 5
 # On a table so large that no more fit, there is next to no optimism to find.
-FEWEST_RESAMPLES = 10
+FEWEST_FOR_OPTIMISM = 10
 # The variance of a mean optimism falls with events times resamples, so more events need fewer.
 EVENTS_FOR_EVERY_RESAMPLE = 5000
 MOST_ROWS_TIMES_TERMS = {"logistic": 30_000_000, "cox": 10_000_000}
@@ -50,9 +50,11 @@ def compute(cohort: Cohort, options: Options) -> CombineMarkers:
 
     plan = samples.plan_of(options)
     for_bootstrap, for_splits, for_test = plan.shared([3, 2, 1])
-    enough = max(FEWEST_RESAMPLES, int(plan.resamples * EVENTS_FOR_EVERY_RESAMPLE / study.events))
+    enough = max(
+        FEWEST_FOR_OPTIMISM, int(plan.resamples * EVENTS_FOR_EVERY_RESAMPLE / study.events)
+    )
     for_bootstrap = replace(for_bootstrap, resamples=min(plan.resamples, enough))
-    for_bootstrap = for_bootstrap.within_budget(panel.steps, FEWEST_RESAMPLES)
+    for_bootstrap = for_bootstrap.within_budget(panel.steps, FEWEST_FOR_OPTIMISM)
     excess = optimism.of(panel, for_bootstrap)
     splits = cross_validation.Splits.of(study.sample, study.units, for_splits, 3 * panel.steps)
     held_out = cross_validation.of(panel, rival, splits, options.confidence, options.conventional)
@@ -98,7 +100,8 @@ def compute(cohort: Cohort, options: Options) -> CombineMarkers:
         confidence=options.confidence,
         has_baseline=bool(baseline),
         warnings=[
-            *_of_fit(panel, names, for_bootstrap.resamples < options.resamples),
+            *_of_fit(panel, names),
+            *budget.fewer_resamples(for_bootstrap.resamples, options.resamples),
             *predictors.rare_labels(
                 baseline, samples.design_of(cohort).frequencies(len(cohort.outcome))
             ),
@@ -136,10 +139,8 @@ def _study(cohort: Cohort, every: list[Predictor], names: list[str]) -> Study:
             f"each class, and one has {min(study.sample.units)}. Check `cluster` and `horizon`."
         )
     if found := study.first_determined():
-        term, others = (
-            names[found[0]],
-            wording.listing((f"`{names[at]}`" for at in found[1]), most=6),
-        )
+        term = names[found[0]]
+        others = wording.listing((f"`{names[at]}`" for at in found[1]), most=6)
         raise InputError(
             f"`{term}` can be calculated from {others}, so their effects cannot be told apart. "
             "Leave one of these out of `column_mapping`."
@@ -170,7 +171,7 @@ def _terms(
     ]
 
 
-def _of_fit(panel: Regression, names: list[str], has_fewer_resamples: bool) -> list[Notice]:
+def _of_fit(panel: Regression, names: list[str]) -> list[Notice]:
     found = {}
     if panel.estimator == "firth":
         found["perfect_separation"] = (
@@ -189,10 +190,5 @@ def _of_fit(panel: Regression, names: list[str], has_fewer_resamples: bool) -> l
         found["collinear_terms"] = (
             f"The other terms explain nearly all of {overlapping}, so those ratios are unstable. "
             "The panel's risks are not harmed."
-        )
-    if has_fewer_resamples:
-        found["fewer_resamples"] = (
-            "On so large a table the bootstrap has fewer resamples than were asked for. Every row "
-            "was used."
         )
     return notices.listed(found)

@@ -93,10 +93,8 @@ def compute(cohort: Cohort, options: Options) -> CompareRocs:
 
     has_joint_test = len(names) > 2 and options.measure != "whole_curve"
     order = pairing.order_shown(comparisons)
-    comparisons, whole_auc = (
-        [comparisons[i] for i in order],
-        whole_auc and [whole_auc[i] for i in order],
-    )
+    comparisons = [comparisons[i] for i in order]
+    whole_auc = whole_auc and [whole_auc[i] for i in order]
     return CompareRocs(
         measure=options.measure,
         method=options.used_method,

@@ -33,20 +33,16 @@ def compute(cohort: Cohort, sample: stats.Sample, options: Options) -> CompareRo
         else layout.measured(stats.roc.areas.AUC, options.conventional)
     )
 
-    compared, margin = (
-        pairing.of(layout.curves, options.reference),
-        (options.margin or 0) / options.unit,
-    )
+    compared = pairing.of(layout.curves, options.reference)
+    margin = (options.margin or 0) / options.unit
     tests = [
         stats.hypothesis.comparison.difference(
             measured.difference(*pair), options.confidence, options.sides, margin
         )
         for pair in compared
     ]
-    found, means = (
-        pairing.comparisons(layout.curves, compared, tests, options),
-        measured.values.mean(axis=1),
-    )
+    found = pairing.comparisons(layout.curves, compared, tests, options)
+    means = measured.values.mean(axis=1)
     curves = [
         ComparedCurve(
             name=name,

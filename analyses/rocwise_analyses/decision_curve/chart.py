@@ -122,10 +122,11 @@ def _bands(
     for name, band in bands.items():
         place = names.index(name)
         if _has_band(bands):
-            mark = {"type": "area", "color": parts.COLOURS[place], "opacity": 0.15, "clip": True}
+            mark = {"type": "area", "color": parts.COLOURS[place], "opacity": 0.15}
+            low, high = (end.clip(*y["scale"]["domain"]) for end in (band.low, band.high))
             layers.append(
                 {
-                    "data": parts.data(x=thresholds, y=band.low, high=band.high),
+                    "data": parts.data(x=thresholds, y=low, high=high),
                     "mark": mark,
                     "encoding": {"x": _x(), "y": y, "y2": {"field": "high"}},
                 }
@@ -144,10 +145,12 @@ def _line(thresholds: Floats, values: Floats, name: str, place: int, y: Spec, st
     tooltip = parts.tooltip(
         name="Models" if y["title"] == DIFFERENCE else "Policy", at="Threshold", figure=y["title"]
     )
+    low, high = y["scale"]["domain"]
     return {
         "data": table,
         "transform": [parts.constant("name", name), parts.constant("line", str(place))],
-        "mark": {"type": "line", "clip": True},
+        # Only where it is needed, since clipping is slow to draw.
+        "mark": {"type": "line", "clip": bool(values.min() < low or values.max() > high)},
         "encoding": {"x": _x(), "y": y, "tooltip": tooltip, **style},
     }
 

@@ -26,9 +26,10 @@ def measure(
         for name, each in groups.samples.items()
     }
     reference = max(tests, key=lambda name: sum(tests[name].cases))
-    theirs = _flags(tests[reference], options)
+    flags = {name: _flags(test, options) for name, test in tests.items()}
     figures = {
-        name: _row(test, theirs, groups.are_independent and name != reference, options)
+        name: _row(test, flags[name], options)
+        | _ratios(flags[name], flags[reference], groups.are_independent and name != reference)
         for name, test in tests.items()
     }
     shares = {
@@ -65,17 +66,22 @@ def rates(test: stats.Sample, options: Options) -> dict[str, Estimate]:
     }
 
 
-def _row(
-    test: stats.Sample, theirs: list[stats.Interval], is_apart: bool, options: Options
-) -> dict[str, Any]:
-    """The ratios to the reference have intervals only if the two share no cases."""
-    cases, own = test.curve.cases_at(int(test.curve.points_of(1))), _flags(test, options)
-    ratios = [*map(stats.cutoff.rates.between_groups, own, theirs)]
-    if not is_apart:
-        ratios = [stats.Interval(each.estimate) for each in ratios]
-    names = "flagged_share", "ppv", "flagged_ratio", "ppv_ratio"
-    figures = {name: Estimate.of(*each) for name, each in zip(names, own + ratios, strict=True)}
-    return {"tp": cases.tp, "fp": cases.fp, **rates(test, options), **figures}
+def _row(test: stats.Sample, flags: list[stats.Interval], options: Options) -> dict[str, Any]:
+    cases = test.curve.cases_at(int(test.curve.points_of(1)))
+    share, ppv = (Estimate.of(*each) for each in flags)
+    counts = {"tp": cases.tp, "fp": cases.fp}
+    return {**counts, **rates(test, options), "flagged_share": share, "ppv": ppv}
+
+
+def _ratios(
+    own: list[stats.Interval], theirs: list[stats.Interval], is_apart: bool
+) -> dict[str, Estimate]:
+    """They have intervals only if the two groups share no cases."""
+    flagged, ppv = (
+        Estimate.of(*each) if is_apart else Estimate.of(each.estimate)
+        for each in map(stats.cutoff.rates.between_groups, own, theirs)
+    )
+    return {"flagged_ratio": flagged, "ppv_ratio": ppv}
 
 
 def _shares(test: stats.Sample) -> list[stats.design.proportions.Proportion]:

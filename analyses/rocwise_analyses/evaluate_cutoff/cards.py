@@ -70,10 +70,8 @@ def cards(result: EvaluateCutoff, context: Context) -> list[Card]:
 
 def _of_one_class(result: EvaluateCutoff) -> list[Card]:
     (rate,) = result.rates
-    title, rows = (
-        rate.capitalize(),
-        [(point.rule, getattr(point, rate)) for point in result.every_point],
-    )
+    title = rate.capitalize()
+    rows = [(point.rule, getattr(point, rate)) for point in result.every_point]
     return [
         TableCard(
             id="cutoff_metrics",

@@ -81,10 +81,8 @@ def by_subgroup(result: EvaluateCutoff, context: Context) -> Spec:
         overall["flagged_share"] = Estimate(estimate=result.point.flagged_share)
     panels = []
     for rate, whole in overall.items():
-        figures, title = (
-            subgroups.by_name(result.subgroups, rate),
-            rate.replace("_", " ").capitalize(),
-        )
+        figures = subgroups.by_name(result.subgroups, rate)
+        title = rate.replace("_", " ").capitalize()
         panels.append(
             course.draw(figures, title, result.confidence, whole, context, wording.percent)
             if context.group_places

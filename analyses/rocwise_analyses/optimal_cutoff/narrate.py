@@ -6,10 +6,8 @@ from rocwise_analyses.shared import choosing, notices, points, subgroups, target
 
 
 def narrate(result: OptimalCutoff, context: Context) -> list[str]:
-    best, detects = (
-        result.optima[0],
-        f"{context.score.name} detects {context.outcome}",
-    )
+    best = result.optima[0]
+    detects = f"{context.score.name} detects {context.outcome}"
     is_trivial = result.trace.is_trivial(result.best[0])
     if is_trivial and result.criterion == "youden" and not result.subgroups:
         return _answer(result, context)  # the curve never rises above chance
@@ -74,10 +72,8 @@ def _achieved(result: OptimalCutoff) -> list[str]:
         return [f"It flags {wording.percent(result.optima[0].flagged_share)} of all cases."]
     if result.cost_saved is None:
         return []
-    saved, trivial = (
-        wording.percent(result.cost_saved),
-        "the better of flagging nobody and everyone",
-    )
+    saved = wording.percent(result.cost_saved)
+    trivial = "the better of flagging nobody and everyone"
     if result.criterion == "cost":
         caught = f"It flags {wording.percent(result.amount_caught)} of the positives' amount."
         cost = f"Its errors cost {saved} less than those of {trivial}."

@@ -75,10 +75,8 @@ def compute(cohort: Cohort, options: Options) -> OptimismCorrect:
 def _correct(
     sample: stats.Sample, chosen: int, options: Options, plan: stats.Plan
 ) -> tuple[dict[str, Any], stats.Reselections | None]:
-    reselections, reselect = (
-        None,
-        partial(stats.cutoff.selection.reselect, sample, options.objective(sample)),
-    )
+    reselections = None
+    reselect = partial(stats.cutoff.selection.reselect, sample, options.objective(sample))
     optimism = held_out = [math.nan, math.nan]
     if sample.allows_intervals:
         for_bootstrap, for_splits = plan.shared([1, 1])
@@ -87,10 +85,8 @@ def _correct(
         if reselections.is_representative:
             held_out = reselect(for_splits, held_out=True).held_out.tolist()
     own = sample.curve.confusion(chosen)
-    apparent, prevalence = (
-        [own.sensitivity, own.specificity],
-        options.prevalence or sample.prevalence,
-    )
+    apparent = [own.sensitivity, own.specificity]
+    prevalence = options.prevalence or sample.prevalence
     corrected = [rate - excess for rate, excess in zip(apparent, optimism, strict=True)]
     forms = [
         stats.cutoff.rates.implied(rates, prevalence) for rates in (apparent, corrected, held_out)

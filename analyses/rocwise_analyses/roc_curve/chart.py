@@ -61,10 +61,8 @@ def _at_tiny_rates(trace: Trace, marked: list[OperatingPoint]) -> Spec:
         "values": (10.0 ** np.arange(np.ceil(np.log10(least) - 1e-9), 1)).tolist(),
     }
     scale = {"type": "log", "domain": [least, 1], "nice": False}
-    x, y = (
-        parts.quantity("x", "False positive rate (log scale)", scale=scale, axis=axis),
-        parts.share("y", "Sensitivity (TPR)"),
-    )
+    x = parts.quantity("x", "False positive rate (log scale)", scale=scale, axis=axis)
+    y = parts.share("y", "Sensitivity (TPR)")
     line = parts.data(
         x=stops, y=curve.tp[points] / curve.positives, **parts.operating_points(trace, points)
     )

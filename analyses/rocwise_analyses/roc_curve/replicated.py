@@ -19,10 +19,8 @@ def compute(cohort: Cohort, sample: stats.Sample, options: Options) -> RocCurve:
     options.refuse_ignored(*OF_ONE_CURVE, needs="neither `reader` nor `fold`")
     has_groups = cohort.group is not None
     layout = Layout.of(cohort, sample, has_groups)
-    measured, level = (
-        layout.measured(stats.roc.areas.AUC, options.conventional),
-        (options.confidence, options.conventional),
-    )
+    measured = layout.measured(stats.roc.areas.AUC, options.conventional)
+    level = (options.confidence, options.conventional)
     whole = measured.mean(None, *level)
     rows = [
         SubgroupArea(

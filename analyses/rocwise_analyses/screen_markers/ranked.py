@@ -34,10 +34,8 @@ class Ranked:
     ) -> Ranked:
         tested = np.flatnonzero(~np.isnan(figures.auc))
         order = tested[(-np.abs(figures.auc[tested] - 0.5)).round(11).argsort(kind="stable")]
-        q_values, source = (
-            screening.false_discovery_rates(figures.p_value),
-            stats.design.covariance.source_of(design),
-        )
+        q_values = screening.false_discovery_rates(figures.p_value)
+        source = stats.design.covariance.source_of(design)
         return cls(
             replace(markers, values=np.empty((0, 0))), figures, q_values, order, source, options
         )

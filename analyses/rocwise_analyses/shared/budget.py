@@ -25,12 +25,16 @@ def within_budget(compute: Callable[[Cohort, Any], Result], cohort: Cohort, opti
             used = options.model_copy(update={"resamples": fitting // 50 * 50})
     if used is options:
         return result
+    warnings = result.warnings + fewer_resamples(used.resamples, options.resamples)
+    return result.model_copy(update={"warnings": warnings})
+
+
+def fewer_resamples(drawn: int, asked: int) -> list[Notice]:
     message = (
-        f"On so many rows, {used.resamples:,} resamples were drawn in place of "
-        f"{options.resamples:,}, so resampled figures are a little less steady. Every row was used."
+        f"On so many rows, {drawn:,} resamples were drawn in place of {asked:,}, so resampled "
+        "figures are a little less steady. Every row was used."
     )
-    notice = Notice(code="fewer_resamples", message=message)
-    return result.model_copy(update={"warnings": [*result.warnings, notice]})
+    return [Notice(code="fewer_resamples", message=message)] if drawn < asked else []
 
 
 def _refusal(asked: int, fitting: int) -> str:

@@ -87,11 +87,9 @@ class CutoffOptions(ResamplingOptions, ConventionalOptions):
 
     def objective(self, sample: stats.Sample | None = None) -> stats.cutoff.criteria.Criterion:
         """Only a target depends on the sample."""
-        criteria, target, prevalence = (
-            stats.cutoff.criteria,
-            self.target_in(sample),
-            self.prevalence,
-        )
+        criteria = stats.cutoff.criteria
+        target = self.target_in(sample)
+        prevalence = self.prevalence
         return {
             "youden": criteria.YOUDEN,
             "cost": criteria.cost(self.cost_ratio or 1, prevalence),

@@ -14,8 +14,8 @@ TRAINED_HERE = "If the score comes from a model trained on these rows, every fig
 
 def cases_phrase(context: Context) -> str:
     cases = f"{context.n_positive:,} positive and {context.n_negative:,} negative cases"
-    if at := context.follow_up:
-        cases = wording.count(context.n_positive + context.n_negative + at.censored, "case")
+    if context.follow_up:
+        cases = wording.count(context.n_cases, "case")
     if context.n_clusters is None:
         return cases
     return f"{cases} from {wording.count(context.n_clusters, 'cluster')}"

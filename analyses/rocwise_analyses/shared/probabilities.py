@@ -45,9 +45,7 @@ def _refuse_fractions(
     cohort: Cohort, score: stats.Floats, scale: Scale, prevalence: float | None
 ) -> None:
     """Risks that are all under 1% may be true of a rare outcome, but not of a common one."""
-    context = cohort.context
-    cases = context.n_positive + context.n_negative
-    cases += context.follow_up.censored if context.follow_up else 0
+    context, cases = cohort.context, cohort.context.n_cases
     rate = prevalence or context.n_positive / cases
     events = cases * (rate if scale.sign > 0 else 1 - rate)
     design = samples.design_of(cohort)

@@ -39,15 +39,13 @@ class Layout:
         (code,), (variable,) = cohort.columns[role], cohort.context.variables[role]
         names, repeats = [*(variable.labels or ())], 1
         if "repeat" in cohort.columns:
-            (run,), runs = (
-                cohort.columns["repeat"],
-                cohort.context.variables["repeat"][0].labels or (),
-            )
+            (run,) = cohort.columns["repeat"]
+            runs = cohort.context.variables["repeat"][0].labels or ()
             pairs, code = np.unique_inverse(run * len(names) + code)
-            names, repeats = (
-                [f"{runs[at // len(names)]} / {names[at % len(names)]}" for at in pairs.tolist()],
-                len(runs),
-            )
+            names = [
+                f"{runs[at // len(names)]} / {names[at % len(names)]}" for at in pairs.tolist()
+            ]
+            repeats = len(runs)
         if len(names) < 2 * repeats:
             raise InputError(
                 f"`{variable.name}` has just one {role}{' in a repeat' * (repeats > 1)}. Leave "
@@ -78,9 +76,7 @@ class Layout:
     def measured(
         self, measure: stats.Measure, conventional: bool
     ) -> stats.hypothesis.replicates.Replicates:
-        values = np.array(
-            [[measure.of(part.sample.curves[part.score]) for part in curve] for curve in self.parts]
-        )
+        values = self._values(measure)
         units = np.array([[part.sample.units for part in curve] for curve in self.parts])
         if self.role == "reader":
             every = [part for curve in self.parts for part in curve]
@@ -103,12 +99,9 @@ class Layout:
                 ]
             )
         positives, negatives = (units.sum(axis=1).min(axis=0) // self.repeats).clip(min=1).tolist()
-        aucs = [
-            [stats.roc.areas.AUC.of(part.sample.curves[part.score]) for part in curve]
-            for curve in self.parts
-        ]
+        aucs = values if measure == stats.roc.areas.AUC else self._values(stats.roc.areas.AUC)
         unstable = stats.hypothesis.replicates.instability(
-            np.mean(aucs, axis=1), (positives, negatives)
+            aucs.mean(axis=1), (positives, negatives)
         )
         return stats.hypothesis.replicates.Folds(
             values,
@@ -140,6 +133,11 @@ class Layout:
             drawn=np.array(
                 [[stats.roc.areas.heights(each, rates) for each in own] for own in curves]
             ),
+        )
+
+    def _values(self, measure: stats.Measure) -> stats.Floats:
+        return np.array(
+            [[measure.of(part.sample.curves[part.score]) for part in curve] for curve in self.parts]
         )
 
 

@@ -69,9 +69,7 @@ class _Table:
             raise InputError(f"`{role}` takes a column's name, or a list, an array or a Series.")
         several = self._several(role, given, takes_many)
         if several is None:
-            own = getattr(given, "name", None)
-            plain = "outcome" if role == "actual" else role
-            yield self._add(role, own if own and isinstance(own, str) else plain, given)
+            yield self._add(role, _name_of(given, "outcome" if role == "actual" else role), given)
         elif not several:
             raise InputError(f"`{role}` is empty.")
         for name, each in several or ():
@@ -118,10 +116,7 @@ class _Table:
             return None
         stem = "outcome" if role == "actual" else role.removesuffix("s")
         names = (f"{stem} {at}" if len(parts) > 1 else stem for at in count(1))
-        return [
-            (own if (own := getattr(each, "name", None)) and isinstance(own, str) else name, each)
-            for name, each in zip(names, parts, strict=False)
-        ]
+        return [(_name_of(each, name), each) for name, each in zip(names, parts, strict=False)]
 
     def _add(self, role: str, name: str, values: Any) -> str:
         if len(getattr(values, "shape", ())) > 1 or not isinstance(values, Sized):
@@ -163,6 +158,11 @@ class _Table:
                     "the same cases. Align them with .loc or .reindex, or pair them by position "
                     "with .to_numpy()."
                 )
+
+
+def _name_of(values: Any, otherwise: str) -> str:
+    own = getattr(values, "name", None)
+    return own if own and isinstance(own, str) else otherwise
 
 
 def _array(values: Any) -> Any:

@@ -7,6 +7,7 @@ import htpy as h
 from markupsafe import Markup
 
 from rocwise.display import theme
+from rocwise.display.converter import converter
 from rocwise.display.markup import document, source
 from rocwise.display.payload import META_KEY
 from rocwise.version import __version__
@@ -18,7 +19,6 @@ CARD_DATA_TOOL = "card_data"
 @cache
 def app_html() -> str:
     """The whole page, Vega included. The first call takes over a second."""
-    import vl_convert
 
     settings = {
         "version": __version__,
@@ -26,7 +26,7 @@ def app_html() -> str:
         "dataTool": CARD_DATA_TOOL,
         "chartConfig": theme.IN_PAGE,
     }
-    vega = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+    vega = converter().javascript_bundle()
     body = [
         h.main(class_="rocwise")[h.p(role="status")["Waiting for the result…"]],
         h.script(type="application/json", id="settings")[Markup(json.dumps(settings))],

@@ -68,10 +68,8 @@ def _stages(data: DataSummary, context: Context) -> Iterator[Stage]:
         yield Stage(eligible, ("Excluded", _n(dropped), *reasons))
 
     analysed = ["Analysed", _n(data.rows_used)]
-    cases = context.n_positive + context.n_negative
-    cases += context.follow_up.censored if context.follow_up else 0
-    if cases and cases != data.rows_used:
-        analysed[1] += f" rows, of {wording.count(cases, 'case')}"
+    if context.n_cases not in {0, data.rows_used}:
+        analysed[1] += f" rows, of {wording.count(context.n_cases, 'case')}"
     if context.cluster:
         analysed.append(f"in {data.n_clusters:,} clusters ({context.cluster})")
     yield Stage(tuple(analysed))

@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeVar
 from rocwise.core import isolation
 from rocwise.core.report import Report
 from rocwise.display import theme
+from rocwise.display.converter import converter
 from rocwise.display.names import disguised
 from rocwise.plugin import ChartCard, checkpoint
 
@@ -83,10 +84,9 @@ def _small_png(spec: dict[str, Any]) -> bytes | None:
 
 def _with_palette(drawing: str, scale: float) -> bytes:
     """A chart has few colours, and a palette of them takes a fifth of the room."""
-    import vl_convert
     from PIL import Image
 
-    whole, small = io.BytesIO(vl_convert.svg_to_png(drawing, scale=scale)), io.BytesIO()
+    whole, small = io.BytesIO(converter().svg_to_png(drawing, scale=scale)), io.BytesIO()
     picture = Image.open(whole, formats=["PNG"]).convert("RGB")
     picture.quantize(method=Image.Quantize.FASTOCTREE).save(small, "PNG", compress_level=3)
     return small.getvalue()
@@ -103,19 +103,17 @@ def _size(drawing: str) -> list[float]:
 
 
 def _for_print(spec: dict[str, Any], image_format: ImageFormat) -> bytes:
-    import vl_convert
 
     drawing = _svg(spec)
     match image_format:
         case "svg":
             return drawing.encode()
         case "pdf":
-            return vl_convert.svg_to_pdf(drawing)
+            return converter().svg_to_pdf(drawing)
         case "png":
-            return vl_convert.svg_to_png(drawing, ppi=PRINT_PPI)
+            return converter().svg_to_png(drawing, ppi=PRINT_PPI)
 
 
 def _svg(spec: dict[str, Any], config: dict[str, Any] = theme.IN_FILE) -> str:
-    import vl_convert
 
-    return vl_convert.vegalite_to_svg(disguised(spec), config=config, allowed_base_urls=[])
+    return converter().vegalite_to_svg(disguised(spec), config=config, allowed_base_urls=[])

@@ -64,14 +64,12 @@ def _build(rows: Rows, is_unclear: Mask | None = None) -> tuple[Cohort, DataSumm
         outcome, horizon = at_horizon(follow_up, extract.name(time), arguments.horizon, count)
         context, cases = replace(context, follow_up=horizon), cases - horizon.censored
         variables["time"] = (Variable(horizon.time),)
-    weight = (
-        read_weights(extract.name(weighed), extract.numbers(weighed), ledger) if weighed else None
-    )
-    if weighed and weight is not None:
-        context, variables["weight"] = (
-            replace(context, weight=extract.name(weighed)),
-            (Variable(extract.name(weighed)),),
-        )
+    weight = None
+    if weighed:
+        weight = read_weights(name := extract.name(weighed), extract.numbers(weighed), ledger)
+        if weight is not None:
+            context = replace(context, weight=name)
+            variables["weight"] = (Variable(name),)
     context = replace(context, scores=scales, variables=variables)
     if not context.classes:
         positives = int(np.count_nonzero(outcome) if count is None else count[outcome].sum())

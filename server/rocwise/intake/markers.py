@@ -103,11 +103,9 @@ def _holds_numbers(rows: Rows, title: str) -> bool:
 
 
 def _read_alone(rows: Rows, title: str, into: Floats) -> Scale:
-    name, present, levels = (
-        rows.extract.name(title),
-        _present(rows, title),
-        rows.arguments.score_levels,
-    )
+    name = rows.extract.name(title)
+    present = _present(rows, title)
+    levels = rows.arguments.score_levels
     into[:] = np.nan
     if not present.rows_left:
         return Scale(name)

@@ -105,10 +105,8 @@ class Rows:
         given, *others = self.roles.score_columns
         if others:
             raise InputError("`indeterminate` goes with one `score`. Call this for each test.")
-        column, named = (
-            self.extract.numbers(given),
-            Missing(tuple(labels), value_labels=self.extract.value_labels(given)),
-        )
+        column = self.extract.numbers(given)
+        named = Missing(tuple(labels), value_labels=self.extract.value_labels(given))
         rows = named.among_numbers(column) & ~Missing().sparing(labels).among_numbers(column)
         if not rows.any():
             raise InputError(

@@ -207,6 +207,12 @@ class Context:
         return self.scores[0]
 
     @property
+    def n_cases(self) -> int:
+        """Of a binary outcome, with any who were censored before the horizon."""
+        censored = self.follow_up.censored if self.follow_up else 0
+        return self.n_positive + self.n_negative + censored
+
+    @property
     def prevalence(self) -> float:
         return self.n_positive / (self.n_positive + self.n_negative)
 

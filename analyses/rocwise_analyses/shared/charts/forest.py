@@ -47,10 +47,8 @@ def forest(
     x = parts.quantity("x", None, scale={"zero": False, "padding": 8, "nice": False})
     x["axis"] = {"tickCount": 4} | ({"format": "~%"} if style is wording.percent else {})
     if is_log:
-        x["scale"]["type"], x["axis"] = (
-            "log",
-            {"format": "~g", "labelOverlap": "greedy", "values": RATIOS},
-        )
+        x["scale"]["type"] = "log"
+        x["axis"] = {"format": "~g", "labelOverlap": "greedy", "values": RATIOS}
     level = f" ({wording.level(confidence)} CI)" if confidence else ""
     x["title"] = wrapped(title + level, TITLE_CHARACTERS)
     spec = _plot(lines, len(rows), x, prints_words=True)

@@ -26,7 +26,7 @@ class Blocks:
         self._coarse = self.clusters.tables(self._borders)
         self._fine = [each.tocsr() for each in self.clusters.tables(np.arange(last + 1))]
 
-    def draw(self, training: bool, rng: np.random.Generator, size: int) -> Resamples:
+    def draw(self, rng: np.random.Generator, size: int, training: bool = False) -> Resamples:
         """So many bootstrap resamples, or else training splits."""
         drawn, borders = self.clusters.draw(rng, size, training), self._borders
         at_borders = counts_of(self._coarse, drawn)

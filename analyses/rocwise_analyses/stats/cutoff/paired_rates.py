@@ -165,10 +165,8 @@ class RateDifferences:
         self, weights: tuple[Floats | float, Floats | float], confidence: float
     ) -> Band:
         """Their weighted sum, give or take z standard errors."""
-        one, other = (
-            weights[0] * self.positives.standard_error,
-            weights[1] * self.negatives.standard_error,
-        )
+        one = weights[0] * self.positives.standard_error
+        other = weights[1] * self.negatives.standard_error
         variance = (one**2 + other**2 + 2 * self.correlation * one * other).clip(min=0)
         total = weights[0] * self.positives.value + weights[1] * self.negatives.value
         is_known = min(self.positives.df, self.negatives.df) >= 1

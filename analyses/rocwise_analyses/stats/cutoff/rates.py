@@ -118,14 +118,11 @@ def between_groups(one: Interval, other: Interval) -> Interval:
 def _accuracy(
     caught: Proportion, cleared: Proportion, prevalence: float, confidence: float
 ) -> Interval:
-    one = np.array(caught.interval(confidence).figures) * prevalence
-    other = np.array(cleared.interval(confidence).figures) * (1 - prevalence)
-    estimate, correlation = one[0] + other[0], proportions.correlation(caught, cleared)
-    below, above = (
-        intervals.mover_distance(abs(one[end] - one[0]), abs(other[end] - other[0]), correlation)
-        for end in (1, 2)
-    )
-    return Interval(estimate, estimate - below, estimate + above).by(Method.ACCURACY_MOVER)
+    return intervals.of_sum(
+        caught.interval(confidence).map(lambda each: each * prevalence),
+        cleared.interval(confidence).map(lambda each: each * (1 - prevalence)),
+        proportions.correlation(caught, cleared),
+    ).by(Method.ACCURACY_MOVER)
 
 
 def implied(rates: list[float], prevalence: float) -> dict[str, float]:

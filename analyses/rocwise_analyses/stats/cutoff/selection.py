@@ -93,7 +93,7 @@ def reselect(
         draw = partial(_weighted, Weighted(sample), held_out)
         in_memory += len(sample.positive) / 2
     else:
-        draw = partial(Blocks(sample).draw, held_out)
+        draw = partial(Blocks(sample).draw, training=held_out)
         in_memory = min(
             in_memory + len(sample.positive) / 20, STEPS_IN_A_CHUNK / RESAMPLES_SIDE_BY_SIDE
         )

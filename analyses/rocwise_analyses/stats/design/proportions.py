@@ -94,10 +94,8 @@ class Table(NamedTuple):
 def table_at(sample: Sample, point: int, score: int = 0) -> Table:
     """The confusion matrix of the rule at a point."""
     design = sample.design
-    found, typical = (
-        sample.curves[score].confusion(point),
-        [sample.typical_weights[side] for side in (0, 1, 1, 0)],
-    )
+    found = sample.curves[score].confusion(point)
+    typical = [sample.typical_weights[side] for side in (0, 1, 1, 0)]
     masses = [*map(float, (found.tp, found.fp, found.tn, found.fn))]
     if design.is_simple:
         return Table(*map(Tally, masses))

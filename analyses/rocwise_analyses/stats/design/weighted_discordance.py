@@ -52,10 +52,8 @@ def by_class(
             differing = float(design.weighted(members & (first != second)).sum())
             discordant = min(total, max(discordant, differing))
         unweighted = discordant - net**2 / total
-        weighted, deviations = (
-            sum_of_squares(design.apart(influence)),
-            design.deviations(influence),
-        )
+        weighted = sum_of_squares(design.apart(influence))
+        deviations = design.deviations(influence)
         varies = min(unweighted, weighted) > 1e-9 * total
         effect = weighted / unweighted if varies else sample.typical_weights[side]
         df = math.inf

@@ -65,10 +65,8 @@ def power_against_chance(auc: float, sizes: Sizes, tail: float, subtype: bool = 
 
     The area is skewed near 1, so it is taken as a beta variable with its exact mean and variance.
     """
-    own, critical = (
-        variance(auc, sizes),
-        _critical_value(tail, sizes) * math.sqrt(variance(0.5, sizes)),
-    )
+    own = variance(auc, sizes)
+    critical = _critical_value(tail, sizes) * math.sqrt(variance(0.5, sizes))
     if subtype:
         own = sum(subtype_parts(auc, sizes))
         # The test takes its scale from the sample, whose positives then spread more widely.

@@ -85,11 +85,9 @@ class Cox:
 
     def scores(self, coefficients: Floats) -> Floats:
         """The score residuals of Lin and Wei (1989)."""
-        sets, values, (start, end, _, had_event) = (
-            self._risk_sets(coefficients),
-            self.terms.values,
-            self.times,
-        )
+        sets = self._risk_sets(coefficients)
+        values = self.terms.values
+        (start, end, _, had_event) = self.times
         (means,), time = sets.mean(values), start.searchsorted(self._events.start[0])
         at_own_event = np.zeros_like(values)
         tied = np.array([np.bincount(time, each) for each in means]) / np.bincount(time)

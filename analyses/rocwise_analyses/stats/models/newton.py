@@ -91,13 +91,11 @@ def maximise(
         rise, at = np.where(has_overshot, rise / 2, gain * shortening), found.coefficients[active]
         if is_done.any():
             left = np.flatnonzero(~is_done)
-            model, active, at, step, rise = (
-                model.only(left),
-                active[left],
-                at[left],
-                step[left],
-                rise[left],
-            )
+            model = model.only(left)
+            active = active[left]
+            at = at[left]
+            step = step[left]
+            rise = rise[left]
     return found
 
 

@@ -90,17 +90,13 @@ def squared_errors(log_odds: Floats, positive: Bools) -> Floats:
 def apparent(panel: Regression) -> tuple[Sample, Figures, int]:
     """The rows with their risks as the score, their figures, and the point of Youden's rule."""
     sample, ranking = panel.study.sample, Ranking.of_fitted(panel.scores())
-    log_odds, (masses,) = (
-        ranking.unsort(ranking.rising) * FITTED_STEP,
-        panel.study.masses(panel.study.cases[None]),
-    )
+    log_odds = ranking.unsort(ranking.rising) * FITTED_STEP
+    (masses,) = panel.study.masses(panel.study.cases[None])
     risks = replace(sample, scores=[special.expit(log_odds[0])])
     best = int(optima.best_points(risks.curve, criteria.YOUDEN)[0])
-    events, others, rates = (
-        masses * sample.positive,
-        masses * ~sample.positive,
-        risks.curve.confusion(best),
-    )
+    events = masses * sample.positive
+    others = masses * ~sample.positive
+    rates = risks.curve.confusion(best)
     figures = Figures(
         AUC.of(risks.curve),
         round(slopes(log_odds, events, others, newton.ROUGH**2)[0], 6),

@@ -13,13 +13,17 @@ from rocwise_analyses.stats.resampling.units import STEPS_IN_A_BINOMIAL, Units
 
 # To draw a row, weigh it and add it to one curve.
 STEPS_IN_A_ROW = 2
+# To draw it within its stratum.
+STEPS_IN_A_STRATUM = 4
 
 
 def steps_of(sample: Sample) -> float:
     """The work of one resample."""
-    rows, strata = len(sample.positive), sample.design.strata
-    binomials = min(rows, int(strata.sizes.sum())) if strata else 0
-    return STEPS_IN_A_ROW * rows * len(sample.scores) + STEPS_IN_A_BINOMIAL * binomials
+    rows, design = len(sample.positive), sample.design
+    each = STEPS_IN_A_ROW * len(sample.scores)
+    if design.strata:
+        each += STEPS_IN_A_STRATUM if design.count is None else STEPS_IN_A_BINOMIAL
+    return each * rows
 
 
 class Weighted:

@@ -186,10 +186,8 @@ class Forecast:
         method = Method.CALIBRATION_WIDER_WALD
         if self.conventional:
             variance = figure.variance if self.sample.design.is_simple else sandwich * design_effect
-            half, method = (
-                intervals.critical_value(self.confidence) * math.sqrt(variance),
-                Method.CALIBRATION_WALD,
-            )
+            half = intervals.critical_value(self.confidence) * math.sqrt(variance)
+            method = Method.CALIBRATION_WALD
         estimate = figure.estimate
         return Interval(
             estimate, estimate - half, estimate + half, (method, *self.sample.design.methods)

@@ -87,9 +87,8 @@ def _residual(forecast: Forecast, line: Floats) -> tuple[Floats, Floats, float, 
     risk = special.expit(line[0] + line[1] * log_odds)
     terms = np.array([np.ones_like(risk), log_odds])
     sample, mass = forecast.sample, events + others
-    if sample.design.censoring:  # every case has a risk, and which are known is luck
-        everyone = sample.design.uncensored.weighted(np.ones(len(sample.positive)))
-        mass = np.bincount(sample.cells[0], everyone).astype(np.float64)[forecast.uncertain]
+    if sample.design.censoring:
+        mass = _mass_of_everyone(forecast)
     information = terms * (mass * risk * (1 - risk)) @ terms.T
     influence = Influence(forecast.padded(1 - risk), forecast.padded(-risk))
     squares = float(events @ (1 - risk) ** 2 + others @ risk**2)
@@ -143,11 +142,18 @@ def _spread(forecast: Forecast) -> Floats:
     if (weight := sample.design.case_weight) is None:
         return mass * risk * (1 - risk)
     a, b = sample.typical_weights
-    relative = sample.design.weighted(weight / np.where(sample.positive, a, b))
-    if sample.design.censoring:  # every case has a risk, and which are known is luck
-        relative = sample.design.uncensored.weighted(np.ones(len(weight)))
-    by_cell = np.bincount(sample.cells[0], relative)[forecast.uncertain]
+    if sample.design.censoring:
+        by_cell = _mass_of_everyone(forecast)
+    else:
+        relative = sample.design.weighted(weight / np.where(sample.positive, a, b))
+        by_cell = np.bincount(sample.cells[0], relative)[forecast.uncertain]
     return np.asarray(by_cell * risk * (1 - risk) * ((1 - risk) * a + risk * b))
+
+
+def _mass_of_everyone(forecast: Forecast) -> Floats:
+    """In each uncertain cell. The censored have a risk too, and which cases are known is luck."""
+    masses = np.bincount(forecast.sample.cells[0], forecast.sample.design.uncensored.mass)
+    return masses[forecast.uncertain].astype(np.float64)
 
 
 def _whitened_score(

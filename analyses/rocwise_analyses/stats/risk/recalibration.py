@@ -86,10 +86,8 @@ def _maximum(cells: Cells, has_slope: bool, progress: Progress) -> tuple[Floats,
     # A coarse fit only chooses the start, from which the full one needs two or three steps.
     if len(cells.events) > BLOCK and (rough := _maximum(cells.merged(64), has_slope, progress)):
         start = rough[0]
-    model, is_free = (
-        Logistic(Terms.of_line(cells.log_odds), *cells[1:]),
-        np.array([True, has_slope]),
-    )
+    model = Logistic(Terms.of_line(cells.log_odds), *cells[1:])
+    is_free = np.array([True, has_slope])
     fit = newton.maximise(model, start[None], is_fixed=~is_free[None], progress=progress)
     # At the very end, so that the covariance is as exact as the estimate.
     covariance, free = np.zeros((2, 2)), np.ix_(is_free, is_free)

@@ -69,7 +69,7 @@ class LocalBase(_Base):
                     columns[each] = _labels(extract.labels(name), codes)
                 else:
                     columns[each] = self._numbers(each.position, extract.numbers(name), codes)
-        self.call.notes += [note for note in notes if note not in self.call.notes]
+        self.call.note(notes)
         self.call.warnings += [each for each in warnings if each not in self.call.warnings]
         table = pa.table({each.alias: column for each, column in columns.items()})
         return Shaped(

@@ -139,10 +139,8 @@ class Widened(_Collapsed):
 
     def plan(self) -> Layout:
         before = self.parent.layout
-        self._value, self._by = (
-            before.find(self.step.spread),
-            Field(before.find(self.step.by), "labels"),
-        )
+        self._value = before.find(self.step.spread)
+        self._by = Field(before.find(self.step.by), "labels")
         self._keys = [Field(before.find(name), "keys") for name in self.step.id]
         if len({self._value, self._by.position, *(key.position for key in self._keys)}) < 2 + len(
             self._keys
@@ -197,10 +195,8 @@ class Widened(_Collapsed):
         return columns
 
     def _finish(self, frame: Frame, before: Shaped) -> tuple[str, list[str], dict[int, Any]]:
-        names, made = (
-            [*map(self.parent.name, (self._value, self._by.position))],
-            range(len(self._kept), len(self.layout.names)),
-        )
+        names = [*map(self.parent.name, (self._value, self._by.position))]
+        made = range(len(self._kept), len(self.layout.names))
         labels = (
             dict.fromkeys(made, before.value_labels[self._value])
             if self._value in before.value_labels

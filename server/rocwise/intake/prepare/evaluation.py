@@ -308,10 +308,8 @@ class Evaluator:
     def _bands(self, node: Any, edges: Sequence[float]) -> Value:
         if any(low >= high for low, high in pairwise(edges)):
             raise InputError("The edges of bands must rise, as in bands(age, 60, 70).")
-        values, spelt = (
-            self._hold(self.number(node, [(">=", edge) for edge in edges])),
-            [*map(wording.exact, edges)],
-        )
+        values = self._hold(self.number(node, [(">=", edge) for edge in edges]))
+        spelt = [*map(wording.exact, edges)]
         texts = [
             f"<{spelt[0]}",
             *(f"{low} to <{high}" for low, high in pairwise(spelt)),

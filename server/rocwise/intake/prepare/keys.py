@@ -3,6 +3,7 @@
 import narwhals as nw
 
 from rocwise.intake import names
+from rocwise.intake.identifiers import doubtful_case
 from rocwise.intake.missing import DASHES, SPELLINGS
 from rocwise.intake.prepare.relation import Field, Frame, Relation, only_if
 from rocwise.plugin import InputError
@@ -24,11 +25,6 @@ def key_of(relation: Relation, frame: Frame, field: Field, as_text: bool = False
     if case is None and names.is_identifier(name):
         spellings = frame.select(text=text, folded=folded)
         if call.distinct(spellings, ["folded"]) < call.distinct(spellings, ["text"]):
-            raise InputError(
-                f"Some identifiers in `{relation.name(field.position)}` differ only in letter "
-                "case. Set "
-                '`read_options.id_case` to "matters" if they are different, or to "ignored" if '
-                "they are the same."
-            )
+            raise InputError(doubtful_case(relation.name(field.position)))
     gaps = (SPELLINGS | DASHES) - call.missing(relation.layout, field.position).spared
     return only_if(~folded.is_in(sorted(gaps)), text if case == "matters" else folded)

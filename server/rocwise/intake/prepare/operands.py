@@ -124,10 +124,8 @@ class Operands:
 
     def labels(self, field: Field, spared: Sequence[str] = ()) -> Value:
         texts, cases = self._texts(field)
-        column, missing = (
-            LabelColumn(np.arange(len(texts), dtype=np.uint32), texts),
-            self._missing(field).sparing(spared),
-        )
+        column = LabelColumn(np.arange(len(texts), dtype=np.uint32), texts)
+        missing = self._missing(field).sparing(spared)
         missing.refuse_doubtful_na(self._name(field), texts)
         is_known = ~missing.among_labels(column)
         gaps, known = ([texts[at] for at in np.flatnonzero(side)] for side in (~is_known, is_known))
@@ -156,7 +154,7 @@ class Operands:
                 f"`{name}` holds a cell that is no date with a day, a month and a year. If it "
                 "stands for a missing value, add it to `missing_values`."
             )
-        self.call.notes += [note for note in read.notes if note not in self.call.notes]
+        self.call.note(read.notes)
         table = dict(zip(labels.texts, map(date_number, filter(None, read.moments)), strict=True))
         return Value("date", self.looked_up(labels.expr, table, nw.Float64))
 

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
@@ -58,6 +58,9 @@ class Call:
     notes: list[str] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     account: dict[int, PreparedStep] = field(default_factory=dict)
+
+    def note(self, notes: Iterable[str]) -> None:
+        self.notes += [each for each in notes if each not in self.notes]
 
     def fetch(self, frame: Frame) -> pa.Table:
         checkpoint()

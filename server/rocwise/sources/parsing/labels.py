@@ -28,7 +28,7 @@ class LabelGatherer:
         if isinstance(cells, np.ndarray):
             self.batches.append(_small_integers(cells) or _encoded(arrow.from_numpy(cells)))
         else:
-            self.batches.append(_encoded(cells))
+            self.batches.append(_single_characters(cells) or _encoded(cells))
 
     def finish(self) -> LabelColumn:
         texts = pa.concat_arrays([arrow.from_texts([]), *(texts for _, texts in self.batches)])
@@ -59,6 +59,21 @@ def _small_integers(values: NDArray[Any]) -> tuple[Codes, pa.Array] | None:
         return None
     small -= int(low)
     return small.view(np.uint8), arrow.from_texts([*map(str, range(int(low), int(high) + 1))])
+
+
+def _single_characters(array: pa.Array) -> tuple[Codes, pa.Array] | None:
+    """So are two texts of one character, such as Y and N."""
+    if array.type != pa.large_string() or array.null_count or not len(array):
+        return None
+    _, offsets, characters = array.buffers()
+    ends = np.frombuffer(offsets, np.int64, len(array) + 1, 8 * array.offset)
+    if ends[-1] - ends[0] != len(array) or (ends[1:] == ends[:-1]).any():
+        return None
+    codes = np.frombuffer(characters, np.uint8, len(array), ends[0])
+    low, high = codes.min(), codes.max()
+    if ((codes != low) & (codes != high)).any():
+        return None
+    return (codes != low).view(np.uint8), arrow.from_texts([*map(chr, sorted({low, high}))])
 
 
 def _encoded(array: pa.Array) -> tuple[Codes, pa.Array]:

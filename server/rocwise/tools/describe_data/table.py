@@ -107,10 +107,8 @@ def _survey_file(
 def _with_breakdown(
     survey: Survey, source: Source, arguments: Arguments, by: str
 ) -> tuple[Survey, Report[Any] | None]:
-    uses, key = (
-        Counter(each.name for each in survey.profiles),
-        survey.profiles[survey.layout.find(by)],
-    )
+    uses = Counter(each.name for each in survey.profiles)
+    key = survey.profiles[survey.layout.find(by)]
     asked = [survey.profiles[survey.layout.find(each)] for each in arguments.columns]
     chosen = asked or [
         each

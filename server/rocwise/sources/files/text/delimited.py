@@ -6,7 +6,9 @@ in which every line is one full row can mean only one thing, and goes to Arrow's
 
 import io
 import re
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Self, TextIO
@@ -19,7 +21,7 @@ from rocwise.sources.files.header import HEAD_ROWS, head_length, is_blank
 from rocwise.sources.files.header_votes import Row
 from rocwise.sources.files.text.decoding import Text
 from rocwise.sources.files.text.dialect import DELIMITERS, CsvError, Dialect, find_dialect, records
-from rocwise.sources.files.text.full_rows import read_regular
+from rocwise.sources.files.text.full_rows import Regular, read_regular
 from rocwise.sources.files.text.truncation import is_cut_short
 from rocwise.sources.layout import Request
 from rocwise.sources.parsing import arrow
@@ -27,6 +29,8 @@ from rocwise.sources.parsing.decimal_marks import settles_on_point
 from rocwise.sources.table import Table
 
 BLOCK_CHARACTERS = 2**22
+# So many are parsed while the next is read.
+BLOCKS_AHEAD = 2
 # Each column has a fixed cost in every block, so past this many the blocks grow in proportion.
 COLUMNS_OF_A_BLOCK = 2**11
 SMALL_BLOCK_CHARACTERS = 2**15
@@ -103,28 +107,34 @@ class _Reader:
     def batches(self) -> Iterator[list[pa.Array]]:
         self.lines_read = len(list(islice(_lines(self.stream), self.dialect.skipped_lines)))
         size = int(BLOCK_CHARACTERS * max(1, len(self.positions) / COLUMNS_OF_A_BLOCK))
-        while block := self.stream.read(size):
-            block += next(_lines(self.stream), "")
-            end = len(block)
-            if not block.endswith("\n"):  # the file may be cut, so its last lines get a close look
-                end = block.rfind("\n", 0, -SMALL_BLOCK_CHARACTERS) + 1
-            if (
-                end > SMALL_BLOCK_CHARACTERS
-                and not self.footnotes
-                and (
-                    read := read_regular(
-                        block[:end], self.dialect, self.positions, self.proven or ()
-                    )
-                )
-            ):
-                batches, lines = read
-                self.lines_read += lines
-                self.cut_line = None
-                self._note_proven(batches[0] if batches else [])
-                yield from batches
-                block = block[end:]
-            if block:
-                yield self._careful(block)
+        waiting: deque[tuple[str, int, Future[Regular | None] | None]] = deque()
+        with ThreadPoolExecutor(BLOCKS_AHEAD) as pool:
+            while block := self.stream.read(size):
+                block += next(_lines(self.stream), "")
+                end = len(block)
+                if not block.endswith("\n"):  # the file may be cut, so its end gets a close look
+                    end = block.rfind("\n", 0, -SMALL_BLOCK_CHARACTERS) + 1
+                job = block[:end], self.dialect, self.positions, self.proven or ()
+                is_long = end > SMALL_BLOCK_CHARACTERS
+                waiting.append((block, end, pool.submit(read_regular, *job) if is_long else None))
+                # A quoted cell may run on into the stream, which must then be where it was left.
+                may_read_on = self.proven is not None and '"' not in block
+                while len(waiting) > BLOCKS_AHEAD * may_read_on:
+                    yield from self._of_block(*waiting.popleft())
+            for each in waiting:
+                yield from self._of_block(*each)
+
+    def _of_block(
+        self, block: str, end: int, quick: Future[Regular | None] | None
+    ) -> Iterator[list[pa.Array]]:
+        if quick and not self.footnotes and (read := quick.result()):
+            self.lines_read += read.lines
+            self.cut_line = None
+            self._note_proven(read.batches[0] if read.batches else [])
+            yield from read.batches
+            block = block[end:]
+        if block:
+            yield self._careful(block)
 
     def warnings(self) -> list[Notice]:
         if self.cut_line is None:

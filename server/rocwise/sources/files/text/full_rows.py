@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,10 +19,15 @@ _BYTES_FOR_EACH_THREAD = 2**20
 _NEVER_BLANK = f"{string.ascii_letters}{string.digits}#-.\n".encode()
 
 
+class Regular(NamedTuple):
+    batches: list[list[pa.Array]]
+    lines: int
+
+
 def read_regular(
     block: str, dialect: Dialect, positions: Sequence[int], numeric: Collection[int] = ()
-) -> tuple[list[list[pa.Array]], int] | None:
-    """The block's batches and its count of lines, or None if anything in it needs a closer look.
+) -> Regular | None:
+    """None if anything in the block needs a closer look.
 
     The `numeric` positions come as numbers if they hold nothing else, and all others as text.
     """
@@ -74,7 +80,7 @@ def read_regular(
     if any(table[name].unique().to_pylist() != [""] for name in unnamed):
         return None
     batches = [[batch.column(names[at]) for at in positions] for batch in table.to_batches()]
-    return batches, len(initials)
+    return Regular(batches, len(initials))
 
 
 def _may_hold_comments(initials: bytes, comments: Comments) -> bool:
