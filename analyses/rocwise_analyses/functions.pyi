@@ -78,7 +78,7 @@ def calibration(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -145,7 +145,7 @@ def combine_markers(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -229,7 +229,7 @@ def compare_rocs(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -249,8 +249,8 @@ def compare_rocs(
     method: Default: by measure.
     at: For an _at_ measure.
     alternative: greater: first is better. Default two_sided.
-    margin: Of non-inferiority.
-    reference: Compare only with this.
+    margin: Of non-inferiority to `reference`.
+    reference: The standard; compare only with it.
     """
 
 def decision_curve(
@@ -308,7 +308,7 @@ def decision_curve(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -347,12 +347,12 @@ def describe_data(
 
     data: File, folder, glob, example:NAME or DB:table.
     csv: Or a small table as text.
-    prepare: Steps that shape the table, in order; every tool takes them. {"derive": "nlr", "as": "neutrophils / lymphocytes"} {"join": "outcomes.csv", "on": ["patient"]} {"stack": ["Controls", "Patients"], "names_to": "class", "values_to": "value"} {"spread": "value", "by": "marker", "id": ["patient"]} {"summarise": {"top": "max(rating)"}, "by": ["case"]} {"transpose": "gene"} Expressions are SQL: arithmetic, comparisons, AND OR NOT IN BETWEEN IS NULL CASE, "a column", 'a label', ln log10 exp sqrt power abs round least greatest coalesce lower year month quarter days_between(from, to) bands(age, 60, 70). Summaries: min max mean sum count, first or last(x ORDER BY y).
+    prepare: Steps that shape the table, in order; every tool takes them. {"derive": "nlr", "as": "neutrophils / lymphocytes"} {"join": "outcomes.csv", "on": ["patient"]} {"stack": ["Controls", "Patients"], "names_to": "class", "values_to": "value"} {"spread": "value", "by": "marker", "id": ["patient"]} {"summarise": {"top": "max(rating)"}, "by": ["case"]} {"transpose": "gene"} Expressions are SQL: arithmetic, comparisons, AND OR NOT IN BETWEEN IS NULL CASE, "a column", 'a label', ln log2 log10 exp sqrt power abs round least greatest coalesce lower year month quarter days_between(from, to) bands(age, 60, 70). Summaries: min max mean sum count, first or last(x ORDER BY y).
     missing_values: Codes, or {column: codes}.
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     name: List only columns, or tables, with this in their name.
     by: A column of classes: gives a paper's Table 1.
     columns: Those of Table 1, in order.
@@ -420,7 +420,7 @@ def evaluate_cutoff(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -489,7 +489,7 @@ def multiclass_auc(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -558,7 +558,7 @@ def optimal_cutoff(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -634,7 +634,7 @@ def optimism_correct(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -708,7 +708,7 @@ def partial_auc(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -761,9 +761,9 @@ def precision_recall(
     When positives are rare (fraud, screening, search), how many of the cases that one score
     flags are right? Gives average precision (the area under the precision-recall curve) with
     its interval, against the prevalence baseline, precision (PPV) at several recalls (TPR), and
-    a gains table. Also by `group`. Set `prevalence` if negatives were down-sampled. For a
-    figure that does not depend on prevalence use roc_curve; to choose a cutoff for a target
-    precision, optimal_cutoff.
+    a gains table. Also by `group`. If negatives were down-sampled, map a `weight` or set
+    `prevalence`. For a figure that does not depend on prevalence use roc_curve; to choose a
+    cutoff for a target precision, optimal_cutoff.
 
     actual: True outcome.
     score: Marker, test result or model output.
@@ -781,7 +781,7 @@ def precision_recall(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -858,7 +858,7 @@ def roc_curve(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.
@@ -939,16 +939,16 @@ def save_report(
     tables: bool | None = None,
 ) -> SavedReport:
     """
-    Save analyses as one report, in HTML or Word: summary, STARD flow diagram, charts, whole
-    tables, methods and references. Give each analysis as you called it; it is run again, with
-    the same result. For Table 1, add a call of describe_data with `by`. Can also save each
-    chart and table as a file. Files go to the server's output folder, and none is overwritten.
+    Save analyses as one report, in HTML or Word: summary, STARD flow diagram (by test result,
+    for a cutoff), charts, tables, methods and references. Give each analysis as you called it;
+    it is run again, with the same result. For Table 1, add a call of describe_data with `by`.
+    Can also save each chart and whole table. No file in the server's output folder is replaced.
 
     calls: The analyses, in the report's order.
     name: File name. Default report.
     title: The heading. Default ROC analysis.
     formats: Default ["html"].
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     chart_formats: Also save each chart in these formats.
     tables: Also save each table, in full, as CSV. Default false.
     """
@@ -1001,7 +1001,7 @@ def screen_markers(
     keep_values: Code-like values that are meant.
     read_options: If an error asks.
     filter: Keep rows that meet all.
-    labels: {column or class: name to show}
+    labels: {column, class or column=class: name to show}
     direction: Which scores mean positive. Default higher.
     score_levels: A worded score's, lowest first.
     chart: Attach a PNG. Default true.

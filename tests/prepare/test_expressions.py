@@ -44,7 +44,7 @@ def test_a_code_for_missing_is_refused_until_it_is_declared():
         ("sex = F", "single quotes"),
         ("sexx + 1", "sex"),
         ("a ^ 2", "power(x, 2)"),
-        ("log(a)", "ln or log10"),
+        ("log(a)", "ln, log2 or log10"),
         ("a = NULL", "IS NULL"),
         ("1 < a < 2", "BETWEEN"),
         ("a + * 2", "character"),

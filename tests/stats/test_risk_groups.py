@@ -11,6 +11,7 @@ from rocwise_analyses.stats.design.sample import Sample
 from rocwise_analyses.stats.design.sampling import Design
 from rocwise_analyses.stats.risk import goodness_of_fit, reliability
 from rocwise_analyses.stats.risk.calibration import Forecast
+from tests import witness
 
 
 def counted(risks, events, others):
@@ -44,8 +45,14 @@ def test_exact_rates_are_taken_for_fitted_from_five_values(values):
 
 
 def test_sure_predictions_that_came_true_allow_for_one_surprise():
-    found = counted([1, 0], [8, 0], [0, 12]).observed_over_expected()
-    assert found.figures == pytest.approx(np.exp(stats.norm.ppf([0.5, 0.025, 0.975]) / 8))
+    found = counted([1, 0], [10, 0], [0, 12]).observed_over_expected()
+    assert found.figures == pytest.approx(np.exp(stats.norm.ppf([0.5, 0.025, 0.975]) / 10))
+
+
+def test_under_ten_events_the_ratio_is_wilsons_rate_over_the_mean_risk():
+    found = counted([0.25, 0.125], [2, 1], [18, 19]).observed_over_expected()
+    ends = witness.wilson(3 / 40, 40, stats.norm.ppf(0.975))
+    assert found.figures == pytest.approx(np.array([3 / 40, *ends]) / 0.1875)
 
 
 def test_a_sure_prediction_pulls_the_intercept_only_if_it_fails_and_never_the_slope():

@@ -89,6 +89,8 @@ def _subgroup_cards(result: Calibration, context: Context) -> list[Card]:
         " ".join(subgroup_sentences(result, context)),
         rows,
         {
+            "Observed": [wording.percent(row.observed_rate) for row in rows],
+            "Expected": [wording.percent(row.mean_predicted) for row in rows],
             title: [*map(figure, ratios.values())],
             "Intercept": [figure(row.intercept) for row in rows],
             "Slope": [figure(row.slope) for row in rows],

@@ -64,7 +64,8 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
     parts = {name: each for name, each in parts.items() if len(each.cells.log_odds)}
     by_group = {name: _intervals(each) for name, each in parts.items()}
     rows = split.rows(
-        SubgroupCalibration, {name: _estimates(each) for name, each in by_group.items()}
+        SubgroupCalibration,
+        {name: _estimates(each) | _rates(parts[name]) for name, each in by_group.items()},
     )
     intercepts = {name: (each["intercept"], parts[name].sample) for name, each in by_group.items()}
     return Calibration(
@@ -73,8 +74,7 @@ def compute(cohort: Cohort, options: Options) -> Calibration:
         test=test,
         **figures,
         prevalence=options.prevalence,
-        observed_rate=rate,
-        mean_predicted=forecast.expected / sum(sample.masses),
+        **_rates(forecast),
         brier_baseline=baseline,
         scaled_brier=1 - brier.estimate / baseline if baseline else None,
         auc=auc,
@@ -153,6 +153,11 @@ def _within_bins(
 def _intervals(forecast: stats.Forecast) -> dict[str, stats.Interval]:
     names = "observed_over_expected", "intercept", "slope", "brier"
     return {name: getattr(forecast, name)() for name in names}
+
+
+def _rates(forecast: stats.Forecast) -> dict[str, Any]:
+    mean = forecast.expected / sum(forecast.sample.masses)
+    return {"observed_rate": forecast.sample.prevalence, "mean_predicted": mean}
 
 
 def _estimates(intervals: dict[str, stats.Interval]) -> dict[str, Any]:

@@ -109,10 +109,16 @@ def _spread(result: Calibration) -> list[str]:
 
 
 def _stray_interval(result: Calibration) -> list[str]:
-    figures = (result.observed_over_expected, 1), (result.intercept, 0), (result.slope, 1)
-    if result.faults or not any(side(*each) for each in figures):
+    level = side(result.observed_over_expected, 1) or side(result.intercept, 0)
+    hints = [FAULTS["too_low" if level > 0 else "too_high"]] * abs(level)
+    spread = side(result.slope, 1)
+    hints += [FAULTS["too_timid" if spread > 0 else "too_extreme"]] * abs(spread)
+    if result.faults or not hints:
         return []
-    return ["An interval leaves out its ideal, but taken together the figures are within chance."]
+    return [
+        f"An interval on its own suggests that the risks are {' and '.join(hints)}, but taken "
+        "together the figures are within chance."
+    ]
 
 
 def _uneven(result: Calibration) -> list[str]:

@@ -46,6 +46,8 @@ class Drawn(NamedTuple):
 
 
 class SubgroupCalibration(Subgroup):
+    observed_rate: float | None = None
+    mean_predicted: float | None = None
     observed_over_expected: Figure
     intercept: Figure
     slope: Figure

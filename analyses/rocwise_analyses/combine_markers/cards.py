@@ -18,6 +18,10 @@ from rocwise_analyses.combine_markers.result import CombineMarkers
 from rocwise_analyses.shared import methods, papers
 from rocwise_analyses.shared.corrected import FORMS
 
+SLOPE_AT_THE_HORIZON = (
+    "The calibration slope is that of the outcome at the horizon on the log-odds of the risk, so "
+    "even its apparent value need not be 1."
+)
 ESTIMATORS = {
     "maximum_likelihood": ("by maximum likelihood", []),
     "firth": ("with Firth's correction", [papers.FIRTH]),
@@ -56,6 +60,10 @@ def cards(result: CombineMarkers, context: Context) -> list[Card]:
             {
                 "Term": [*map(chart.label, result.terms)],
                 ratio: [wording.interval(term.ratio, wording.ratio) for term in result.terms],
+                "For one SD more": [
+                    wording.interval(chart.for_one_spread(term), wording.ratio) * bool(term.spread)
+                    for term in result.terms
+                ],
                 "Test": [wording.p_value(term.p_value) for term in result.terms],
             },
             id="terms",
@@ -69,6 +77,7 @@ def cards(result: CombineMarkers, context: Context) -> list[Card]:
             id="formula",
             title="The risk as a formula",
             interpretation=result.formula,
+            key=True,
         ),
         _method(result, context),
     ]
@@ -93,6 +102,7 @@ def _method(result: CombineMarkers, context: Context) -> MethodCard:
         f"{result.folds}-fold cross-validation, whose AUC counts pairs within a fold. Optimism "
         f"was found by repeating the fit and the cutoff in {result.resamples:,} bootstrap "
         f"resamples.{together} {methods.level_sentence(result.confidence)}",
+        closing=[SLOPE_AT_THE_HORIZON] if result.model == "cox" else [],
         citations=[*citations, papers.HARRELL, papers.YOUDEN],
         assumptions=[
             *methods.assumptions(context),

@@ -8,7 +8,7 @@ from rocwise_analyses.shared.charts import forest, parts
 from rocwise_analyses.shared.charts.parts import Spec
 
 # The log of the largest ratio that an axis shows.
-WIDEST = 14
+WIDEST = 50
 
 
 def draw(result: CombineMarkers, context: Context) -> Spec:
@@ -18,7 +18,7 @@ def draw(result: CombineMarkers, context: Context) -> Spec:
         rival = "Baseline" if result.has_baseline else "Best marker"
         rows.append((f"{rival}, on new cases", Estimate(estimate=added.rival_auc)))
     rows.append(("Panel, apparent", Estimate(estimate=auc.apparent)))
-    effects = [(label(term), _for_one_spread(term)) for term in result.terms]
+    effects = [(label(term), for_one_spread(term)) for term in result.terms]
     title = f"{ratio_name(result)}, per SD or label"
     return parts.stacked(
         forest.forest(rows, "AUC", result.confidence, null=0.5),
@@ -34,7 +34,7 @@ def label(term: Term) -> str:
     return f"{term.name} vs {term.reference}" if term.reference else term.name
 
 
-def _for_one_spread(term: Term) -> Estimate:
+def for_one_spread(term: Term) -> Estimate:
     """So that terms in different units can share an axis."""
     figure = term.coefficient
     estimate, low, high = (

@@ -25,7 +25,12 @@ def narrate(result: CombineMarkers, context: Context) -> list[str]:
             slope = wording.coefficient(result.slope.held_out)
             sentences.append(f"Its risks will be too extreme, at a calibration slope of {slope}.")
     codes = "perfect_separation", "few_events", "collinear_terms", "rare_label", "fewer_resamples"
-    reuse = Advice("To apply the panel to other rows, derive a column from `values.formula`.")
+    if result.n_markers > 1:
+        sentences.append("If the markers were picked on these same rows, it will do less well.")
+    reuse = Advice(
+        "To judge the panel on other rows, derive a column from `values.formula`. On these rows, "
+        "its figures in any other tool are apparent."
+    )
     return [*sentences, *notices.told(result.warnings, *codes), reuse]
 
 

@@ -43,6 +43,8 @@ def _caption(result: CompareRocs) -> str:
     difference = f"A difference in {result.options.subject} whose interval"
     if result.margin:
         return f"{difference} stays clear of the margin shows non-inferiority. Zero is dashed."
+    if result.n_comparisons > 1:
+        return "Each interval is for its own pair alone. Go by the tests after Holm's adjustment."
     return f"{difference} leaves out zero is unlikely to be chance alone."
 
 
@@ -68,7 +70,7 @@ def _ranking(ranked: list[ComparedCurve], result: CompareRocs, context: Context)
         table[_heading(result)] = [wording.interval(curve.value, options.style) for curve in ranked]
     table["AUC"] = [wording.interval(curve.auc) for curve in ranked]
     if points := [curve.youden for curve in ranked if curve.youden]:
-        table["Youden rule"] = [point.rule for point in points]
+        table["Youden rule, apparent"] = [point.rule for point in points]
         table["Sensitivity"] = [wording.interval(p.sensitivity, wording.percent) for p in points]
         table["Specificity"] = [wording.interval(p.specificity, wording.percent) for p in points]
     return TableCard.of_columns(
@@ -91,6 +93,8 @@ def _pairs(result: CompareRocs, context: Context) -> TableCard:
     }
     if len(pairs) > 1:
         table["Holm-adjusted"] = [wording.p_value(pair.p_adjusted) for pair in pairs]
+    if result.replicates:
+        table["Degrees of freedom"] = [wording.coefficient(pair.df, 1) for pair in pairs]
     if result.whole_auc:
         table["By whole AUC"] = [wording.p_value(pair.p_value) for pair in result.whole_auc]
     covariance = ""
@@ -142,9 +146,12 @@ def _method(result: CompareRocs, context: Context) -> MethodCard:
             f"Non-inferiority at a margin of {wording.exact(result.margin)} was claimed at a "
             f"one-sided level of {wording.level(options.alpha)}."
         )
+    if result.replicates and result.omnibus:
+        sentences.append("The joint test is the analysis of variance, with the same allowances.")
     if result.n_comparisons > 1:
         sentences.append("P-values of pairs were adjusted by Holm's method.")
         citations.append(papers.HOLM)
+    of_delong = [] if result.replicates else [NESTED, FEW_CASES]
     beforehand = [regions.BEFOREHAND] if options.has_region else []
     return methods.card(
         result,
@@ -155,5 +162,5 @@ def _method(result: CompareRocs, context: Context) -> MethodCard:
         citations=citations,
         resamples=options.resamples,
         assumptions=[*methods.assumptions(context), *beforehand],
-        limits=["A large p-value does not show equivalence.", NESTED, FEW_CASES],
+        limits=["A large p-value does not show equivalence.", *of_delong],
     )

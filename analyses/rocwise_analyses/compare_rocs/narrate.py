@@ -1,10 +1,13 @@
 """The narrative of compare_rocs."""
 
-from rocwise.plugin import Context, wording
+from rocwise.plugin import Advice, Context, wording
 from rocwise_analyses.compare_rocs.result import ComparedCurve, CompareRocs, Comparison
 from rocwise_analyses.shared import methods, notices, regions, subgroups
 
 MOST_NAMED = 3
+WHICH_IS_NEW = Advice(
+    "Which group is the standard followed only from their order. Name it in `reference`."
+)
 
 
 def narrate(result: CompareRocs, context: Context) -> list[str]:
@@ -30,6 +33,8 @@ def narrate(result: CompareRocs, context: Context) -> list[str]:
         sentences.append(subgroup_verdict(result, context))
     if result.measure == "partial_auc":
         sentences.append(regions.BEFOREHAND)
+    if result.margin and result.by_group and result.options.reference is None:
+        sentences.append(WHICH_IS_NEW)
     return sentences
 
 
@@ -147,8 +152,21 @@ def _many(result: CompareRocs, context: Context) -> list[str]:
     return [
         *sentences,
         _pairs(result, context),
+        *_rivals(ranked[0].name, result),
         "The highest is flattered by having been picked.",
     ]
+
+
+def _rivals(best: str, result: CompareRocs) -> list[str]:
+    if result.alternative != "two_sided" or not result.n_significant:
+        return []
+    rivals = [
+        pair.first if pair.second == best else pair.second
+        for pair in result.comparisons
+        if best in {pair.first, pair.second} and (pair.p_adjusted or 0) >= result.options.alpha
+    ]
+    named = wording.listing(rivals, "or", most=MOST_NAMED + 1)
+    return [f"That does not tell {best} from {named}."] if rivals else []
 
 
 def _pairs(result: CompareRocs, context: Context) -> str:

@@ -34,8 +34,8 @@ class Options(RegionOptions):
     )
     at: float | None = Field(None, ge=0, le=1, description="For an _at_ measure.")
     alternative: Alternative = Field("two_sided", description="greater: first is better.")
-    margin: float | None = Field(None, gt=0, lt=1, description="Of non-inferiority.")
-    reference: Label | None = Field(None, description="Compare only with this.")
+    margin: float | None = Field(None, gt=0, lt=1, description="Of non-inferiority to `reference`.")
+    reference: Label | None = Field(None, description="The standard; compare only with it.")
 
     @model_validator(mode="after")
     def _nothing_is_ignored_or_missing(self) -> Self:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rocwise.plugin import Cohort, Estimate, InputError
+from rocwise.plugin import Cohort, Estimate, InputError, finite
 from rocwise_analyses import stats
 from rocwise_analyses.compare_rocs import pairing
 from rocwise_analyses.compare_rocs.options import Options
@@ -18,7 +18,10 @@ def compute(cohort: Cohort, sample: stats.Sample, options: Options) -> CompareRo
     options.refuse_ignored("method", "resamples", "seed", needs=f"no `{role}`")
     allowed = {"auc", "partial_auc"} if role == "reader" else {options.measure} - {"whole_curve"}
     if options.measure not in allowed:
-        raise InputError(f"`{options.measure}` cannot honour `{role}`. Choose another `measure`.")
+        choices = "`auc` or `partial_auc`" if role == "reader" else "any other"
+        raise InputError(
+            f"`{options.measure}` cannot honour `{role}`. As `measure`, choose {choices}."
+        )
     by_group = cohort.group is not None
     if by_group == bool(context.scores[1:]) or len(context.groups) == 1:
         raise InputError(
@@ -41,7 +44,12 @@ def compute(cohort: Cohort, sample: stats.Sample, options: Options) -> CompareRo
         )
         for pair in compared
     ]
-    found = pairing.comparisons(layout.curves, compared, tests, options)
+    found = [
+        each.model_copy(update={"df": finite(measured.difference(*pair).df)})
+        for each, pair in zip(
+            pairing.comparisons(layout.curves, compared, tests, options), compared, strict=True
+        )
+    ]
     means = measured.values.mean(axis=1)
     curves = [
         ComparedCurve(

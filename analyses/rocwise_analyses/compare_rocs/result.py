@@ -46,6 +46,7 @@ class Comparison(Model):
     p_adjusted: float | None
     covariance: float | None = Field(description="Null if unpaired.")
     non_inferior: bool | None = Field(description="After Holm's adjustment; null without margin.")
+    df: IfMapped[float | None] = Field(None, description="With `reader` or `fold`.")
     methods: Detail[Methods] = ()
 
 

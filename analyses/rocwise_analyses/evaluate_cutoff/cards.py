@@ -46,7 +46,7 @@ def cards(result: EvaluateCutoff, context: Context) -> list[Card]:
     # At the caller's own cutoffs the slider shows the caller's own numbers.
     own = {(point.tp, point.fp): point.rule for point in result.every_point[: len(marked)][::-1]}
     stops = zip(steps.tp, steps.fp, steps.rules, strict=True)
-    return [
+    found: list[Card] = [
         points.cutoff_card(
             "cutoff_metrics",
             "Figures of the cutoff" + ("s" if result.second_point else ""),
@@ -66,6 +66,7 @@ def cards(result: EvaluateCutoff, context: Context) -> list[Card]:
         _by_prevalence(result),
         _method(result, context),
     ]
+    return subgroup_cards.with_course_first(found, context)
 
 
 def _of_one_class(result: EvaluateCutoff) -> list[Card]:
@@ -234,10 +235,13 @@ def _subgroup_cards(result: EvaluateCutoff, context: Context) -> list[Card]:
         "Flagged": "flagged_share",
         "PPV": "ppv",
     }
-    ratios = {"Flagged, ratio": "flagged_ratio", "PPV, ratio": "ppv_ratio"}
+    ratios = {
+        f"Flagged, over {result.reference}": "flagged_ratio",
+        f"PPV, over {result.reference}": "ppv_ratio",
+    }
     return subgroup_cards.cards(
         "Rates",
-        " ".join([*subgroup_verdicts(result, context), f'Ratios are to "{result.reference}".']),
+        " ".join([*subgroup_verdicts(result, context), "Ratios are to the largest group."]),
         rows,
         {
             name: subgroup_cards.intervals(rows, field, wording.percent)
@@ -298,7 +302,7 @@ def _method(result: EvaluateCutoff, context: Context) -> MethodCard:
     return methods.card(
         result,
         context,
-        f"{methods.cases_phrase(context)} were classified by {rules}, fixed beforehand. "
+        f"{methods.cases_phrase(context)} were classified by {rules}, taken as fixed beforehand. "
         + methods.level_sentence(result.confidence),
         assumptions=["The cutoff was chosen without these rows.", *methods.assumptions(context)],
         limits=[methods.APPARENT, methods.TRAINED_HERE],

@@ -128,17 +128,18 @@ def _split(points: Sequence[Point], is_weighted: bool) -> Spec:
         end=ends,
         middle=ends - shares.ravel() / 2,
         figure=[_figure(*cell) for cell in cells],
-        label=[_label(*cell) for cell in cells],
+        label=[_label(*cell, is_weighted) for cell in cells],
     )
     scale = {"domain": zones, "range": [FILLS[zone][0] for zone in zones]}
+    title = "Weighted share of the class" if is_weighted else "Share of the class"
     bars = {
-        "x": parts.share("start", "Share of the class"),
+        "x": parts.share("start", title),
         "x2": {"field": "end"},
         "fill": {"field": "zone", "type": "nominal", "scale": scale, "legend": parts.ABOVE},
         "tooltip": parts.tooltip(side="Class", zone="Result", figure="Cases"),
     }
     labels = {
-        "x": parts.share("middle", "Share of the class"),
+        "x": parts.share("middle", title),
         "text": {"field": "label"},
         "color": {"field": "ink", "type": "nominal", "scale": None},
     }
@@ -155,9 +156,9 @@ def _figure(count: int, share: float) -> str:
     return f"{count:,} ({wording.percent(share)})"
 
 
-def _label(count: int, share: float) -> str:
-    """The fullest that fits its piece of the bar."""
-    choices = _figure(count, share), f"{count:,}"
+def _label(count: int, share: float, is_weighted: bool) -> str:
+    """The fullest that fits its piece of the bar. A weighted share is not that of the count."""
+    choices = [wording.percent(share)] if is_weighted else [_figure(count, share), f"{count:,}"]
     return next((each for each in choices if len(each) * CHARACTER_SHARE < share), "")
 
 

@@ -22,6 +22,7 @@ def narrate(result: EvaluateCutoff, context: Context) -> list[str]:
         *_at_cutoff(result),
         *notices.told(result.warnings, "perfect_separation"),
         *subgroup_verdicts(result, context),
+        *subgroups.at_one_prevalence(result.prevalence, context),
     ]
 
 
@@ -78,6 +79,9 @@ def subgroup_verdicts(result: EvaluateCutoff, context: Context) -> list[str]:
         )
         for name, test in result.heterogeneity.items()
     ]
+    flagged = subgroups.by_name(result.subgroups, "flagged_share")
+    if context.group_places and (span := subgroups.span(flagged, wording.percent)):
+        verdicts.append(f"The share flagged {span}.")
     for name, trend in result.trend.items():
         if trend.p_value < 1 - result.confidence:
             subject = "the share flagged" if name == "flagged_share" else name

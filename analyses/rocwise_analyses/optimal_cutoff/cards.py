@@ -103,6 +103,7 @@ def _subgroup_cards(result: OptimalCutoff, context: Context) -> list[Card]:
         "Its interval": [choosing.span(row.cutoff_interval, row.interval_rules) for row in rows],
         "Sensitivity, overall rule": [wording.percent(row.sensitivity_at_overall) for row in rows],
         "Specificity, overall rule": [wording.percent(row.specificity_at_overall) for row in rows],
+        "Flagged, overall rule": [wording.percent(row.flagged_at_overall) for row in rows],
     }
     return subgroup_cards.cards(
         "Cutoff",

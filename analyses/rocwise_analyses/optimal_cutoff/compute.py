@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -178,6 +179,11 @@ def _subgroup(
     options: Options,
 ) -> dict[str, Any]:
     shared = group.curve.confusion(_point_of(group, whole, chosen))
+    flagged = math.nan
+    if not options.prevalence:
+        flagged = group.share_of(group.scores[0] >= whole.curve.values[chosen - 1]) * (chosen > 0)
+    elif all(group.cases):
+        flagged = shared.at_prevalence(options.prevalence).flagged_share
     undefined = Estimate(estimate=None)
     rule, variation = None, choosing.Variation(undefined, [], undefined)
     if all(group.cases) and len(
@@ -191,6 +197,7 @@ def _subgroup(
         "cutoff_interval": variation.interval,
         "sensitivity_at_overall": finite(shared.sensitivity),
         "specificity_at_overall": finite(shared.specificity),
+        "flagged_at_overall": finite(flagged),
         "interval_rules": variation.rules,
         "drawn": variation.drawn,
     }

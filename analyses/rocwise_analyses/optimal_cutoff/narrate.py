@@ -26,7 +26,8 @@ def narrate(result: OptimalCutoff, context: Context) -> list[str]:
             result.cutoff_interval, result.cutoff_interval_rules, result.confidence
         )
     if result.subgroups:
-        sentences.append(subgroup_verdict(result, context))
+        sentences += [subgroup_verdict(result, context), *_over_capacity(result, context)]
+        sentences += subgroups.at_one_prevalence(result.prevalence, context)
     return sentences
 
 
@@ -42,6 +43,21 @@ def summit(result: OptimalCutoff) -> list[str]:
 def subgroup_verdict(result: OptimalCutoff, context: Context) -> str:
     subject = "the share of each class that the overall rule flags"
     return subgroups.verdict(subject, result.heterogeneity, result.confidence, context)
+
+
+def _over_capacity(result: OptimalCutoff, context: Context) -> list[str]:
+    """A budget that is met on average can be far overrun in one month."""
+    if result.criterion != "max_flagged_share":
+        return []
+    shares = {row.name: row.flagged_at_overall or 0 for row in result.subgroups}
+    over = [name for name, share in shares.items() if share > (result.options.target or 0)]
+    if not over:
+        return []
+    worst = max(over, key=shares.__getitem__)
+    return [
+        f"By {context.group}, {result.optima[0].rule} passes the target in {len(over):,} of "
+        f'{result.n_subgroups:,}, and flags {wording.percent(shares[worst])} in "{worst}".'
+    ]
 
 
 def _answer(result: OptimalCutoff, context: Context) -> list[str]:
@@ -61,15 +77,16 @@ def _answer(result: OptimalCutoff, context: Context) -> list[str]:
     return [
         f"{opening} is {point.rule}, with apparent {rates}.",
         *([points.predictive_sentence(point, result, context)] if is_asked else []),
-        *_achieved(result),
+        *_achieved(result, context),
     ]
 
 
-def _achieved(result: OptimalCutoff) -> list[str]:
+def _achieved(result: OptimalCutoff, context: Context) -> list[str]:
     if result.criterion == "f1":
         return [f"Its F1 is {wording.number(result.f1)}."]
     if result.criterion == "max_flagged_share":
-        return [f"It flags {wording.percent(result.optima[0].flagged_share)} of all cases."]
+        flagged = wording.percent(result.optima[0].flagged_share)
+        return [f"It flags {flagged} of all cases, at {points.prevalence_phrase(result, context)}."]
     if result.cost_saved is None:
         return []
     saved = wording.percent(result.cost_saved)

@@ -44,6 +44,7 @@ class SubgroupCutoff(Subgroup):
     cutoff_interval: Estimate
     sensitivity_at_overall: float | None
     specificity_at_overall: float | None
+    flagged_at_overall: float | None
     interval_rules: Detail[list[str]]
     drawn: Detail[Estimate]
 

@@ -16,12 +16,10 @@ analysis = Analysis(
     title="Optimism of a chosen cutoff",
     description="How will a cutoff chosen on these rows do on new cases? Repeats the whole choice "
     "(any criterion of optimal_cutoff) in resamples and 80/20 splits, and gives apparent, "
-    "corrected and held-out sensitivity, specificity and Youden index; "
-    "with `group`, those of each subgroup's own cutoff. "
-    "It corrects only the choice "
-    "of cutoff, not the overfitting of a model trained on these rows: for that use "
-    "combine_markers. With a separate validation "
-    "set, use evaluate_cutoff on that instead.",
+    "corrected and held-out sensitivity, specificity and Youden index; with `group`, those of each "
+    "subgroup's own cutoff. It corrects only the choice of cutoff, not the overfitting of a model "
+    "trained on these rows: for that use combine_markers. With a separate validation set, use "
+    "evaluate_cutoff on that instead.",
     roles=Columns,
     options=Options,
     result=OptimismCorrect,

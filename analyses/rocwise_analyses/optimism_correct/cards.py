@@ -36,8 +36,9 @@ def cards(result: OptimismCorrect, context: Context) -> list[Card]:
             id="optimism",
             title=f"Figures of {result.rule}",
             interpretation="Apparent figures are those of the rows on which the cutoff was chosen. "
-            "The bootstrap tends to correct too little; held-out figures are less biased, but "
-            f"noisier. PPV and NPV are at {points.prevalence_phrase(result, context)}.",
+            "The bootstrap tends to correct too little. Held-out figures are less biased, but are "
+            "means over whichever cutoffs the splits chose. "
+            f"PPV and NPV are at {points.prevalence_phrase(result, context)}.",
             export=tabulated([*result.figures().values()], figure=[*result.figures()]),
             columns=["Figure", *FORMS],
             rows=[cells(name, figure) for name, figure in result.figures().items()],

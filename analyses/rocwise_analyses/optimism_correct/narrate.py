@@ -36,7 +36,9 @@ def narrate(result: OptimismCorrect, context: Context) -> list[str]:
         ]
     if youden.held_out is not None:
         held_out = points.bare_rates_phrase(sensitivity.held_out, specificity.held_out)
-        answer.append(f"On rows held out of the choice, it averages {held_out}.")
+        answer.append(
+            f"On rows held out of the choice, cutoffs chosen in this way average {held_out}."
+        )
     return [
         *answer,
         *notices.told(

@@ -17,9 +17,9 @@ analysis = Analysis(
     description="When positives are rare (fraud, screening, search), how many of the cases that "
     "one score flags are right? Gives average precision (the area under the precision-recall "
     "curve) with its interval, against the prevalence baseline, precision (PPV) at several recalls "
-    "(TPR), and a gains table. Also by `group`. "
-    "Set `prevalence` if negatives were down-sampled. For a figure that does not depend on "
-    "prevalence use roc_curve; to choose a cutoff for a target precision, optimal_cutoff.",
+    "(TPR), and a gains table. Also by `group`. If negatives were down-sampled, map a `weight` or "
+    "set `prevalence`. For a figure that does not depend on prevalence use roc_curve; to choose a "
+    "cutoff for a target precision, optimal_cutoff.",
     roles=Columns,
     options=Options,
     result=PrecisionRecall,

@@ -20,6 +20,7 @@ def narrate(result: PrecisionRecall, context: Context) -> list[str]:
         *([] if backwards else _rules(result)),
         *subgroup_sentences(result, context),
         *_other_prevalence(result),
+        *subgroups.at_one_prevalence(result.prevalence, context),
     ]
 
 

@@ -25,7 +25,11 @@ def values(
     for name, each in measured.items():
         figures[name]["auc"] = Estimate.of(*interval(each))
     if groups.places and groups.samples:
-        indices = stats.hypothesis.trend.stability_indices([*groups.samples.values()])
+        # One rate of sampling for all groups, so that each keeps a prevalence of its own.
+        up, down = 1, 1
+        if options.prevalence and not sample.design.censoring:
+            up, down = stats.confusion.class_weights(*sample.masses, options.prevalence)
+        indices = stats.hypothesis.trend.stability_indices([*groups.samples.values()], up / down)
         for own, index in zip(figures.values(), indices, strict=True):
             own["psi"] = index
     level = options.confidence, options.conventional

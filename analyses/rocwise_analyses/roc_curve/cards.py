@@ -44,7 +44,7 @@ def cards(result: RocCurve, context: Context) -> list[Card]:
         " The band holds the true curve at each specificity with about "
         f"{wording.level(result.confidence)} confidence."
     )
-    return [
+    found: list[Card] = [
         _overview(result, context),
         ChartCard(
             id="roc_curve",
@@ -66,6 +66,7 @@ def cards(result: RocCurve, context: Context) -> list[Card]:
         *(_subgroup_cards(result, context) if result.subgroups else []),
         _method(result, context),
     ]
+    return subgroup_cards.with_course_first(found, context)
 
 
 def _overview(result: RocCurve, context: Context) -> MetricsCard:

@@ -5,6 +5,10 @@ from rocwise_analyses.screen_markers.result import ScreenMarkers
 from rocwise_analyses.shared import notices
 
 MOST_NAMED = 3
+PANEL = Advice(
+    "combine_markers makes a panel. Give it all the markers, or judge a panel of the best by its "
+    "`formula` in another cohort: picking them here flatters it."
+)
 EVERY_MARKER = Advice("save_report with `tables: true` writes the figures of every marker.")
 
 
@@ -40,6 +44,7 @@ def narrate(result: ScreenMarkers, context: Context) -> list[str]:
     return [
         *sentences,
         *notices.told(result.warnings, "perfect_separation", "sparse_marker", "untested_markers"),
+        *([PANEL] if result.n_significant > 1 else []),
         *([EVERY_MARKER] if result.n_markers > len(result.markers) else []),
     ]
 

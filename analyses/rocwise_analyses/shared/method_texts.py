@@ -210,6 +210,10 @@ TEXTS = {
     Method.CALIBRATION_WALD: Text(
         "The intercept, the slope and the log of observed over expected have Wald intervals."
     ),
+    Method.RATIO_BY_WILSON: Text(
+        "With very few cases in a class, observed over expected has the interval of the observed "
+        "rate, over the mean risk."
+    ),
     Method.BRIER_WIDENED: Text(
         "The Brier score has our own logit interval, widened for an unseen misprediction.",
         page="calibration",

@@ -34,6 +34,8 @@ def resamples_phrase(resamples: int, context: Context) -> str:
 
 def assumptions(context: Context) -> list[str]:
     independence = "Cases are independent: no subject has several rows."
+    if "fold" in context.variables:
+        independence = "Cases are independent, and each is held out once in a run."
     if context.cluster:
         independence = f"Clusters ({context.cluster}) are independent of each other."
     found = [independence, "The outcome is right, and was established without the score."]

@@ -26,6 +26,9 @@ def cards(
         return []
     title = f"{subject} by {context.group}"
     sizes = "Cases" if context.classes else "Positive / negative"
+    if context.follow_up and context.follow_up.censored:
+        censored = [wording.count(getattr(row, "n_censored", 0)) for row in rows]
+        figures = {"Censored earlier": censored, **figures}
     return [
         TableCard(
             id="subgroups",
@@ -49,6 +52,12 @@ def cards(
             spec=spec,
         ),
     ]
+
+
+def with_course_first(found: list[Card], context: Context) -> list[Card]:
+    """Along months, the chart of the groups is the one to send, and so goes first."""
+    course = [card for card in found if card.id == "subgroup_forest" and context.group_places]
+    return [found[0], *course, *(card for card in found[1:] if card not in course)]
 
 
 def intervals(

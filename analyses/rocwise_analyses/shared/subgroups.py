@@ -10,6 +10,7 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import Field
 
 from rocwise.plugin import (
+    Advice,
     Capped,
     Cohort,
     Context,
@@ -40,6 +41,7 @@ class Subgroup(Model):
     name: str
     n_positive: int
     n_negative: int
+    n_censored: int = Field(0, exclude_if=not_, description="Before the horizon.")
 
     @property
     def sizes(self) -> str:
@@ -137,6 +139,7 @@ class Subgroups:
                 name=name,
                 n_positive=each.cases[0],
                 n_negative=each.cases[1],
+                n_censored=each.frequency.sum() - sum(each.cases) if each.follow_up else 0,
                 **figures.get(name, {}),
             )
             for name, each in self.samples.items()
@@ -248,9 +251,20 @@ def span(figures: Mapping[str, Estimate], style: wording.Formatter = wording.num
 
 def prevalence_remark(prevalence: float | None) -> str:
     """What follows a figure that depends on prevalence."""
-    return (
-        "" if prevalence else " Each is at its own prevalence, so they can differ for that alone."
-    )
+    if prevalence:
+        return " Each is at the given prevalence."
+    return " Each is at its own prevalence, so they can differ for that alone."
+
+
+def at_one_prevalence(prevalence: float | None, context: Context) -> list[str]:
+    if not (prevalence and context.group):
+        return []
+    return [
+        Advice(
+            f"`prevalence` is applied within each {context.group}. If negatives were down-sampled "
+            "at a known rate, derive a `weight` in `prepare` instead, so that each keeps its own."
+        )
+    ]
 
 
 def _each_of_few(figures: Mapping[str, Estimate], style: wording.Formatter) -> str:

@@ -70,6 +70,7 @@ class Method(StrEnum):
     # Risks.
     CALIBRATION_WIDER_WALD = auto()
     CALIBRATION_WALD = auto()
+    RATIO_BY_WILSON = auto()
     BRIER_WIDENED = auto()
     BRIER_WALD = auto()
     CALIBRATION_CUBIC = auto()

@@ -61,7 +61,7 @@ ColumnValues = Annotated[
 DisplayNames = Annotated[
     dict[Label, Annotated[str, Field(pattern=r"\S")]],
     WithJsonSchema({"type": "object", "properties": {}}),
-    Field(description="{column or class: name to show}"),
+    Field(description="{column, class or column=class: name to show}"),
 ]
 
 

@@ -8,7 +8,16 @@ from pydantic import Field
 
 from rocwise.core import markdown
 from rocwise.core.tool import MOST_CHARACTERS, Answer
-from rocwise.plugin import Card, ChartCard, DataSummary, Detail, MetricsCard, Notice, Result
+from rocwise.plugin import (
+    Card,
+    ChartCard,
+    DataSummary,
+    Detail,
+    MetricsCard,
+    Notice,
+    Result,
+    TextCard,
+)
 from rocwise.plugin.cards import TABLE_ROWS, BaseTable
 
 ResultT = TypeVar("ResultT", bound=Result)
@@ -59,7 +68,11 @@ class Report(Answer, Generic[ResultT]):
             lines = (f"- {notice.code}: {notice.message}" for notice in self.warnings)
             blocks.append("\n".join(["Warnings:", *lines]))
         for card in self.cards:
-            if isinstance(card, MetricsCard) and card.key:
+            if isinstance(card, TextCard) and card.key:
+                if room:
+                    line = " ".join(card.interpretation.splitlines())
+                    blocks.append(f"{markdown.escape(card.title)}:\n\n    {line}")
+            elif isinstance(card, MetricsCard) and card.key:
                 rows = [[metric.label, metric.value] for metric in card.metrics]
                 blocks.append(markdown.table([card.title, "Value"], rows))
             elif isinstance(card, BaseTable) and card.key:

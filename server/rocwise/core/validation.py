@@ -15,6 +15,12 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 
 MOST_FAULTS = 5
 
+_WITHOUT_A_ROLE = {
+    "column_mapping.reader": " Choose one reader at a time with `filter`.",
+    "column_mapping.repeat": " Choose one repeat at a time with `filter`.",
+    "column_mapping.fold": " Leave it out, which pools the folds of one repeat.",
+}
+
 
 def validate(model: type[ModelT], schema: Schema, arguments: Mapping[str, Any]) -> ModelT:
     try:
@@ -41,10 +47,8 @@ def _explain(fault: ErrorDetails, schema: Schema) -> str:
         known = _field_at(schema, path[:-1]).get("properties", {})
         if name in _field_at(schema, ["column_mapping"]).get("properties", {}):
             return f"`{name}` names a column, so put it in `column_mapping`."
-        return (
-            f"This tool does not take `{name}`.{suggest(str(path[-1]), known)} "
-            f"Valid here: {', '.join(known)}."
-        )
+        remedy = _WITHOUT_A_ROLE.get(name) or suggest(str(path[-1]), known)
+        return f"This tool does not take `{name}`.{remedy} Valid here: {', '.join(known)}."
     if fields := _field_at(schema, path).get("properties"):
         return f"`{name}` must be an object, with keys from: {', '.join(fields)}."
     if fault["type"] == "missing":

@@ -70,17 +70,23 @@ def _stages(data: DataSummary, context: Context) -> Iterator[Stage]:
     analysed = ["Analysed", _n(data.rows_used)]
     if context.n_cases not in {0, data.rows_used}:
         analysed[1] += f" rows, of {wording.count(context.n_cases, 'case')}"
+    elif _has_several_rows(context):
+        analysed[1] += " rows"
     if context.cluster:
         analysed.append(f"in {data.n_clusters:,} clusters ({context.cluster})")
+    for role in ("reader", "repeat"):
+        for each in context.variables.get(role, ()):
+            analysed.append(f"by {wording.count(len(each.labels or ()), role)}")
     yield Stage(tuple(analysed))
 
 
 def _branches(context: Context, main_card: Card) -> list[list[Box]]:
     def diagnosis(positive: int, negative: int) -> Box:
+        rows = " rows" * _has_several_rows(context)
         return (
             context.actual,
-            f"{context.positive} ({_n(positive)})",
-            f"{context.negative} ({_n(negative)})",
+            f"{context.positive} ({_n(positive)}{rows})",
+            f"{context.negative} ({_n(negative)}{rows})",
         )
 
     if context.classes:
@@ -99,6 +105,12 @@ def _branches(context: Context, main_card: Card) -> list[list[Box]]:
         [("Index test negative", _n(fn + tn), "all others"), diagnosis(fn, tn)],
         [("Index test positive", _n(tp + fp), rule), diagnosis(tp, fp)],
     ]
+
+
+def _has_several_rows(context: Context) -> bool:
+    """For each person. A survey's clusters are of many people."""
+    is_survey = context.weight or context.stratum
+    return bool(context.cluster and not is_survey) or "fold" in context.variables
 
 
 def _n(count: int) -> str:

@@ -103,17 +103,15 @@ def _size(drawing: str) -> list[float]:
 
 
 def _for_print(spec: dict[str, Any], image_format: ImageFormat) -> bytes:
-
     drawing = _svg(spec)
     match image_format:
         case "svg":
             return drawing.encode()
         case "pdf":
-            return converter().svg_to_pdf(drawing)
+            return bytes(converter().svg_to_pdf(drawing))
         case "png":
-            return converter().svg_to_png(drawing, ppi=PRINT_PPI)
+            return bytes(converter().svg_to_png(drawing, ppi=PRINT_PPI))
 
 
 def _svg(spec: dict[str, Any], config: dict[str, Any] = theme.IN_FILE) -> str:
-
-    return converter().vegalite_to_svg(disguised(spec), config=config, allowed_base_urls=[])
+    return str(converter().vegalite_to_svg(disguised(spec), config=config, allowed_base_urls=[]))

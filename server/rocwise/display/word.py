@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Any
 
@@ -43,6 +43,7 @@ MOST_ROOMY_COLUMNS = 6
 MOST_UNBROKEN_ROWS = 25
 # No column is given room for more characters than this on one line.
 WIDEST_COLUMN = 26
+CHARACTERS_ACROSS = 115
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -199,11 +200,16 @@ def _rule_off(table: Table) -> None:
 
 
 def _widths(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Mm]:
-    """In proportion to each column's longest cell. A heading may wrap."""
-    needs = [
-        3 + min(WIDEST_COLUMN, max(map(width_of, [*heading.split(), *cells, " "])))
-        for heading, *cells in zip(columns, *rows, strict=True)
-    ]
+    """Room for each column's longest word, and the rest in proportion to its longest cell."""
+
+    def longest(texts: Iterable[str]) -> float:
+        return 3 + min(WIDEST_COLUMN, max(map(width_of, [*texts, " "])))
+
+    by_column = [*zip(columns, *rows, strict=True)]
+    least = [longest(" ".join(each).split()) for each in by_column]
+    wanted = [longest([*heading.split(), *cells]) for heading, *cells in by_column]
+    share = (CHARACTERS_ACROSS - sum(least)) / max(sum(wanted) - sum(least), 1)
+    needs = [a + (b - a) * min(max(share, 0), 1) for a, b in zip(least, wanted, strict=True)]
     return [Mm(TEXT_WIDTH / Mm(1) * need / sum(needs)) for need in needs]
 
 

@@ -27,6 +27,8 @@ DOUBTS = {
     "possible_counts": "Each row seems to stand for several cases, by {}, and was taken as one.",
     "possible_weights": "This looks like a weighted sample, by {}. If so, these figures or their "
     "intervals do not hold for its population.",
+    "possible_pooling": "Each case seems to have a row for each {}. If so, these figures pool "
+    "them as if they were one, and count each case several times.",
     "possible_repeats": "These rows seem not to be independent, since values of {} repeat. If so, "
     "the intervals and p-values here are too small.",
 }
@@ -62,6 +64,8 @@ def _roles_left_out(
     candidates = [
         (role, name) for name, role in named.items() if role and not getattr(roles, role, None)
     ]
+    if not {*named.values(), *(each.role for each in roles.mapped)} & {"reader", "fold"}:
+        candidates = [each for each in candidates if each[0] != "group"]
     for role, name in candidates[: MOST_CANDIDATES * 2]:
         with suppress(InputError):
             if role not in found and _holds(role, name, arguments, layout, glimpse):
@@ -115,7 +119,7 @@ def _notices(roles: Roles, found: dict[str, str]) -> list[Notice]:
     else:
         codes = {"cluster": "possible_repeats"}
     codes |= dict.fromkeys(("reader", "fold", "repeat"), "possible_repeats")
-    codes |= {"time": "possible_follow_up", "count": "possible_counts"}
+    codes |= {"time": "possible_follow_up", "count": "possible_counts", "group": "possible_pooling"}
     takes = {role: name for role, name in found.items() if role in type(roles).model_fields}
     mapping = roles.model_dump(exclude_none=True) | takes
     if roles.count and mapping.get("weight") == wording.shown(roles.count):

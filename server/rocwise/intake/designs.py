@@ -14,7 +14,7 @@ MOST_COLUMNS_WITH_COUNTS = 6
 
 
 def repeats(role: str, distinct: int, rows: int) -> bool:
-    """For a `cluster`, `stratum`, `fold`, `repeat` or `reader`."""
+    """For a `cluster`, `stratum`, `fold`, `repeat`, `reader` or `group`."""
     most = REPEATING * rows if role in {"cluster", "stratum"} else min(MOST_REPLICATES, rows / 4)
     return 2 <= distinct <= most
 
@@ -39,4 +39,6 @@ def settled(found: dict[str, str], mapped: Collection[str] = ()) -> dict[str, st
         needless.add("stratum")
     if "cluster" not in every:
         needless.add("reader")
+    if not (every - needless) & {"reader", "fold"}:
+        needless.add("group")
     return {role: name for role, name in found.items() if role not in needless}

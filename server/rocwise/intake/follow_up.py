@@ -42,23 +42,28 @@ def read_times(rows: Rows, given: str, count: NDArray[np.int64] | None) -> Float
     return times
 
 
+def has_ended(follow_up: FollowUp, horizon: float) -> Mask:
+    """One censored exactly at the horizon was seen event-free there."""
+    return np.where(follow_up.is_censored, follow_up.time < horizon, follow_up.time <= horizon)
+
+
 def at_horizon(
     follow_up: FollowUp, name: str, horizon: float, count: NDArray[np.int64] | None
 ) -> tuple[Mask, Horizon]:
-    """The rows with the event by the horizon. One censored exactly then was event-free at it."""
+    """The rows with the event by the horizon."""
     time, had_event, is_censored = follow_up
-    has_ended = np.where(is_censored, time < horizon, time <= horizon)
+    ended = has_ended(follow_up, horizon)
 
     def cases(rows: Mask) -> int:
         return int(np.count_nonzero(rows) if count is None else count[rows].sum())
 
-    positive = has_ended & had_event
+    positive = ended & had_event
     found = Horizon(
         horizon=horizon,
         events=cases(positive),
-        event_free=cases(~has_ended),
-        competing=cases(has_ended & ~had_event & ~is_censored),
-        censored=cases(has_ended & is_censored),
+        event_free=cases(~ended),
+        competing=cases(ended & ~had_event & ~is_censored),
+        censored=cases(ended & is_censored),
         time=name,
         unit=names.unit_of_time(name),
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rocwise.core.arguments import CohortArguments
-from rocwise.core.steps import Derive, Join
+from rocwise.core.steps import Derive, Join, Spread, Step, Summarise
 from rocwise.core.workspace import Workspace
 from rocwise.intake.clues import left_out
 from rocwise.intake.cohort import build_cohort
@@ -17,7 +17,7 @@ from rocwise.intake.prepare import prepared
 from rocwise.intake.rows import needs_of
 from rocwise.plugin import Binning, Cohort, DataSummary, InputError, ManyMarkers
 from rocwise.sources.databases.source import DatabaseSource
-from rocwise.sources.layout import suspecting_encoding
+from rocwise.sources.layout import Layout, suspecting_encoding
 from rocwise.sources.local import LocalSource
 from rocwise.sources.opening import open_source
 from rocwise.sources.source import Extract, Need, Source
@@ -35,14 +35,27 @@ def load_cohort(
             (cohort, summary), layout = cohort_of(extract, arguments), extract.layout
 
         def glimpse(more: Sequence[Need]) -> Extract | None:
-            is_reshaped = any(not isinstance(each, Derive | Join) for each in arguments.prepare)
-            if is_reshaped or any(layout.find(name) in layout.computed for name, _ in more):
+            if any(layout.find(name) in layout.computed for name, _ in more) or not _is_as_before(
+                more[0][0], arguments.prepare
+            ):
                 return None
             return opened.glimpse(more, more if steps else needs)
 
         warnings = [*left_out(arguments, layout, glimpse), *summary.warnings]
     summary = summary.model_copy(update={"prepared": steps, "warnings": warnings})
     return named(cohort, summary, arguments)
+
+
+def _is_as_before(column: str, steps: Sequence[Step]) -> bool:
+    """Whether it repeats after the steps as it did before, as part of a longer key does."""
+
+    def keeps(step: Step) -> bool:
+        key = (
+            step.id if isinstance(step, Spread) else step.by if isinstance(step, Summarise) else []
+        )
+        return isinstance(step, Derive | Join) or (len(key) > 1 and Layout((*key,)).has(column))
+
+    return all(map(keeps, steps))
 
 
 def _extract(source: Source, arguments: CohortArguments, needs: list[Need]) -> Extract:

@@ -83,17 +83,26 @@ _ROLES = {
     "repeat": Hint("", "repeat rep repetition replicate cvrepeat repeatid"),
     "fold": Hint("fold kfold cvfold"),
     "reader": Hint("reader rater radiologist observer"),
-    "stratum": Hint("stratum strata sdmvstra", "ststr"),
+    "stratum": Hint("stratum strata strat stratid sdmvstra", "ststr strataid vstrat pstrat"),
     "count": COUNT,
 }
-_SAMPLING_UNIT = Hint("psu sdmvpsu")
+_SAMPLING_UNIT = Hint("psu psuid sdmvpsu", "vpsu ppsu")
 _SUBJECT = Hint(
     "id uuid guid mrn",
     "patient subject participant person customer user case patientid subjectid subjid usubjid "
     "userid pid ptid patientno patientnumber caseno",
 )
-_WEIGHT, _SAMPLED = Hint("weight weights wt wgt"), Hint("sample sampling survey design case class")
-_SURVEY_WEIGHT = Hint("pweight ipw wtmec wtint llcpwt finalwt sampwt perwt")
+_WEIGHT = Hint("weight weights wt wgt")
+_SAMPLED = Hint("sample sampling survey design case class svy")
+_SURVEY_WEIGHT = Hint(
+    "pweight ipw wtmec wtint wtfa llcpwt finalwt finalwgt sampwt sampwgt sampweight surveyweight "
+    "svywt pwgt pwgtp perwt perweight"
+)
+# What the readers read, or what was cross-validated.
+_COMPARED = Hint(
+    "model modality treatment method classifier algorithm learner estimator technique",
+    "test condition arm",
+)
 
 
 def role_of(name: str, beside: Sequence[str] = ()) -> str | None:
@@ -107,6 +116,8 @@ def role_of(name: str, beside: Sequence[str] = ()) -> str | None:
         return "weight" if is_survey else None
     if role := next((role for role, hint in _ROLES.items() if hint.fits(name)), None):
         return None if SCORE.fits(name) else role
+    if _COMPARED.fits(name) and not SCORE.fits(name):
+        return "group"
     is_subject = _SUBJECT.fits(name) and not _is_category(name)
     return "cluster" if is_subject or _SAMPLING_UNIT.fits(name) else None
 

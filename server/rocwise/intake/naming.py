@@ -8,6 +8,7 @@ from itertools import chain
 
 from rocwise.core.arguments import CohortArguments, Condition
 from rocwise.intake.missing import number_in
+from rocwise.intake.names import unit_of_time
 from rocwise.plugin import Cohort, Context, DataSummary, InputError, Scale, Variable, wording
 from rocwise.plugin.labels import Renamed, label_key
 
@@ -38,10 +39,11 @@ class Naming:
             return self._renamed(label, given)
         owners = self._owners[key]
         if key in self._names and len(owners) > 1:
+            keys = (wording.quoted(f"{each}={label}") for each in owners)
             raise InputError(
                 f"`labels` names {wording.quoted(label)}, which "
                 f"{wording.listing(f'`{each}`' for each in owners)} each have. Say whose is "
-                f"meant, with a key such as {wording.quoted(f'{owners[0]}={label}')}."
+                f"meant, with the key {wording.listing(keys, 'or')}."
             )
         is_meant = column in owners or (not owners and number_in(label) is None)
         return self._renamed(label, self._names.get(key) if is_meant else None)
@@ -137,7 +139,9 @@ def _context(context: Context, naming: Naming) -> Context:
     actual, *_ = naming.columns([context.actual, *others])
     labels = naming.labels(context.actual, [*chain(*context.sides)])
     positives = len(context.sides[0])
-    at = context.follow_up
+    if at := context.follow_up:
+        time = naming.column(at.time)
+        at = at.model_copy(update={"time": time, "unit": unit_of_time(time) or at.unit})
     return replace(
         context,
         actual=actual,
@@ -148,7 +152,7 @@ def _context(context: Context, naming: Naming) -> Context:
         groups=naming.labels(context.group or "", context.groups),
         cluster=column(context.cluster),
         variables={role: (*map(variable, each),) for role, each in context.variables.items()},
-        follow_up=at and at.model_copy(update={"time": naming.column(at.time)}),
+        follow_up=at,
         weight=column(context.weight),
         stratum=column(context.stratum),
     )

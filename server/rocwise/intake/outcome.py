@@ -5,19 +5,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rocwise.core.arguments import BinaryArguments
+from rocwise.core.arguments import AtAHorizon, BinaryArguments
 from rocwise.intake.classes import Classes
+from rocwise.intake.follow_up import has_ended
 from rocwise.intake.rows import MOST_SPELLINGS, Rows
 from rocwise.intake.sides import (
     Sides,
     choose_sides,
     ends_of_follow_up,
+    keys_of,
     side_keys,
     side_labels,
     side_names,
     sole_side,
 )
-from rocwise.plugin import Context, InputError, wording
+from rocwise.plugin import Context, FollowUp, InputError, wording
 from rocwise.plugin.cohort import CasesDropped
 from rocwise.sources.parsing.arrow import Mask
 
@@ -96,12 +98,26 @@ def _cases_dropped(
     if (kept := rows.ledger.kept) is None or not rows.ledger.dropped:
         return CasesDropped()
     column = rows.extract.labels(rows.roles.actual)
-    cases = column.tally(~kept if offered is None else offered & ~kept, counts)
-    known = [int(cases[[key in side for key in column.keys]].sum()) for side in sides]
-    positive, negative = known or (0, 0)
-    return CasesDropped(
-        positive=positive, negative=negative, unknown=int(cases.sum()) - positive - negative
-    )
+    dropped = ~kept if offered is None else offered & ~kept
+
+    def having(keys: set[str]) -> Mask:
+        return column.rows_with([code for code, key in enumerate(column.keys) if key in keys])
+
+    def cases(among: Mask) -> int:
+        return int(column.tally(dropped & among, counts).sum())
+
+    classes = [*map(having, sides)]
+    if isinstance(rows.arguments, AtAHorizon) and (given := rows.column_of("time")):
+        times = rows.extract.numbers(given)
+        time = np.where(rows.missing(given).among_numbers(times), np.nan, times.values)
+        had_event, is_other = classes
+        is_censored = is_other & ~having(keys_of(rows.named("competing_classes")))
+        ended = has_ended(FollowUp(time, had_event, is_censored), rows.arguments.horizon or 0)
+        is_known = (had_event | is_other) & ~np.isnan(time) & ~(ended & is_censored)
+        classes = [ended & had_event, is_known & ~(ended & had_event)]
+    positive, negative = [*map(cases, classes)] or (0, 0)
+    unknown = cases(dropped) - positive - negative
+    return CasesDropped(positive=positive, negative=negative, unknown=unknown)
 
 
 def _one_class(rows: Rows, name: str, classes: Classes) -> str:

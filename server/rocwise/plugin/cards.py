@@ -33,6 +33,8 @@ class BaseCard(Model):
 
 class TextCard(BaseCard):
     kind: Literal["text"] = "text"
+    # A key card also goes into the text block, as it stands.
+    key: Detail[bool] = False
 
 
 class Metric(Model):
@@ -43,7 +45,6 @@ class Metric(Model):
 class MetricsCard(BaseCard):
     kind: Literal["metrics"] = "metrics"
     metrics: list[Metric]
-    # A key card also goes into the text block.
     key: Detail[bool] = False
 
 

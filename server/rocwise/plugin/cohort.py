@@ -32,7 +32,7 @@ class CasesDropped(Model):
 
     positive: int = 0
     negative: int = 0
-    unknown: int = Field(0, description="With no outcome, or one that is on neither side.")
+    unknown: int = Field(0, description="With no outcome, one on neither side, or censored.")
 
 
 class PreparedStep(Model):

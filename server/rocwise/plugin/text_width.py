@@ -1,7 +1,11 @@
 """Fits names to a chart, where a character's width counts."""
 
+import re
 import textwrap
 import unicodedata
+
+# At a space, or after a hyphen or an underscore.
+_BREAKS = re.compile(r"(\s+|[^\s_-]+[_-])")
 
 
 def width_of(text: str) -> float:
@@ -19,7 +23,9 @@ def head(text: str, width: float) -> str:
 
 def wrapped(text: str, width: float) -> list[str]:
     characters = width * len(text) / max(width_of(text), 1)
-    return textwrap.wrap(text, max(1, int(characters)))
+    wrapper = textwrap.TextWrapper(max(1, int(characters)))
+    wrapper.wordsep_re = _BREAKS
+    return wrapper.wrap(text)
 
 
 def _width(character: str) -> float:

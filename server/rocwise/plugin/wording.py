@@ -19,6 +19,8 @@ SMALLEST_P = 0.001
 # An interval is printed with enough digits to span this many steps of the last one.
 STEPS_IN_AN_INTERVAL = 5
 MOST_DECIMALS = 12
+MOST_RATIO_DECIMALS = 5
+LARGEST_SPELT_OUT = 1e9
 
 
 def shown(text: str) -> str:
@@ -83,7 +85,12 @@ def ratio(value: float | None, decimals: int = 2) -> str:
     """A likelihood ratio or a cost ratio, with so many decimals after its first digit."""
     if value is None:
         return UNDEFINED
-    return f"{value:,.0f}" if abs(value) >= 10**decimals else f"{value:.{decimals + 1}g}"
+    if 10**decimals <= abs(value) < LARGEST_SPELT_OUT:
+        return f"{value:,.0f}"
+    # Whether an interval reaches 1 is what a reader looks for.
+    while f"{value:.{decimals + 1}g}" == "1" and round(value, MOST_RATIO_DECIMALS) != 1:
+        decimals += 1
+    return f"{value:.{decimals + 1}g}"
 
 
 def percent(value: float | None, decimals: int = 1) -> str:

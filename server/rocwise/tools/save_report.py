@@ -16,6 +16,7 @@ from rocwise.core.workspace import Workspace
 from rocwise.display import images
 from rocwise.display.flow import with_flows
 from rocwise.display.pages import DEFAULT_TITLE
+from rocwise.display.paper import as_one_paper
 from rocwise.display.saving import Content, ReportFormat, content_of, write_set
 from rocwise.display.spreadsheet import csv_of
 from rocwise.plugin import ChartCard, InputError, Model, wording
@@ -31,15 +32,20 @@ _PLAIN_NAME = re.compile(r"\w[\w .,()+-]*")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
 
 DESCRIPTION = (
-    "Save analyses as one report, in HTML or Word: summary, STARD flow diagram, charts, whole "
-    "tables, methods and references. Give each analysis as you called it; it is run again, with "
-    "the same result. For Table 1, add a call of describe_data with `by`. Can also save each chart "
-    "and table as a file. Files go to the server's output folder, and none is overwritten."
+    "Save analyses as one report, in HTML or Word: summary, STARD flow diagram (by test result, "
+    "for a cutoff), charts, tables, methods and references. Give each analysis as you called it; "
+    "it is run again, with the same result. For Table 1, add a call of describe_data with `by`. "
+    "Can also save each chart and whole table. No file in the server's output folder is replaced."
 )
 
 
+class Section(AnalysisCall):
+    heading: str | None = Field(None, max_length=200)
+    note: str = Field("", max_length=2_000, description="Such as its cohort.")
+
+
 class SaveArguments(Model):
-    calls: list[AnalysisCall] = Field(
+    calls: list[Section] = Field(
         min_length=1, max_length=MOST_CALLS, description="The analyses, in the report's order."
     )
     name: str = Field("report", description="File name.")
@@ -92,13 +98,17 @@ def _save(registry: Registry, arguments: SaveArguments, workspace: Workspace) ->
     reports = []
     for position, call in enumerate(arguments.calls):
         try:
-            reports.append(_report(call, arguments.labels, registry, workspace))
+            report = _report(call, arguments.labels, registry, workspace)
         except InputError as error:
             raise InputError(f"Nothing was saved. In `calls[{position}]`: {error}") from None
+        scope = f"{call.note} {report.scope}".strip()
+        reports.append(
+            report.model_copy(update={"title": call.heading or report.title, "scope": scope})
+        )
 
     reports = with_flows(reports)
     contents: dict[str, Content] = {
-        f".{kind}": partial(content_of, reports, kind, arguments.title)
+        f".{kind}": partial(content_of, as_one_paper(reports), kind, arguments.title)
         for kind in arguments.formats
     }
     page, *others = write_set(folder, arguments.name, contents | dict(_extras(reports, arguments)))

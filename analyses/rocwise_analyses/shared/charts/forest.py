@@ -19,7 +19,7 @@ NAME_CHARACTERS = 18
 CHARACTER_WIDTH = 5.6
 LINE_HEIGHT = 12
 TITLE_CHARACTERS = 44
-RATIOS = [1e-4, 0.01, 0.1, 0.5, 1, 2, 10, 100, 1e4]
+RATIOS = [1e-16, 1e-8, 1e-4, 0.01, 0.1, 0.5, 1, 2, 10, 100, 1e4, 1e8, 1e16]
 ALL_ROWS = "All rows"
 
 
@@ -48,7 +48,12 @@ def forest(
     x["axis"] = {"tickCount": 4} | ({"format": "~%"} if style is wording.percent else {})
     if is_log:
         x["scale"]["type"] = "log"
-        x["axis"] = {"format": "~g", "labelOverlap": "greedy", "values": RATIOS}
+        x["axis"] = {
+            "format": "~g",
+            "labelOverlap": "greedy",
+            "labelSeparation": 6,
+            "values": RATIOS,
+        }
     level = f" ({wording.level(confidence)} CI)" if confidence else ""
     x["title"] = wrapped(title + level, TITLE_CHARACTERS)
     spec = _plot(lines, len(rows), x, prints_words=True)

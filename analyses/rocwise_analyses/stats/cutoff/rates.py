@@ -108,7 +108,9 @@ def between_groups(one: Interval, other: Interval) -> Interval:
         return Interval(math.nan)
     ratio = one.estimate / other.estimate
     if not ratio:
-        return Interval(0, 0, one.high / other.estimate).by(Method.GROUPS_RATIO)
+        # The log has no value here. This is Fieller's form (Donner and Zou 2012) at a share of 0.
+        least = math.sqrt(other.low * (2 * other.estimate - other.low))
+        return Interval(0, 0, one.high / least if least else math.inf).by(Method.GROUPS_RATIO)
     with np.errstate(divide="ignore"):
         ours, theirs = (np.log(np.divide(each.figures[1:], each.estimate)) for each in (one, other))
     low, high = ratio * np.exp(np.hypot(ours, theirs[::-1]) * [-1, 1])

@@ -92,15 +92,15 @@ def of_shares(
     return of(places, estimates, sizes, confidence)
 
 
-def stability_indices(groups: Sequence[Sample]) -> list[float]:
+def stability_indices(groups: Sequence[Sample], of_positives: float = 1) -> list[float]:
     """The population stability index of each: sum (a - e) ln(a / e) over the first's tenths.
 
     Here e are the first group's shares of all its cases, and a the group's own. A bin that one of
-    the two leaves empty is given half a case of it.
+    the two leaves empty is given half a case of it. A positive counts `of_positives` times.
     """
 
     def masses(sample: Sample) -> Floats:
-        return sample.design.uncensored.weighted(np.ones(len(sample.positive)))
+        return sample.design.uncensored.weighted(np.where(sample.positive, of_positives, 1.0))
 
     first = groups[0]
     tenths = np.arange(1, BINS + 1) / BINS

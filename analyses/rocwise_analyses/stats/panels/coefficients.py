@@ -21,6 +21,8 @@ from rocwise_analyses.stats.panels.learning import NO_PENALTY, Regression
 MOST_PROFILED = 30_000_000
 # A limit's signed root is then right to about so much.
 PROFILE_TOLERANCE, MOST_PROFILE_STEPS = 1e-6, 40
+# Of Wald's half-width. Only where the likelihood jumps between summits does this end a search.
+NARROWEST_BRACKET = 1e-5
 
 
 class Coefficient(NamedTuple):
@@ -107,23 +109,35 @@ def _by_profile(
         found, penalised = fitted(np.where(is_fixed, values[:, None], start), is_fixed)
         return found, np.sqrt((summit - penalised).clip(min=1e-300))
 
-    def limits(side: int) -> Floats:
-        """By the secant through the last two roots, which are close to straight in the distance."""
-        start, distance, last, last_root = best, half / 2, 0 * half, 0 * half
-        for _ in range(MOST_PROFILE_STEPS):
-            start, found = root(estimates + side * distance, start)
-            if not (is_off := np.abs(found - critical) > PROFILE_TOLERANCE).any():
-                break
-            run = np.divide(
-                distance - last,
-                found - last_root,
-                out=0 * half,
-                where=is_off & (found != last_root),
-            )
-            last, last_root = distance, found
-            distance = (distance + (critical - found) * np.abs(run)).clip(
-                distance / 2, 2 * distance
-            )
-        return estimates + side * distance
+    null, null_root = root(0 * estimates, best * 0)
 
-    return limits(-1), limits(1), 2 * special.ndtr(-root(0 * estimates, best * 0)[1])
+    def limit(side: int) -> tuple[Floats, Floats]:
+        """By secants, kept within a bracket. Also gives the last fit inside it.
+
+        The penalty can give the likelihood several summits, so each fit starts from one inside.
+        """
+        holds_zero = (side * estimates < 0) & (null_root < critical)
+        start = np.where(holds_zero[:, None], null, best)
+        inside, outside = np.abs(estimates) * holds_zero, np.full_like(half, np.inf)
+        last, last_root, distance = inside, null_root * holds_zero, inside + half / 2
+        for _ in range(MOST_PROFILE_STEPS):
+            fit, found = root(estimates + side * distance, start)
+            is_inside = found < critical
+            start = np.where(is_inside[:, None], fit, start)
+            inside, outside = np.where(is_inside, [distance, outside], [inside, distance])
+            is_off = np.abs(found - critical) > PROFILE_TOLERANCE
+            is_off &= outside - inside > NARROWEST_BRACKET * half
+            if not is_off.any():
+                break
+            with np.errstate(divide="ignore", invalid="ignore"):
+                secant = distance + (critical - found) * (distance - last) / (found - last_root)
+            is_sound = (inside < secant) & (secant < np.minimum(outside, 3 * inside + half))
+            halved = np.minimum((inside + outside) / 2, 2 * inside + half)
+            last, last_root = distance, found
+            distance = np.where(is_off, np.where(is_sound, secant, halved), distance)
+        return estimates + side * distance, start
+
+    (low, at_low), (high, at_high) = limit(-1), limit(1)
+    nearest = np.where(estimates[:, None] > 0, at_low, at_high)
+    roots = null_root, *(root(0 * estimates, start)[1] for start in (best, nearest))
+    return low, high, 2 * special.ndtr(-np.min(roots, axis=0))

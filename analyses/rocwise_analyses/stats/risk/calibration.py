@@ -17,6 +17,9 @@ from rocwise_analyses.stats.intervals import Interval
 from rocwise_analyses.stats.methods import Method
 from rocwise_analyses.stats.risk import recalibration
 
+# In a smaller class, Student's t on the log scale reaches ratios that no outcome could give.
+FEWEST_FOR_A_LOG_INTERVAL = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
@@ -104,8 +107,9 @@ class Forecast:
         """The events over the sum of the risks. Its interval is symmetric on the log scale."""
         observed = self.sample.masses[0]
         ratio = observed / self.expected
-        if not observed:
-            return self._of_no_events()
+        is_thin = self.sample.smallest_class < FEWEST_FOR_A_LOG_INTERVAL and not self.conventional
+        if is_thin or not observed:
+            return self._by_wilson(ratio)
         share = self.risk / self.expected
         binomial = share * (1 - self.risk)
         # Sure predictions that all came true show no variance, so allow for one surprise.
@@ -115,13 +119,15 @@ class Forecast:
         log_ratio = self._of_mean(0, variance, 1 / observed, lambda risk: risk / self.expected)
         return log_ratio.map(lambda end: ratio * math.exp(min(end, 700)))
 
-    def _of_no_events(self) -> Interval:
+    def _by_wilson(self, ratio: float) -> Interval:
         """Wilson's interval of the observed rate, over the mean risk."""
+        if not self.allows_intervals:
+            return Interval(ratio)
         tp, fp, _, _ = proportions.table_at(self.sample, self.sample.curve.last)
         rate = proportions.Proportion(tp, fp).interval(self.confidence)
-        if not self.allows_intervals:
-            return Interval(0)
-        return rate.map(lambda end: end * sum(self.sample.masses) / self.expected)
+        _, low, high = (each * sum(self.sample.masses) / self.expected for each in rate.figures)
+        found = Interval(ratio, min(low, ratio), max(high, ratio), rate.methods)
+        return found.by(Method.RATIO_BY_WILSON)
 
     @property
     def rate_to_match(self) -> float:

@@ -146,7 +146,7 @@ def _spread(forecast: Forecast) -> Floats:
         by_cell = _mass_of_everyone(forecast)
     else:
         relative = sample.design.weighted(weight / np.where(sample.positive, a, b))
-        by_cell = np.bincount(sample.cells[0], relative)[forecast.uncertain]
+        by_cell = np.bincount(sample.cells[0], relative)[forecast.uncertain].astype(float)
     return np.asarray(by_cell * risk * (1 - risk) * ((1 - risk) * a + risk * b))
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import narwhals as nw
 
@@ -36,17 +37,18 @@ def _ln(x: nw.Expr) -> tuple[nw.Expr, nw.Expr]:
     return x > 0, only_if(x > 0, x).log()
 
 
-def _log10(x: nw.Expr) -> tuple[nw.Expr, nw.Expr]:
+def _log(base: int, x: nw.Expr) -> tuple[nw.Expr, nw.Expr]:
     """Rounded, since ln(1000) / ln(10) falls a hair short of 3."""
     is_defined, ln = _ln(x)
-    return is_defined, rounded(ln / number(math.log(10)), 14)
+    return is_defined, rounded(ln / number(math.log(base)), 14)
 
 
 PARTIAL: dict[str, Partial] = {
     "power": _power,
     "exp": _exp,
     "ln": _ln,
-    "log10": _log10,
+    "log2": partial(_log, 2),
+    "log10": partial(_log, 10),
     "sqrt": lambda x: (x >= 0, only_if(x >= 0, x).sqrt()),
 }
 

@@ -13,7 +13,8 @@ from rocwise.plugin import wording
 from rocwise.plugin.labels import label_key
 from rocwise.sources.layout import Layout
 
-LONGEST_QUOTED = 200
+# A longer one would swamp a narrative. The command that reproduces the call has it.
+LONGEST_QUOTED = 120
 
 
 class Derived(Stage):
@@ -43,7 +44,11 @@ class Derived(Stage):
             columns |= {each.alias: result for each in own}
             remark = self._undefined(frame, result, evaluator.undefined)
         text = " ".join(self.step.expression.split())
-        quoted = text if len(text) <= LONGEST_QUOTED and text.isprintable() else wording.shown(text)
+        quoted = (
+            text
+            if len(text) <= LONGEST_QUOTED and text.isprintable()
+            else "the formula in the call"
+        )
         self.record(
             shaped.rows, shaped.rows, f"{name} was derived as {quoted}{remark}.", [name, quoted]
         )

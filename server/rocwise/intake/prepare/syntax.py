@@ -19,7 +19,7 @@ DEEPEST = 150
 
 # The fewest and the most arguments of each function.
 FUNCTIONS = {
-    **dict.fromkeys(["ln", "log10", "exp", "sqrt", "abs", "lower"], (1, 1)),
+    **dict.fromkeys(["ln", "log2", "log10", "exp", "sqrt", "abs", "lower"], (1, 1)),
     **dict.fromkeys(["year", "month", "quarter"], (1, 1)),
     **dict.fromkeys(["power", "days_between"], (2, 2)),
     **dict.fromkeys(["least", "greatest", "coalesce", "bands"], (2, 50)),
@@ -48,7 +48,7 @@ _MENDS: dict[Any, str] = {
     exp.BitwiseOr: "Write OR.",
     exp.DPipe: "Write OR.",
     exp.Cast: "A comparison already counts as 1 or 0, and division is exact.",
-    "log": "Write ln or log10.",
+    "log": "Write ln, log2 or log10.",
     "if": "Write CASE WHEN a THEN b ELSE c END.",
     "ifelse": "Write CASE WHEN a THEN b ELSE c END.",
     "min": "Within a row, write least. Across rows, use the step `summarise`.",

@@ -9,9 +9,10 @@ from pydantic import Field
 from rocwise.core import markdown
 from rocwise.core.report import Report
 from rocwise.core.tool import MOST_CHARACTERS, Answer
-from rocwise.plugin import Detail, Model, Notice, wording
-from rocwise.tools.describe_data import table_one
+from rocwise.plugin import Detail, Model, Notice, TableCard, wording
 from rocwise.tools.describe_data.table_one import InClass
+
+MOST_ROWS_OF_TABLE_ONE = 100
 
 Kind = Literal["number", "labels", "date", "identifier", "text", "empty"]
 
@@ -41,6 +42,9 @@ class Profile(Model):
     # True for numbers that count up with the rows, or that each occur equally often.
     is_patterned: Detail[bool] = False
     is_whole: Detail[bool] = True
+    is_derived: Detail[bool] = False
+    # In all the classes of `by` together.
+    overall: Detail[InClass | None] = None
 
     def summary(self) -> str:
         parts = [f"{label} ({rows:,})" for label, rows in (self.labels or {}).items()]
@@ -114,6 +118,5 @@ class Description(Answer):
                 [each.name, each.kind, f"{each.missing:,}", each.summary()] for each in self.columns
             ]
             yield markdown.table(["Column", "Kind", "Missing", "Values"], rows)
-        if by_class := {each.name: each.by for each in self.columns or () if each.by}:
-            card = table_one.card(by_class)
-            yield markdown.table(card.columns, card.rows)
+        if self.table_one and isinstance(card := self.table_one.cards[0], TableCard):
+            yield markdown.table(card.columns, card.rows, MOST_ROWS_OF_TABLE_ONE)

@@ -17,9 +17,8 @@ class Arguments(TableArguments):
         description=(
             "Steps that shape the table, in order; every tool takes them. "
             f"{' '.join(EXAMPLES.values())} Expressions are SQL: arithmetic, comparisons, AND OR "
-            "NOT IN BETWEEN IS NULL CASE, \"a column\", 'a label', ln log10 exp sqrt power abs "
-            "round least greatest coalesce lower "
-            "year month quarter days_between(from, to) bands(age, 60, 70). Summaries: min max mean "
-            "sum count, first or last(x ORDER BY y)."
+            "NOT IN BETWEEN IS NULL CASE, \"a column\", 'a label', ln log2 log10 exp sqrt power "
+            "abs round least greatest coalesce lower year month quarter days_between(from, to) "
+            "bands(age, 60, 70). Summaries: min max mean sum count, first or last(x ORDER BY y)."
         ),
     )

@@ -72,16 +72,18 @@ def broken_down(
         kept = np.ones(extract.length, bool) if ledger.kept is None else ledger.kept
         classes = _classes(by.name, labels, declared.missing(layout.find(key)), kept, repeats)
         members = {classes.name(at): classes.rows_of([at]) & kept for at in range(len(classes))}
+        sets = [*members.values(), classes.rows_of(range(len(classes))) & kept]
         for facts, name, form in part:
             checkpoint()
             missing = declared.missing(layout.find(name))
             if form == "labels":
                 own = _classes(facts.name, extract.labels(name), missing, kept, repeats)
-                found = [_of_labels(own, rows, repeats) for rows in members.values()]
+                found = [_of_labels(own, rows, repeats) for rows in sets]
             else:
                 column = extract.numbers(name)
-                found = [_of_numbers(column, missing, rows, repeats) for rows in members.values()]
-            yield facts.model_copy(update={"by": dict(zip(members, found, strict=True))})
+                found = [_of_numbers(column, missing, rows, repeats) for rows in sets]
+            by_class = dict(zip(members, found[:-1], strict=True))
+            yield facts.model_copy(update={"by": by_class, "overall": found[-1]})
 
 
 def section(
@@ -104,11 +106,12 @@ def section(
         title: renamed(by, {kind: shown(name, each) for kind, each in figures[name].items()})
         for name, title in zip(figures, naming.columns([*figures]), strict=True)
     }
+    overall = [shown(each.name, each.overall) for each in profiles if each.overall]
     where = f", where {naming.conditions(arguments.filter)}" * bool(arguments.filter)
     narrative = f"The rows of {source} by {naming.column(by)}{where}."
     names = [source, naming.column(by), where]
     return table_one.section(
-        table_one.card(table, naming.column(by)), markdown.protect(narrative, names)
+        table_one.card(table, overall, naming.column(by)), markdown.protect(narrative, names)
     )
 
 

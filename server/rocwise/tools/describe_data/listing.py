@@ -1,7 +1,8 @@
 """The tables at hand."""
 
+from collections import Counter
 from contextlib import closing
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from rocwise import examples
@@ -16,20 +17,23 @@ MOST_SEARCHED = 200_000
 
 def list_tables(name: str | None, workspace: Workspace) -> Description:
     walk = entries(workspace)
-    found: dict[str, Path] = {}
+    found: Counter[str] = Counter()
     for root, path in islice(walk, MOST_SEARCHED):
+        parts = path.relative_to(root).parts
+        # Files in folders named key=value are parts of one table, which their top folder is.
+        table = Path(*takewhile(lambda part: "=" not in part, parts[:-1]))
+        table = Path(*parts) if table.parts == parts[:-1] else table
         # With several folders, only a full path is sure to name one file.
-        data = str(path if len(workspace.data_dirs) > 1 else path.relative_to(root))
+        data = str(root / table if len(workspace.data_dirs) > 1 else table)
         if _is_wanted(data, name) and is_table(path, workspace):
-            found[data] = path
-
+            found[data] += path.stat().st_size
     matching = f" with {wording.quoted(name)} in the name" if name else ""
     sentences = [f"The data folders hold {wording.count(len(found), 'table')}{matching}."]
     if not workspace.data_dirs:
         sentences = ["This server has no data folder; `--data-dir` sets one."]
     if next(walk, None):
         sentences.append(f"The search stopped after {MOST_SEARCHED:,} files.")
-    tables = [TableFile(data=data, bytes=path.stat().st_size) for data, path in found.items()]
+    tables = [TableFile(data=data, bytes=size) for data, size in found.items()]
     for connection in workspace.connections:
         try:
             with closing(Database(connection, workspace)) as database:

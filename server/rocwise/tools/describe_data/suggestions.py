@@ -24,7 +24,11 @@ NO_SCORES = names.BOOKKEEPING, names.BACKGROUND, names.COUNT, names.OUTCOME
 def likely_outcomes(profiles: Sequence[Profile]) -> list[Profile]:
     def merit(column: Profile) -> tuple[int, bool, bool]:
         named = names.OUTCOME.fits(column.name) - names.BACKGROUND.fits(column.name)
-        return named - names.SCORE.fits(column.name), column.distinct == 2, bool(_positive(column))
+        return (
+            named + column.is_derived - names.SCORE.fits(column.name),
+            column.distinct == 2,
+            bool(_positive(column)),
+        )
 
     candidates = [
         column
@@ -74,8 +78,8 @@ def likely_scores(
 
     taken = {*design, *(each.name for each in (outcome, *likely_times(profiles, outcome)) if each)}
     numbers = [c for c in profiles if c.kind == "number" and c.distinct > 1 and c.name not in taken]
-    named = [each for each in numbers if names.SCORE.fits(each.name)]
-    others = [each for each in numbers if not (names.SCORE.fits(each.name) or _is_other(each.name))]
+    named = [each for each in numbers if _is_meant_as_score(each)]
+    others = [each for each in numbers if not (_is_meant_as_score(each) or _is_other(each.name))]
     if len(numbers) == 1:
         return named + [each for each in others if not each.is_patterned or not each.labels]
     measured = [
@@ -86,8 +90,17 @@ def likely_scores(
     # Whole numbers may as well be codes or times, under a name that gives nothing away.
     if not named and all(each.is_whole for each in measured):
         return []
-    named.sort(key=lambda each: each.distinct <= MOST_CLASSES)
+    # What was derived last is what the steps before it were for.
+    derived = [each for each in named[::-1] if each.is_derived]
+    named = derived + sorted(
+        (each for each in named if not each.is_derived), key=lambda c: c.distinct <= MOST_CLASSES
+    )
     return named + sorted(measured, key=lambda each: each.is_whole)
+
+
+def _is_meant_as_score(column: Profile) -> bool:
+    is_made = column.is_derived and column.distinct > 2 and not _is_other(column.name)
+    return is_made or names.SCORE.fits(column.name)
 
 
 def _is_other(name: str) -> bool:
@@ -102,7 +115,10 @@ def advice(
     design: Mapping[str, str],
 ) -> Iterator[str]:
     if outcome is None or not outcome.labels:
-        yield "No column looks like an outcome of two classes."
+        yield (
+            "No column looks like an outcome of two classes. If it is in another table, or follows "
+            "from a measurement, `join` or `derive` it in `prepare`."
+        )
     else:
         labels = wording.listing(f'"{label}"' for label in outcome.labels)
         yield f"The likeliest outcome is {outcome.name}, with the labels {labels}."
@@ -134,7 +150,7 @@ def advice(
         yield "No column is plainly a score: ask which is. For ordered labels, give `score_levels`."
     if others := [f"{name} as `{role}`" for role, name in design.items() if role != "time"]:
         yield f"By their names and values, map {wording.listing(others)}."
-    if design.keys() & {"reader", "fold"}:
+    if design.keys() & {"reader", "fold"} and "group" not in design:
         yield "If a column names the modality or the model, map it as `group`."
 
 

@@ -83,6 +83,8 @@ def _survey_file(
     layout = prepared or table.layout
     declared = Declared(arguments, layout, table.value_labels)
     profiles = [profile(each, declared.missing(at), options) for at, each in enumerate(columns)]
+    for at in layout.computed:
+        profiles[at] = profiles[at].model_copy(update={"is_derived": True})
     if len(sized) > 1:
         options = options.model_copy(update={"sheet": table.layout.sheet})
     if table.layout.header_row == 0:

@@ -23,19 +23,26 @@ class InClass(Model):
     percents: dict[str, float] | None = Field(None, description="Of `count`.")
 
 
-def card(columns: Mapping[str, Mapping[str, InClass]], by: str = "class") -> TableCard:
-    """From the figures of each column in each class."""
-    first = next(iter(columns.values()))
+def card(
+    columns: Mapping[str, Mapping[str, InClass]], overall: Sequence[InClass], by: str
+) -> TableCard:
+    """From the figures of each column in each class, and in them all."""
+    headings = [*next(iter(columns.values())).items(), ("All", overall[0])]
     return TableCard(
         id="table_one",
         title=f"{TITLE} by {by}",
-        interpretation="Percentages are of those with a value. A quartile is not given (?) for "
-        "very few values, or where a result that is no number could move it.",
+        interpretation="Each row of the data counts once, without any weight. Percentages are of "
+        "those with a value. A quartile is not given (?) for very few values, or where a result "
+        "that is no number could move it.",
         columns=[
             "Characteristic",
-            *(f"{name} (n = {each.count + each.missing:,})" for name, each in first.items()),
+            *(f"{name} (n = {each.count + each.missing:,})" for name, each in headings),
         ],
-        rows=[row for name, each in columns.items() for row in _rows(name, [*each.values()])],
+        rows=[
+            row
+            for (name, each), whole in zip(columns.items(), overall, strict=True)
+            for row in _rows(name, [*each.values(), whole])
+        ],
         export=tabulated(
             [
                 {"column": name, "class": kind} | figures

@@ -31,9 +31,9 @@ def read_regular(
 
     The `numeric` positions come as numbers if they hold nothing else, and all others as text.
     """
-    data = f"\n{block}".encode(errors="replace")
+    data = block.encode(errors="replace")
     octets = np.frombuffer(data, np.uint8)
-    starts = np.flatnonzero(octets[:-1] == ord("\n")) + 1
+    starts = np.append(0, np.flatnonzero(octets[:-1] == ord("\n")) + 1)
     firsts = octets[starts]
     initials, has_quotes = firsts.tobytes(), b'"' in data
     inner = octets.take(starts + (firsts == ord('"')), mode="clip") if has_quotes else firsts
@@ -97,7 +97,9 @@ def _may_repeat_header(data: bytes, initials: bytes, dialect: Dialect) -> bool:
     }
     # One byte is found many times faster than several, and mostly settles the matter.
     signs = [line.encode(errors="replace") for line in lines if line]
-    return any(sign[:1] in initials and b"\n" + sign in data for sign in signs)
+    return any(
+        sign[:1] in initials and (data.startswith(sign) or b"\n" + sign in data) for sign in signs
+    )
 
 
 def _has_blank_row(block: str, initials: bytes, delimiter: str) -> bool:
