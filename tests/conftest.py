@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pandas as pd
@@ -16,6 +17,10 @@ settings.register_profile(
     "search", settings.get_profile("seeded"), derandomize=False, max_examples=1000
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks thousands of tests, and every library
 
 
 @pytest.fixture(scope="session")

@@ -37,7 +37,7 @@ def test_the_python_example_prints_a_cutoff(capsys):
 
 def test_the_saved_report_has_the_files_that_the_manual_names(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    [example] = blocks("json", '"calls"')
+    [example] = blocks("json", '"name": "texture"')
     rocwise.run("save_report", **json.loads(example))
     written = {path.name for path in (tmp_path / "rocwise-reports").iterdir()}
     assert written == set(re.findall(r"`(texture[\w-]*\.\w+)`", MANUAL))

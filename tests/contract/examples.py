@@ -1,15 +1,19 @@
 """A table that every analysis can take, and calls that reach each one's main branches."""
 
 import re
+from functools import cache
 from importlib.metadata import entry_points
 
+import jsonschema
 import numpy as np
 import pandas as pd
 
+import rocwise
 from rocwise.tools.discovery import ENTRY_POINT_GROUP, discover_tools
 
 ANALYSES = {entry.name: entry.load() for entry in entry_points(group=ENTRY_POINT_GROUP)}
-TOOLS = discover_tools().tools
+REGISTRY = discover_tools()
+TOOLS = REGISTRY.tools
 
 ONE, TWO, THREE = {"score": "a"}, {"scores": ["a", "b"]}, {"scores": ["a", "b", "c"]}
 SITE, SUBJECT = {"group": "site"}, {"cluster": "subject"}
@@ -148,6 +152,23 @@ def arguments(call, data):
         return options
     actual = "ill" if ANALYSES[tool].outcome == "binary" else "grade"
     return {"data": data, "column_mapping": {"actual": actual} | columns, **options}
+
+
+def usual_report(call):
+    """On the usual table, computed once."""
+    return _usual_report(CALLS.index(call))
+
+
+@cache
+def _usual_report(position):
+    call = CALLS[position]
+    return rocwise.run(call[0], **arguments(call, table()))
+
+
+@cache
+def validator(tool):
+    jsonschema.Draft202012Validator.check_schema(schema := TOOLS[tool].output_schema)
+    return jsonschema.Draft202012Validator(schema)
 
 
 def takes(tool, role):

@@ -16,7 +16,6 @@ from rocwise.display import images
 from rocwise.plugin import ChartCard, Estimate, Model
 from rocwise.serving.admission import Admission
 from rocwise.serving.server import build_server
-from rocwise.tools.discovery import discover_tools
 from rocwise_analyses.shared import methods
 from rocwise_analyses.shared.method_texts import TEXTS
 from tests.contract import examples
@@ -52,12 +51,12 @@ def test_listing_tools_loads_no_numerics():
 @every_call
 async def test_a_client_gets_a_valid_result_that_stands_alone_in_each_channel(call, tmp_path):
     examples.table().to_csv(tmp_path / "study.csv", index=False)
-    server = build_server(discover_tools(), Workspace(data_dirs=(tmp_path,)), Admission(1))
+    server = build_server(examples.REGISTRY, Workspace(data_dirs=(tmp_path,)), Admission(1))
     async with Client(server) as client:
         result = await client.call_tool(call[0], examples.arguments(call, "study.csv"))
     text, picture = result.content
     report = result.structured_content
-    jsonschema.validate(report, TOOLS[call[0]].output_schema)
+    examples.validator(call[0]).validate(report)
     assert report["narrative"] in text.text
     assert max(len(text.text), len(json.dumps(report, separators=(",", ":")))) < 20_000
     assert picture.mime_type == "image/png"
@@ -65,8 +64,7 @@ async def test_a_client_gets_a_valid_result_that_stands_alone_in_each_channel(ca
     assert result.meta["rocwise/cards"]["digest"] == report["digest"]
     assert (report["cards"][0]["id"], report["cards"][-1]["id"]) == ("tldr", "method")
     assert all(card["interpretation"] for card in report["cards"])
-    in_python = rocwise.run(call[0], **examples.arguments(call, examples.table()))
-    assert report["values"] == in_python.structured()["values"]
+    assert report["values"] == examples.usual_report(call).structured()["values"]
 
 
 @every_call
@@ -90,9 +88,10 @@ def test_hard_samples_get_charts_and_a_narrative_of_computed_numbers(call, data)
 
 @every_call
 def test_the_method_card_tells_what_ran_and_conventional_runs_nothing_of_our_own(call):
-    for conventional in (False, True):
-        arguments = examples.arguments(call, examples.table())
-        report = rocwise.run(call[0], **arguments, conventional=conventional)
+    published = rocwise.run(
+        call[0], **examples.arguments(call, examples.table()), conventional=True
+    )
+    for report, conventional in ((examples.usual_report(call), False), (published, True)):
         card, used = report.cards[-1], {*methods.recorded(report.values)}
         for method, text in TEXTS.items():
             assert (text.sentence.partition("{")[0] in card.interpretation) >= (method in used)
@@ -115,7 +114,7 @@ def test_every_interval_records_its_method(call):
             for each in node.values() if isinstance(node, dict) else node:
                 yield from estimates(each)
 
-    values = rocwise.run(call[0], **examples.arguments(call, examples.table())).values
+    values = examples.usual_report(call).values
     with_intervals = [each for each in estimates(values) if each.low is not None]
     assert with_intervals
     assert all(each.methods for each in with_intervals)

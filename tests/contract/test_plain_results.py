@@ -18,7 +18,7 @@ from rocwise.plugin import ChartCard, Cohort, TableCard
 from rocwise.tools.analyse import tool_of
 from rocwise_analyses import stats
 from tests.contract import examples
-from tests.contract.examples import ANALYSES, CALLS
+from tests.contract.examples import ANALYSES, CALLS, usual_report
 
 every_call = pytest.mark.parametrize("call", CALLS, ids=examples.name)
 
@@ -40,8 +40,8 @@ def specs(report):
 
 @every_call
 def test_equal_calls_give_equal_reports(call):
-    assert run(call) == run(call)
-    assert run(call) != run(call, seed=1) or call[0] == "sample_size"
+    assert usual_report(call) == run(call)
+    assert usual_report(call) != run(call, seed=1) or call[0] == "sample_size"
 
 
 @every_call
@@ -51,7 +51,7 @@ def test_a_report_is_pickled_whole_and_without_its_rows(call):
             assert not isinstance(thing, stats.Sample | stats.Design | Cohort | pd.DataFrame)
             return NotImplemented
 
-    report = run(call)
+    report = usual_report(call)
     Watching(type("Sink", (), {"write": len})()).dump(report)
     copy = pickle.loads(pickle.dumps(report))
     assert (copy, copy.text(), specs(copy)) == (report, report.text(), specs(report))
@@ -70,7 +70,7 @@ def test_a_plugins_lambdas_are_pickled_as_what_they_make():
 
 @every_call
 def test_a_report_is_rebuilt_from_its_json(call):
-    report = run(call)
+    report = usual_report(call)
     rebuilt = rocwise.report_from_json(report.model_dump_json())
     assert rebuilt == report
     assert rebuilt.structured() == report.structured()

@@ -4,7 +4,6 @@ import json
 import operator
 import re
 
-import jsonschema
 import numpy as np
 import pandas as pd
 import pytest
@@ -232,9 +231,7 @@ def is_answered(tool, data):
         assert re.search(r"`\w", str(error))  # noqa: PT017
         return False
     structured = report.structured()
-    jsonschema.validate(
-        json.loads(json.dumps(structured, allow_nan=False)), TOOLS[tool].output_schema
-    )
+    examples.validator(tool).validate(json.loads(json.dumps(structured, allow_nan=False)))
     assert not re.search(r"\bnan\b", report.text())
     for path, low in (values := examples.leaves(structured["values"])).items():
         if (

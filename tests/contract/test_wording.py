@@ -94,7 +94,7 @@ def test_labels_name_everything_and_change_no_figure(call):
 
 @every_call
 def test_every_table_exports_numbers_as_numbers(call):
-    for card in (card for card in run(call).cards if isinstance(card, BaseTable)):
+    for card in (card for card in examples.usual_report(call).cards if isinstance(card, BaseTable)):
         table = card.export()
         assert len({len(column) for column in table.values()}) == 1
         cells = [cell for column in table.values() for cell in column]

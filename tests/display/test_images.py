@@ -1,5 +1,7 @@
 import random
+import shutil
 import struct
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -47,6 +49,13 @@ def test_a_broken_chart_costs_only_the_picture(caplog):
 def test_text_stays_text_in_svg(text):
     drawing = ElementTree.fromstring(images.for_print(toy.line_chart(text), "svg"))
     assert list(drawing.itertext()).count(text) == 3
+
+
+def test_a_script_that_the_renderer_lacks_is_drawn_in_an_installed_font():
+    if not (shutil.which("fc-list") and subprocess.check_output(["fc-list", ":lang=ka"])):
+        pytest.skip("needs a Georgian font")
+    one, other = (images.for_print(toy.line_chart(text), "png") for text in ("აბგ", "დევ"))
+    assert one != other
 
 
 def test_files_for_print():

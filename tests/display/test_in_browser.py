@@ -13,7 +13,6 @@ from rocwise.core.workspace import Workspace
 from rocwise.display.markup import source
 from rocwise.display.pages import saved_page
 from rocwise.plugin import wording
-from rocwise.tools.discovery import discover_tools
 from tests.analyses.calling import on_asah
 from tests.charts.reading import charts_of, words
 from tests.contract import examples
@@ -50,7 +49,7 @@ def host(page):
 
 @pytest.fixture
 def show_asah(page, asah_path):
-    host = Host(page, discover_tools(), Workspace(data_dirs=(asah_path.parent,)))
+    host = Host(page, examples.REGISTRY, Workspace(data_dirs=(asah_path.parent,)))
 
     def show(tool, **roles):
         mapping = {"actual": "outcome", **roles}
@@ -118,7 +117,7 @@ async def test_a_name_that_every_javascript_object_has(page, asah, tmp_path):
     table = asah.rename(columns={"s100b": "constructor"}).replace({"Male": "valueOf"})
     table.to_csv(tmp_path / "t.csv")
     mapping = {"actual": "outcome", "scores": ["constructor", "ndka"], "group": "gender"}
-    card = await Host(page, discover_tools(), Workspace((tmp_path,))).show(
+    card = await Host(page, examples.REGISTRY, Workspace((tmp_path,))).show(
         "compare_rocs", {"data": "t.csv", "column_mapping": mapping, "positive_class": "Poor"}
     )
     await expect(card.locator(".drawing[tabindex]")).to_contain_text(["constructor", "valueOf"])
@@ -232,7 +231,7 @@ def six_models():
 @pytest.fixture
 def show_table(page, tmp_path):
     examples.table().rename(columns={"a": "risk", "b": "risk2"}).to_csv(tmp_path / "t.csv")
-    host = Host(page, discover_tools(), Workspace((tmp_path,)))
+    host = Host(page, examples.REGISTRY, Workspace((tmp_path,)))
 
     def show(tool, roles, **more):
         arguments = {"data": "t.csv", "column_mapping": {"actual": "ill", **roles}}
@@ -265,7 +264,7 @@ async def test_a_name_shows_as_typed(page, tmp_path, context):
     name = "`a` | b\N{ZERO WIDTH NON-JOINER}c*"
     examples.table().rename(columns={"a": name}).to_csv(tmp_path / "t.csv")
     arguments = {"data": "t.csv", "column_mapping": {"actual": "ill", "score": name}}
-    host = Host(page, discover_tools(), Workspace((tmp_path,)))
+    host = Host(page, examples.REGISTRY, Workspace((tmp_path,)))
     card = await host.show("roc_curve", arguments, change=only_text, **context)
     await expect(card.locator("td", has_text=f"{name} >=").first).to_be_attached()
     await expect(card.locator("p", has_text=f"{name} has an AUC").first).to_be_attached()

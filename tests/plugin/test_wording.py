@@ -29,3 +29,10 @@ def test_an_interval_has_the_digits_that_show_its_width(style, figures, words):
 
 def test_a_name_keeps_its_joiners_and_loses_what_would_steer_the_display():
     assert wording.shown("a\u200cb\u200dc\u202ed\x1b") == "a\u200cb\u200dc\ufffdd\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(1.0004, "1.0004"), (0.99962, "0.9996"), (1, "1"), (3.2e12, "3.2e+12")]
+)
+def test_a_ratio_is_never_rounded_to_one_nor_spelt_out_at_length(value, text):
+    assert wording.ratio(value) == text

@@ -51,6 +51,7 @@ EXPRESSIONS = {
     "greatest(a, b)": lambda t: t[["a", "b"]].max(axis=1, skipna=False),
     "coalesce(a, b, 0)": lambda t: t.a.fillna(t.b).fillna(0),
     "(a > 0) + (b <= a)": lambda t: known(1 * (t.a > 0) + (t.b <= t.a), t.a, t.b),
+    "log2(abs(a) + 1)": lambda t: np.log2(t.a.abs() + 1),
     "a > 0 OR b > 0": lambda t: truth(t.a > 0, t.a) | truth(t.b > 0, t.b),
     "NOT (a > 0 AND b > 0)": lambda t: ~(truth(t.a > 0, t.a) & truth(t.b > 0, t.b)),
     "a BETWEEN -1 AND 2": lambda t: known(t.a.between(-1, 2), t.a),

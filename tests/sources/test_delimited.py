@@ -266,3 +266,10 @@ def test_reading_a_file_does_not_import_pandas(tmp_path):
 def test_the_delimiter_is_found_with_no_name_to_look_for(header, row):
     described = rocwise.run("describe_data", csv="\n".join([header, *[row] * 6]))
     assert [each.name for each in described.columns] == [*"yab"]
+
+
+@pytest.mark.parametrize("cells", ["YN", "YNU", ["Y", "", "NN"], "Yé"])
+def test_labels_of_one_character_are_told_apart(cells, save):
+    path = save("y,s\n" + "".join(f"{cells[n % len(cells)]},{n}\n" for n in range(12)))
+    found = rocwise.describe_data(data=str(path)).columns[0].labels
+    assert found == {cell: 12 // len(cells) for cell in cells if cell}

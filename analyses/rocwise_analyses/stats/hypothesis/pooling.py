@@ -84,17 +84,22 @@ def of_ratios(groups: Sequence[Interval], confidence: float, conventional: bool)
 
 
 def _between_centres(values: Floats, variances: Floats) -> float:
-    low, high = 0.0, 2 * float(np.ptp(values))
+    """The likelihood finds the highest summit. It is flat there, so its slope finds the top."""
+    spreads = np.linspace(0, 2 * float(np.ptp(values)), GRID)
+    best = int(_likelihood(spreads**2, values, variances)[0].argmax())
+    low, high = spreads[max(best - 1, 0)], spreads[min(best + 1, GRID - 1)]
     for _ in range(ROUNDS):
         spreads = np.linspace(low, high, GRID)
-        best = int(_likelihood(spreads**2, values, variances).argmax())
-        low, high = spreads[max(best - 1, 0)], spreads[min(best + 1, GRID - 1)]
-    return float(spreads[best] ** 2)
+        is_rising = _likelihood(spreads[:-1] ** 2, values, variances)[1] > 0
+        last = int(np.flatnonzero(is_rising).max(initial=0))
+        low, high = spreads[last : last + 2]
+    return float(low**2)
 
 
-def _likelihood(between: Floats, values: Floats, variances: Floats) -> Floats:
-    """Twice REML's: sum log w - log sum w - sum w (y - mean)^2, w = 1 / (v + t)."""
+def _likelihood(between: Floats, values: Floats, variances: Floats) -> tuple[Floats, Floats]:
+    """Twice REML's, sum log w - log sum w - sum w (y - m)^2 at w = 1 / (v + t), and its slope."""
     weights = 1 / (variances + between[:, None])
-    means = weights @ values / weights.sum(axis=1)
-    squares = (weights * (values - means[:, None]) ** 2).sum(axis=1)
-    return np.asarray(np.log(weights).sum(axis=1) - np.log(weights.sum(axis=1)) - squares)
+    total = weights.sum(axis=1)
+    squares = weights * (values - (weights @ values / total)[:, None]) ** 2
+    height = np.log(weights).sum(axis=1) - np.log(total) - squares.sum(axis=1)
+    return height, (weights * (squares + weights / total[:, None] - 1)).sum(axis=1)

@@ -112,7 +112,7 @@ def _by_profile(
     null, null_root = root(0 * estimates, best * 0)
 
     def limit(side: int) -> tuple[Floats, Floats]:
-        """By secants, kept within a bracket. Also gives the last fit inside it.
+        """By secants, kept within a bracket. Also gives the least root found at or past zero.
 
         The penalty can give the likelihood several summits, so each fit starts from one inside.
         """
@@ -120,9 +120,12 @@ def _by_profile(
         start = np.where(holds_zero[:, None], null, best)
         inside, outside = np.abs(estimates) * holds_zero, np.full_like(half, np.inf)
         last, last_root, distance = inside, null_root * holds_zero, inside + half / 2
+        least = null_root
         for _ in range(MOST_PROFILE_STEPS):
             fit, found = root(estimates + side * distance, start)
             is_inside = found < critical
+            is_past_zero = estimates * (estimates + side * distance) <= 0
+            least = np.where(is_past_zero, np.minimum(least, found), least)
             start = np.where(is_inside[:, None], fit, start)
             inside, outside = np.where(is_inside, [distance, outside], [inside, distance])
             is_off = np.abs(found - critical) > PROFILE_TOLERANCE
@@ -135,9 +138,7 @@ def _by_profile(
             halved = np.minimum((inside + outside) / 2, 2 * inside + half)
             last, last_root = distance, found
             distance = np.where(is_off, np.where(is_sound, secant, halved), distance)
-        return estimates + side * distance, start
+        return estimates + side * distance, np.minimum(least, root(0 * estimates, start)[1])
 
-    (low, at_low), (high, at_high) = limit(-1), limit(1)
-    nearest = np.where(estimates[:, None] > 0, at_low, at_high)
-    roots = null_root, *(root(0 * estimates, start)[1] for start in (best, nearest))
-    return low, high, 2 * special.ndtr(-np.min(roots, axis=0))
+    (low, below), (high, above) = limit(-1), limit(1)
+    return low, high, 2 * special.ndtr(-np.minimum(below, above))
