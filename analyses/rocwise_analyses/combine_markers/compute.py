@@ -118,9 +118,8 @@ def _study(cohort: Cohort, every: list[Predictor], names: list[str]) -> Study:
         raise InputError(
             "A Cox model cannot honour `competing_classes`: its formula would be no risk. To "
             "predict any of the events, list them all in `positive_class`. For the ratios and "
-            "tests "
-            "of this event's own hazard, list the others in `negative_classes`; the risks are "
-            "then too high."
+            "tests of this event's own hazard, list the others in `negative_classes`; the risks "
+            "are then too high."
         )
     terms = [values for each in every for values in each.values]
     sample = replace(samples.sample_of(cohort), scores=terms)
