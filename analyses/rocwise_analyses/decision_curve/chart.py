@@ -67,10 +67,9 @@ def _benefits(
     # A model that mostly does harm must still be seen.
     bottom = min(-DEPTH * abs(top), float(np.median(estimates, axis=1).min())) or -SMALLEST_AXIS
     y = _axis("Net benefit", bottom, max(top, -DEPTH * bottom))
-    policies = [("Treat all", treat_all), ("Treat none", 0 * treat_all)]
     layers = [
-        _line(thresholds, values, name, place, y, style)
-        for place, (name, values) in enumerate(policies, start=len(curves))
+        _line(*_down_to(bottom, thresholds, treat_all), "Treat all", len(curves), y, style),
+        _line(thresholds, 0 * treat_all, "Treat none", len(curves) + 1, y, style),
     ]
     return {
         "title": f"Decision curve{_band_note(curves, confidence)}",
@@ -78,6 +77,15 @@ def _benefits(
         "height": 250,
         "layer": layers + _bands(thresholds, curves, [*curves], y, style),
     }
+
+
+def _down_to(floor: float, thresholds: Floats, falling: Floats) -> tuple[Floats, Floats]:
+    """Ended where it leaves the axis, so that it needs no clipping."""
+    is_above = falling > floor
+    if is_above.all() or not is_above.any():
+        return thresholds, falling
+    end = np.interp(-floor, -falling, thresholds)
+    return np.append(thresholds[is_above], end), np.append(falling[is_above], floor)
 
 
 def _has_band(lines: Mapping[str, Band]) -> bool:
