@@ -194,3 +194,9 @@ def test_a_markers_name_stays_text():
 def test_a_call_that_cannot_be_screened_says_why(data, roles, options, message):
     with pytest.raises(rocwise.InputError, match=message):
         screen(data, roles, **options)
+
+
+def test_the_largest_numbers_are_markers_like_any_other():
+    table = pd.DataFrame({"y": [0, 0, 1, 1], "a": [-1.7e308, 0, 1, 1.7e308], "b": [1, 3, 2, 4]})
+    markers = rocwise.screen_markers("y", ["a", "b"], data=table).values.markers
+    assert [each.auc.estimate for each in markers] == [1, 0.75]

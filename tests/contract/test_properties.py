@@ -189,6 +189,9 @@ small_tables = st.sampled_from([cells, cells, odd_cells]).flatmap(
                 "stay": st.sampled_from([0, 3, 3, 8, 10, 10, 20, 20]),
                 "site": st.sampled_from(["north", "south"]),
                 "subject": st.integers(0, 5),
+                "turn": st.integers(0, 1),
+                "month": st.sampled_from([202601, 202602, 202603]),
+                "w": st.sampled_from([0, 1e-3, 1, 1, 2.5, 1e6]),
                 "n": st.sampled_from([0, 1, 1, 2, 40, 10**12]),
             }
         ),
@@ -196,6 +199,21 @@ small_tables = st.sampled_from([cells, cells, odd_cells]).flatmap(
         max_size=14,
     ).map(pd.DataFrame)
 )
+
+
+MORE_ROLES = [
+    *(("group", name) for name in ("site", "month", "subject")),
+    *{"count": "n", "cluster": "subject", "weight": "w", "stratum": "site", "amount": "w"}.items(),
+    *{"reader": "turn", "fold": "month", "repeat": "turn"}.items(),
+]
+STEPS = [
+    {"derive": "a", "as": "ln(a / b)"},
+    {"derive": "a", "as": "least(a, b) * (c > 0.2)"},
+    {"derive": "ill", "as": "grade + c >= 1.5"},
+    {"derive": "site", "as": "bands(stay, 5, 15)"},
+    {"stack": ["b", "c"], "values_to": "b"},
+    {"summarise": {"a": "max(a)", "b": "mean(b)", "ill": "max(ill)"}, "by": ["subject", "site"]},
+]
 
 
 @pytest.mark.parametrize("tool", ANALYSES)
@@ -220,10 +238,12 @@ def is_answered(tool, data):
     options = options | {
         name: data.draw(fitting(fields[name]), label=name) for name in sorted(changed)
     }
-    if ANALYSES[tool].roles and data.draw(st.booleans()):
-        columns = columns | {"count": "n"}
+    if ANALYSES[tool].roles:
+        roles = [each for each in MORE_ROLES if examples.takes(tool, each[0])]
+        columns = columns | dict(data.draw(st.lists(st.sampled_from(roles), max_size=2)))
+        options = {"prepare": data.draw(st.lists(st.sampled_from(STEPS), max_size=1))} | options
     table = data.draw(small_tables)
-    if tool == "combine_markers":  # a model needs more events than so few rows hold
+    if tool == "combine_markers" or data.draw(st.booleans()):  # models and designs need more rows
         table = pd.concat([table, examples.table(rows=data.draw(st.integers(12, 40))).assign(n=1)])
     try:
         report = rocwise.run(tool, **examples.arguments((tool, columns, options), table))

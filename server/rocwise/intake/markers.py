@@ -123,7 +123,7 @@ def _are_something_else(titles: list[str], values: Floats, among: Mask, outcome:
     for at in names.at_the_ends(len(titles)):
         if among[at]:
             found[at] = names.is_identifier(titles[at]) or names.is_follow_up(titles[at], outcome)
-    with np.errstate(invalid="ignore"):
+    with np.errstate(invalid="ignore", over="ignore"):
         serial = np.flatnonzero(among & (values[:, -1] - values[:, 0] == values.shape[1] - 1))
         found[serial] |= (np.diff(values[serial]) == 1).all(axis=1) & (values.shape[1] >= 20)
     return found
@@ -132,7 +132,8 @@ def _are_something_else(titles: list[str], values: Floats, among: Mask, outcome:
 def _refuse_codes(rows: Rows, titles: list[str], values: Floats) -> None:
     """Only a marker with an end that is spelt like a code gets a closer look."""
     ends = np.array([np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)])
-    short = np.unique(ends[(ends == ends.round(2)) & np.isfinite(ends)])
+    with np.errstate(over="ignore"):
+        short = np.unique(ends[(ends == ends.round(2)) & np.isfinite(ends)])
     codes = [each for each in short.tolist() if looks_like_code(each)]
     labelled = {
         rows.extract.layout.names[at]
