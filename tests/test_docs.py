@@ -29,6 +29,14 @@ def test_commands_on_the_example_answer(command, tmp_path, monkeypatch, capsys):
     assert "mean_" in capsys.readouterr().out
 
 
+def test_the_readme_quotes_its_first_command(capsys):
+    readme = PAGES[ROOT / "README.md"]
+    main(shlex.split(re.findall(r"`uv run rocwise (.*?)`", readme)[0]))
+    quotation = re.findall(r"^> (.*)", readme, re.MULTILINE)
+    assert quotation
+    assert " ".join(quotation) in " ".join(capsys.readouterr().out.split())
+
+
 def test_the_python_example_prints_a_cutoff(capsys):
     [example] = blocks("python", "example:breast_cancer")
     exec(example, {})

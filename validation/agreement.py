@@ -63,7 +63,7 @@ def checks(table: pd.DataFrame, proc: dict[str, Any]) -> Iterator[Check]:
             data=table,
             column_mapping=columns,
             direction=direction,
-            keep_values=[-1],
+            keep_values=[*range(-9, 0), 8, 9],  # whole scores that may look like codes
             **options,
         ).values
 
