@@ -22,3 +22,9 @@ def test_cutoffs_of_levels_lie_between_the_levels(asah):
     [lines] = tables(charts_of(report)[-1], "words")
     assert list(column(lines, "words")) == ["wfns >= 2", "wfns >= 2", "wfns >= 4"]
     assert column(lines, "x") == pytest.approx([1 / 5, 1 / 5, 3 / 5])
+
+
+@pytest.mark.parametrize(("high", "tick"), [(1.3, "1.1"), (9, "4"), (1e11, "1e+4")])
+def test_an_axis_of_ratios_has_one_and_steps_that_suit_its_span(high, tick):
+    rows = [("a", Estimate.of(1.2, 0.95, high))]
+    assert {"1", tick} <= {*words(forest(rows, "Odds ratio", 0.95, null=1, is_log=True))}

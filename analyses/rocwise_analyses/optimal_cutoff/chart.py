@@ -142,7 +142,7 @@ def _figure(
     y = parts.quantity("y", title, scale={"zero": False}, axis={"tickCount": 2})
     if options.criterion == "max_flagged_share":  # or a budget of 1% would lie on the axis
         y["scale"] = {"type": "sqrt"}
-        y["axis"] = {"values": [0, options.target, 1], "format": "~p"}
+        y["axis"] = {"values": [options.target, 1], "format": "~p"}
     encoding = {"y": y, "tooltip": parts.tooltip(rule="Rule", figure=title)}
 
     def table(points: Ints, x: Floats) -> Spec:

@@ -19,7 +19,7 @@ NAME_CHARACTERS = 18
 CHARACTER_WIDTH = 5.6
 LINE_HEIGHT = 12
 TITLE_CHARACTERS = 44
-RATIOS = [1e-16, 1e-8, 1e-4, 0.01, 0.1, 0.5, 1, 2, 10, 100, 1e4, 1e8, 1e16]
+RATIO_STEPS = 1.1, 1.25, 2, 5, 10, 100, 1e4, 1e8, 1e16, 1e32
 ALL_ROWS = "All rows"
 
 
@@ -48,12 +48,7 @@ def forest(
     x["axis"] = {"tickCount": 4} | ({"format": "~%"} if style is wording.percent else {})
     if is_log:
         x["scale"]["type"] = "log"
-        x["axis"] = {
-            "format": "~g",
-            "labelOverlap": "greedy",
-            "labelSeparation": 6,
-            "values": RATIOS,
-        }
+        x["axis"] = {"format": ".3~g", "values": _ratio_ticks([each for _, each in rows])}
     level = f" ({wording.level(confidence)} CI)" if confidence else ""
     x["title"] = wrapped(title + level, TITLE_CHARACTERS)
     spec = _plot(lines, len(rows), x, prints_words=True)
@@ -87,6 +82,14 @@ def cutoffs(rows: Sequence[Line], overall: Line, trace: Trace, confidence: float
     x = scores.channel(parts.elided(trace.scale.name, 34))
     x["title"] = [x["title"], f"Cutoff and its {wording.level(confidence)} interval"]
     return _plot(placed, len(rows), x, prints_words=False)
+
+
+def _ratio_ticks(figures: Sequence[Estimate]) -> list[float]:
+    """1, and powers of the smallest step that needs no more than four to span the figures."""
+    ends = [end for each in figures for end in (each.low, each.estimate, each.high) if end]
+    span = np.ptp(np.log([1, *ends]))
+    step = next((each for each in RATIO_STEPS if span <= 4 * np.log(each)), RATIO_STEPS[-1])
+    return [step**power for power in range(-4, 5)]
 
 
 def _plot(lines: Sequence[Line], n_rows: int, x: Spec, prints_words: bool) -> Spec:
